@@ -1,0 +1,1 @@
+"""The root command, and everything that reads finished marts."""

@@ -1,0 +1,87 @@
+"""The `beliefs` command. Each subcommand imports what it needs when it runs."""
+
+import errno
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ingest.cli import import_
+from warehouse.errors import StudyError
+from warehouse.options import reading_option, study_option
+
+
+class _Group(click.Group):
+    """Reports faults of the machine, such as a full disk, without a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            place = f"{error.filename}: " if error.filename else ""
+            raise StudyError(
+                f"{place}{error.strerror or error}. Mend that and run again."
+            ) from error
+        except Exception as error:
+            duckdb = sys.modules.get("duckdb")
+            if duckdb and isinstance(error, duckdb.OperationalError | duckdb.FatalException):
+                cause = str(error).splitlines()[0]
+                raise StudyError(f"{cause}. Mend that and run again.") from error
+            raise
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="beliefs")
+def main() -> None:
+    """Ask language models what they believe about uncertain numbers."""
+
+
+main.add_command(import_)
+
+
+@main.command()
+@click.argument("dbt_arguments", nargs=-1, metavar="[-- DBT_ARGUMENTS]")
+@reading_option
+@study_option()
+def build(dbt_arguments: tuple[str, ...], reading: str | None, folder: Path) -> None:
+    """Build the marts with dbt, test them and export the tables."""
+    from warehouse.build import build
+    from warehouse.study import Study
+
+    build(Study.open(folder), reading, dbt_arguments)
+
+
+@main.command()
+@click.option(
+    "--archive",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Read an unpacked copy of the archive.",
+)
+@click.option("--repo", metavar="URL", help="Fetch from this git URL or path, not the study's own.")
+@reading_option
+@study_option()
+def reproduce(archive: Path | None, repo: str | None, reading: str | None, folder: Path) -> None:
+    """Rebuild the paper's tables from its raw replies, and compare."""
+    from beliefs.reproduce import reproduce
+
+    if archive and repo:
+        raise click.UsageError("Give --archive or --repo, not both.")
+    reproduce(folder, archive, repo, reading, click.echo)
+
+
+@main.command()
+@click.option("--models", type=click.IntRange(1), default=10, show_default=True)
+@click.option("--quantities", type=click.IntRange(1), default=26, show_default=True)
+@click.option("--runs", type=click.IntRange(1, 100_000), default=15, show_default=True)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@study_option("demo")
+def demo(models: int, quantities: int, runs: int, seed: int, folder: Path) -> None:
+    """Simulate a panel of fictional models and build every table, offline."""
+    from beliefs.demo import run_demo
+    from beliefs.simulation import Design
+
+    run_demo(folder, Design(models, quantities, runs, seed), click.echo)

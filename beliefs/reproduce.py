@@ -1,0 +1,66 @@
+"""`beliefs reproduce`: from the paper's archive to a comparison with its published tables."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from beliefs.published import Comparison, compare_with_published
+from ingest import archive
+from ingest.fetch import fetch_archive
+from ingest.importer import import_paths
+from warehouse.build import build
+from warehouse.errors import StudyError
+from warehouse.registries import Model, read_registry
+from warehouse.study import PACKAGE, Study
+
+
+def reproduce(
+    folder: Path,
+    copy: Path | None,
+    repository: str | None,
+    reading: str | None,
+    say: Callable[[str], None],
+) -> None:
+    """Import, build and compare. Fails if the published reading misses a published cell."""
+    if Study(folder).exists:
+        _check_is_paper(Study.open(folder))
+    copy = copy or fetch_archive(repository or archive.REPOSITORY, say)
+    files = archive.raw_files(copy)
+    study = Study.open(folder) if Study(folder).exists else Study.copy_paper(folder)
+    for line in import_paths(study, files):
+        say(line)
+    say("Building with dbt...")
+    build(study, reading)
+
+    comparison = compare_with_published(study.exports, archive.published_tables(copy))
+    is_published = (reading or study.settings.reading) == "published"
+    say(_describe(comparison, is_published))
+    if is_published and comparison.different:
+        raise StudyError(
+            "The tables differ from the published ones. That is expected if the study's runs or "
+            "registries are not the paper's; to start afresh, use a new --study folder."
+        )
+
+
+def _check_is_paper(study: Study) -> None:
+    paper = read_registry(PACKAGE / "seeds/models.csv", Model)
+    if study.settings.is_synthetic or any(m.model_id not in study.models for m in paper):
+        raise StudyError(
+            f"{study.folder.resolve()} holds another study than the paper's. "
+            "Give a new folder with --study."
+        )
+
+
+def _describe(comparison: Comparison, is_published: bool) -> str:
+    lines = [f"  {line}" for line in comparison.different + comparison.last_place]
+    lines.append(
+        f"{comparison.n_equal:,} of {comparison.n_cells:,} cells in {comparison.n_tables} tables "
+        "equal the published ones."
+    )
+    if comparison.last_place:
+        lines.append(
+            f"{len(comparison.last_place)} cells of Table A12 differ in the last place, because "
+            "it is rebuilt from rounded published figures."
+        )
+    if comparison.different and not is_published:
+        lines.append("Other differences are expected: this is the corrected reading.")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""Gets answers into the raw tables."""

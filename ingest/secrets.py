@@ -1,0 +1,36 @@
+"""Keep API keys out of what is stored, and account ids out of what is shown."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+
+MASK = "[masked]"
+_SHORTEST_KEY = 8  # local servers take placeholders such as `none`, which occur in honest text
+_KEY_SHAPE = re.compile(r"\b(?:sk-|xai-|AIza)(?=[\w*-]{0,80}[0-9*])[\w*-]{20,}")
+_ACCOUNT_ID = re.compile(r"\b(?:user|org|proj|acct|team)[-_](?=[A-Za-z]{0,60}\d)[A-Za-z0-9]{12,}")
+
+
+class Masker:
+    """Replaces the keys in the environment wherever they occur."""
+
+    def __init__(self, variables: Iterable[str | None] = ()) -> None:
+        names = {*variables, *(name for name in os.environ if name.endswith("_API_KEY"))}
+        keys = {os.environ.get(name, "").strip() for name in names if name}
+        keys = {key for key in keys if len(key) >= _SHORTEST_KEY}
+        escaped = {json.dumps(key)[1:-1] for key in keys}
+        escaped |= {key.replace("/", "\\/") for key in escaped}
+        self._spellings = sorted(keys | escaped, key=len, reverse=True)
+
+    def mask(self, text: str) -> str:
+        for spelling in self._spellings:
+            text = text.replace(spelling, MASK)
+        return text
+
+    def mask_error(self, text: str) -> str:
+        """Also mask whatever is shaped like a key, since providers echo keys in errors."""
+        return _KEY_SHAPE.sub(MASK, self.mask(text))
+
+
+def without_account_ids(text: str) -> str:
+    return _ACCOUNT_ID.sub(MASK, text)

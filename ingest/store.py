@@ -1,0 +1,80 @@
+"""The raw schema: its migrations, and the only two ways in which it changes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from warehouse.database import connect
+from warehouse.errors import StudyError
+
+Connection = duckdb.DuckDBPyConnection
+MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("[0-9]*.sql"))
+UTC_NOW = "make_timestamp(epoch_us(now()))"
+
+
+@contextmanager
+def open_store(path: Path) -> Iterator[Connection]:
+    """Open the database for writing, at the current format version."""
+    with connect(path) as connection:
+        migrate(connection)
+        yield connection
+
+
+@contextmanager
+def transaction(connection: Connection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        connection.rollback()
+        raise
+    connection.commit()
+
+
+def migrate(connection: Connection) -> None:
+    """Apply the migrations that the file lacks. Its format version is how many it has."""
+    with transaction(connection):
+        connection.execute(
+            "create schema if not exists raw;"
+            "create table if not exists raw.migrations (version integer, applied_at timestamp)"
+        )
+        [(version,)] = connection.sql(
+            "select coalesce(max(version), 0) from raw.migrations"
+        ).fetchall()
+        if version > len(MIGRATIONS):
+            raise StudyError(
+                f"The database has format version {version}, from a newer release; this one "
+                f"reads up to version {len(MIGRATIONS)}. Upgrade beliefs."
+            )
+        for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
+            connection.execute(script.read_text(encoding="utf-8"))
+            connection.execute(f"insert into raw.migrations values ({number}, {UTC_NOW})")
+
+
+def append(connection: Connection, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Append rows, which all have the same keys, to a raw table."""
+    if rows:
+        connection.register("batch", pa.Table.from_pylist(rows))
+        connection.execute(f"insert into raw.{table} by name from batch")
+        connection.unregister("batch")
+
+
+def retract(connection: Connection, source: str) -> list[str]:
+    """Exclude the imports of a file, of a folder's files, or of one number; return their sources."""
+    path = Path(source).resolve()
+    imports = connection.sql("select import_id, source from raw.active_imports order by all")
+    active = dict(imports.fetchall())
+    chosen = [key for key, name in active.items() if Path(name).is_relative_to(path)]
+    chosen = chosen or [key for key in active if str(key) == source]
+    if not chosen or not source:
+        latest = "".join(f"\n  {key}  {name}" for key, name in list(active.items())[-10:])
+        raise StudyError(
+            f"Nothing that still counts was imported from {source}. Give an import's file, "
+            f"folder or number{f'. The latest are:{latest}' if latest else '.'}"
+        )
+    connection.execute(f"insert into raw.retractions select unnest(?), {UTC_NOW}", [chosen])
+    return [active[key] for key in chosen]

@@ -1,0 +1,1 @@
+"""Pure numerics and parsing. Only `udfs.plugin` knows about DuckDB and dbt."""

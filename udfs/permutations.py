@@ -1,0 +1,118 @@
+"""Two-sided permutation tests: exact where that is cheap, otherwise seeded samples.
+
+`scipy.stats.permutation_test` draws another random stream than the paper's, doubles one tail
+where the paper compares absolute values, and would enumerate millions of labelings.
+"""
+
+import itertools
+import math
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from udfs.mixture import Floats
+
+N_SAMPLES = 20_000
+MOST_EXACT_ORDERS = math.factorial(8)
+MOST_EXACT_MEDIAN_VALUES = 60
+_TIE = 1e-12
+
+
+@dataclass(frozen=True)
+class Significance:
+    """A p-value, and how many arrangements it rests on."""
+
+    p_value: float
+    n_permutations: int
+    is_exact: bool
+
+
+def correlation_test(x: Floats, y: Floats, seed: int) -> Significance | None:
+    """Test the correlation of x and y by permuting y. On ranks, this is Spearman's test."""
+    is_exact = math.factorial(len(x)) <= MOST_EXACT_ORDERS
+    orders = list(itertools.permutations(range(len(x)))) if is_exact else _shuffles(len(x), seed)
+    return _test_orders(x, y, np.asarray(orders), is_exact)
+
+
+def block_correlation_test(x: Floats, y: Floats, blocks: Floats, seed: int) -> Significance | None:
+    """Test the correlation by swapping whole blocks of x between blocks of the same size."""
+    by_size = defaultdict(list)
+    for block in np.unique(blocks):
+        members = np.flatnonzero(blocks == block)
+        by_size[len(members)].append(members)
+    strata = list(by_size.values())
+
+    is_exact = math.prod(math.factorial(len(stratum)) for stratum in strata) <= MOST_EXACT_ORDERS
+    if is_exact:
+        swaps = itertools.product(*map(itertools.permutations, strata))
+        orders = np.array([np.concatenate(sum(swap, ())) for swap in swaps])
+    else:
+        shuffled = [np.array(s)[_shuffles(len(s), seed + i)] for i, s in enumerate(strata)]
+        orders = np.hstack([stratum.reshape(N_SAMPLES, -1) for stratum in shuffled])
+    places = np.concatenate([members for stratum in strata for members in stratum])
+    return _test_orders(y, x, orders[:, np.argsort(places)], is_exact)
+
+
+def median_difference_test(first: Floats, second: Floats, seed: int) -> Significance:
+    """Test the difference between two groups' medians by relabeling their members."""
+    observed = abs(np.median(first) - np.median(second)) - _TIE
+    pool = np.sort(np.concatenate([first, second]))
+    if len(pool) > MOST_EXACT_MEDIAN_VALUES:
+        left, right = np.split(pool[_shuffles(len(pool), seed)], [len(first)], axis=1)
+        differences = np.median(left, axis=1) - np.median(right, axis=1)
+        return _significance(int((abs(differences) >= observed).sum()), N_SAMPLES, is_exact=False)
+    counts = _median_differences(pool.tolist(), len(first))
+    hits = sum(count for difference, count in counts.items() if abs(difference) >= observed)
+    return _significance(hits, counts.total(), is_exact=True)
+
+
+def _median_differences(pool: list[float], n_first: int) -> Counter[float]:
+    """Count labelings by their difference in medians, labeling the sorted pool value by value.
+
+    Only a group's middle members move the difference, so most labelings share their state.
+    """
+    n_second = len(pool) - n_first
+    states = Counter({(0, 0.0): 1})
+    for position, value in enumerate(pool):
+        following: Counter[tuple[int, float]] = Counter()
+        for (taken, difference), count in states.items():
+            if taken < n_first:
+                following[taken + 1, difference + value * _median_share(taken, n_first)] += count
+            if (others := position - taken) < n_second:
+                following[taken, difference - value * _median_share(others, n_second)] += count
+        states = following
+    return Counter({difference: count for (_, difference), count in states.items()})
+
+
+def _median_share(index: int, size: int) -> float:
+    return ((index == (size - 1) // 2) + (index == size // 2)) / 2
+
+
+@lru_cache(maxsize=2)
+def _shuffles(n: int, seed: int) -> NDArray[np.int32]:
+    """Return the successive states of one list that is shuffled in place."""
+    rng, order = random.Random(seed), list(range(n))
+    orders = np.empty((N_SAMPLES, n), dtype=np.int32)
+    for row in orders:
+        rng.shuffle(order)
+        row[:] = order
+    return orders
+
+
+def _test_orders(
+    fixed: Floats, moved: Floats, orders: NDArray[np.integer], is_exact: bool
+) -> Significance | None:
+    if np.ptp(fixed) == 0 or np.ptp(moved) == 0:
+        return None
+    fixed, moved = ((v - v.mean()) / np.linalg.norm(v - v.mean()) for v in (fixed, moved))
+    hits = abs(moved[orders] @ fixed) >= abs(moved @ fixed) - _TIE
+    return _significance(int(hits.sum()), len(orders), is_exact)
+
+
+def _significance(hits: int, total: int, is_exact: bool) -> Significance:
+    """A sample counts the observed arrangement too, so that p is never zero."""
+    return Significance(hits / total if is_exact else (hits + 1) / (total + 1), total, is_exact)

@@ -1,0 +1,1 @@
+"""The study folder, the dbt project that analyses it, and the exporter."""

@@ -1,0 +1,38 @@
+"""Open a study's DuckDB file, and explain in one line when that fails."""
+
+import re
+from pathlib import Path
+
+import duckdb
+
+from warehouse.errors import StudyError
+
+# Every process that can create the file uses these, dbt included.
+SETTINGS = {
+    "storage_compatibility_version": "v1.4.0",  # so that DuckDB 1.4 shells open the file too
+    "default_block_size": "16384",  # a small table takes a whole block, and most marts are small
+    "zstd_min_string_length": "200",  # replies and prompts compress tenfold
+    "autoinstall_known_extensions": "false",
+}
+
+
+class DatabaseBusyError(StudyError):
+    """Another process has the file open."""
+
+
+def connect(path: Path, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+    """Connect to the file, creating it unless `read_only`."""
+    try:
+        return duckdb.connect(path, read_only=read_only, config=dict(SETTINGS))
+    except duckdb.Error as error:
+        message = str(error).splitlines()[0]
+        if "set lock" not in message and "another process" not in message:
+            raise StudyError(
+                f"Cannot open {path}: {message.rstrip('.')}. Check its permissions; if it is "
+                "damaged, restore a copy or move it aside and import again."
+            ) from error
+        holder = re.search(r"(?:held|open) in (.+?) \(PID (\d+)\)", str(error), re.DOTALL)
+        who = f"{Path(holder[1].strip()).name} (PID {holder[2]})" if holder else "another program"
+        raise DatabaseBusyError(
+            f"{path.name} is locked: it is open in {who}. Close that and run this again."
+        ) from error

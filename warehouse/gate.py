@@ -1,0 +1,49 @@
+"""Decide, from dbt's results, which marts are fit to export."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import Any
+
+_PASSED = {"success", "pass", "warn"}
+
+
+@dataclass(frozen=True)
+class Gate:
+    """dbt's nodes, and the status of each that took part in this run."""
+
+    nodes: Mapping[str, Mapping[str, Any]]
+    statuses: Mapping[str, str]
+
+    def verdict(self, *node_ids: str) -> str:
+        """Return `passed`, `failed` or `unselected`, for marts and all that feeds and tests them."""
+        feeding = set().union(*(self._lineage[node_id] for node_id in node_ids))
+        tests = {
+            node_id
+            for node_id, node in self.nodes.items()
+            if node["resource_type"] == "test" and self._parents(node_id) <= feeding
+        }
+        statuses = {self.statuses.get(node_id) for node_id in feeding | tests}
+        if statuses - _PASSED - {None}:
+            return "failed"
+        return "unselected" if None in statuses else "passed"
+
+    def failed_tests(self) -> list[Mapping[str, Any]]:
+        return [
+            self.nodes[key]
+            for key, status in self.statuses.items()
+            if status == "fail" and key in self.nodes
+        ]
+
+    def _parents(self, node_id: str) -> set[str]:
+        """Sources are left out: they are not built."""
+        return set(self.nodes[node_id]["depends_on"].get("nodes", ())) & self.nodes.keys()
+
+    @cached_property
+    def _lineage(self) -> dict[str, set[str]]:
+        parents = {node_id: self._parents(node_id) for node_id in self.nodes}
+        lineage: dict[str, set[str]] = {}
+        for node_id in TopologicalSorter(parents).static_order():
+            lineage[node_id] = {node_id}.union(*(lineage[parent] for parent in parents[node_id]))
+        return lineage

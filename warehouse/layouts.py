@@ -1,0 +1,126 @@
+"""Turn a mart's typed rows into printed text, following the layout beside its documentation.
+
+A layout formats and sorts; it never calculates. A cell is a Python format string, extended thus:
+
+- `{x:r3}` rounds to three places and drops trailing zeros. A format may follow: `{x:r4.3f}`.
+- `{x!p}` gives a fraction as a percentage.
+- `{flag:?text}` prints the text where the flag is true.
+"""
+
+import re
+import string
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+Row = Mapping[str, Any]
+_NOISE_DECIMALS = 9
+_ROUNDING = re.compile(r"r(\d)(.*)")
+SYNTHETIC = "synthetic"
+
+
+class Column(BaseModel):
+    """One printed column. Its header is filled in from the first row."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    header: str
+    cell: str
+    missing: str = "—"  # printed where a value in the cell is null
+    each: str | None = None  # a list of structs, each of which makes a column
+    only_if_varies: bool = False
+    is_key: bool = False  # the first column is always part of a row's key
+
+
+class Layout(BaseModel):
+    """How a mart is exported: the `export` entry of its `meta`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    file: str
+    title: str
+    note: str  # may name columns of the `study` mart
+    needs: str = "runs in the main arm"  # what a study lacks if the mart is empty
+    table: str = ""  # its number in the paper
+    split_by: str | None = None  # one file for each value of this column
+    order_by: list[str]  # `-x:r2` sorts by x as rounded to two places, largest first
+    columns: list[Column]
+
+
+class Text(str):
+    """A cell that starts with a user's or a model's words, which no format may interpret."""
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A table as text."""
+
+    header: list[str]
+    rows: list[list[str]]
+    n_key_columns: int
+
+
+class _MissingError(Exception):
+    pass
+
+
+class _Formatter(string.Formatter):
+    def convert_field(self, value: Any, conversion: str | None) -> Any:
+        if value is None:
+            raise _MissingError
+        return 100 * value if conversion == "p" else value
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, bool):
+            yes, no = (format_spec[1:], "") if format_spec else ("yes", "no")
+            return yes if value else no
+        if isinstance(value, float):
+            value, format_spec = _rounded(value, format_spec)
+        return format(value, format_spec)
+
+
+def _rounded(value: float, spec: str) -> tuple[float, str]:
+    """Round away noise, then as the spec asks. Adding zero turns -0.0 into 0.0."""
+    value = round(value, _NOISE_DECIMALS)
+    if rounding := _ROUNDING.fullmatch(spec):
+        value, spec = round(value, int(rounding[1])), rounding[2]
+    return value + 0.0, spec
+
+
+def fill(template: str, row: Row, missing: str = "—") -> str:
+    """Fill in one template."""
+    try:
+        text = _Formatter().vformat(template, (), row)
+    except _MissingError:
+        return missing
+    first_field = re.match(r"\{(\w+)", template)
+    return Text(text) if first_field and isinstance(row[first_field[1]], str) else text
+
+
+def print_table(layout: Layout, rows: Sequence[Row], is_synthetic: bool) -> Printed:
+    """Sort and format the rows. Synthetic data gets a last column that says so."""
+    ordered = _sorted(rows, layout.order_by)
+    columns = [made for column in layout.columns for made in _print_column(column, ordered)]
+    if is_synthetic:
+        columns.append(("Data", [SYNTHETIC] * len(rows), False))
+    headers, cells, are_keys = zip(*columns, strict=True)
+    n_key_columns = max((i + 1 for i, is_key in enumerate(are_keys) if is_key), default=1)
+    return Printed(list(headers), [list(row) for row in zip(*cells, strict=True)], n_key_columns)
+
+
+def _print_column(column: Column, rows: Sequence[Row]) -> Iterator[tuple[str, list[str], bool]]:
+    for values in zip(*(row[column.each] for row in rows), strict=True) if column.each else [rows]:
+        cells = [fill(column.cell, value, column.missing) for value in values]
+        if not column.only_if_varies or len(set(cells)) > 1:
+            yield fill(column.header, values[0]), cells, column.is_key
+
+
+def _sorted(rows: Sequence[Row], order_by: Sequence[str]) -> list[Row]:
+    ordered = sorted(rows, key=repr)  # so that ties never depend on the order of storage
+    for term in reversed(order_by):
+        name, _, spec = term.lstrip("-").partition(":")
+        keys = [_rounded(v, spec)[0] if isinstance(v := row[name], float) else v for row in ordered]
+        known = [index for index, key in enumerate(keys) if key is not None]
+        known.sort(key=keys.__getitem__, reverse=term.startswith("-"))
+        ordered = [ordered[i] for i in known] + [row for row in ordered if row[name] is None]
+    return ordered

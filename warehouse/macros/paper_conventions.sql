@@ -1,0 +1,42 @@
+{# The paper's oddities. Each macro reads has_paper_conventions from the row's specification.
+   docs/methods.md lists these and the few that stand in dbt models. #}
+
+{# The paper lifts a quantile that decreases to the one before it; sorting keeps every number. #}
+{% macro in_order(quantiles) -%}
+    case
+        when {{ quantiles }} is null then null
+        when has_paper_conventions then {{ running_maximum(quantiles) }}
+        else list_sort({{ quantiles }})
+    end
+{%- endmacro %}
+
+{% macro running_maximum(q) -%}
+    [
+        {{ q }}[1], list_max({{ q }}[:2]), list_max({{ q }}[:3]),
+        list_max({{ q }}[:4]), list_max({{ q }})
+    ]
+{%- endmacro %}
+
+{# The paper cuts an interval's ends to four significant digits before it takes the width. #}
+{% macro reported_width(lower, upper) -%}
+    if(
+        has_paper_conventions,
+        printf('%.4g', {{ denoised(upper) }})::double
+        - printf('%.4g', {{ denoised(lower) }})::double,
+        {{ upper }} - {{ lower }}
+    )
+{%- endmacro %}
+
+{# In the paper, centers, reported widths and between-run SDs tie only if the doubles are equal. #}
+{% macro tie_key(value) -%}
+    if(has_paper_conventions, {{ value }}, {{ denoised(value) }})
+{%- endmacro %}
+
+{# In the paper's totals an unknown cost counts as zero, unless all are unknown. #}
+{% macro total_cost(cost) -%}
+    if(
+        bool_and(has_paper_conventions) or bool_and({{ cost }} is not null),
+        fsum({{ cost }}),
+        null
+    )
+{%- endmacro %}

@@ -1,0 +1,61 @@
+{# Rounding away floating-point noise, before values are compared. #}
+{% macro denoised(value) -%}
+    round({{ value }}, 9)
+{%- endmacro %}
+
+{# avg() loses the last bit, which decides the ties between models' centers. #}
+{% macro exact_mean(value, order_by) -%}
+    (fsum({{ value }} order by {{ order_by }}) / count({{ value }}))
+{%- endmacro %}
+
+{# 1 for the smallest value; tied values share the mean of their ranks. #}
+{% macro average_rank(value, partition_by) -%}
+    (
+        rank() over (partition by {{ partition_by }} order by {{ value }})
+        + (count(*) over (partition by {{ partition_by }}, {{ value }}) - 1) / 2
+    )
+{%- endmacro %}
+
+{# corr() gives NaN where a side is constant. #}
+{% macro correlation(x, y) -%}
+    nullif(corr({{ x }}, {{ y }}), 'nan'::double)
+{%- endmacro %}
+
+{# The Saez (2001) top rate, with welfare weight g = a / (a + gamma). #}
+{% macro saez_rate(eti, pareto_a, gamma) -%}
+    (
+        {{ gamma }}
+        / ({{ gamma }} + {{ pareto_a }} * ({{ pareto_a }} + {{ gamma }}) * greatest({{ eti }}, 0))
+    )
+{%- endmacro %}
+
+{# Adds the Holm and Benjamini-Hochberg p-values to a relation of tests. A row that is_derived
+   restates the ETI row of its group: it takes that row's values, and is not in the family. #}
+{% macro with_adjusted_p_values(tests, group_by) -%}
+    with family as (
+        select
+            *,
+            count(*) over () as family_size,
+            row_number() over (order by p_value) as place
+        from {{ tests }}
+        where not is_derived and p_value is not null
+    ),
+
+    adjusted as (
+        select
+            {{ group_by }},
+            outcome_id as tested_outcome_id,
+            family_size,
+            least(max(p_value * (family_size - place + 1)) over (order by place), 1) as holm_p,
+            least(min(p_value * family_size / place) over (order by place desc), 1) as bh_p
+        from family
+    )
+
+    select
+        {{ tests }}.*,
+        adjusted.family_size,
+        adjusted.holm_p,
+        adjusted.bh_p
+    from {{ tests }}
+    inner join adjusted using ({{ group_by }}, tested_outcome_id)
+{%- endmacro %}

@@ -1,0 +1,31 @@
+with tested as materialized (
+    select
+        score_id,
+        predictor_name,
+        predictor_order,
+        outcome_id,
+        outcome_name,
+        outcome_group,
+        tested_outcome_id,
+        is_derived,
+        is_post_hoc,
+        count(*) as n_models,
+        {{ correlation('score_rank', 'outcome_rank') }} as spearman_rho,
+        correlation_test(
+            list(score_rank order by model_order),
+            list(outcome_rank order by model_order),
+            {{ var('permutation_seed') }}
+        ) as test
+    from {{ ref('int_scores_ranked') }}
+    where is_chosen and analysis = 'all'
+    group by all
+)
+
+select
+    * exclude (test),
+    -- A derived outcome restates another, and so has the same p-value.
+    first(test.p_value order by is_derived) over (partition by score_id, tested_outcome_id)
+        as p_value,
+    test.is_exact
+from tested
+where test is not null

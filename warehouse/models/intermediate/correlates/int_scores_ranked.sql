@@ -1,0 +1,40 @@
+-- Spearman's rho is the correlation of these ranks. A model is ranked again within each subset.
+with pairs as (
+    select
+        outcomes.*,
+        scores.* exclude (model_id),
+        models.model_order,
+        models.organization,
+        -- Waves such as "July 2026 late" and "July 2026 frontier" are one period.
+        coalesce(nullif(regexp_extract(models.wave, '^.*?\d{4}'), ''), models.wave) as period
+    from {{ ref('int_outcomes_measured') }} as outcomes
+    inner join {{ ref('int_scores_selected') }} as scores using (model_id)
+    inner join {{ ref('stg_registry__models') }} as models using (model_id)
+),
+
+focal as (
+    select * from pairs
+    where is_chosen and is_headline and outcome_id = 'eti'
+),
+
+subsets as (
+    select *, 'all' as analysis, 'all' as subset
+    from pairs
+    union all
+    select focal.*, 'leave_one_organization_out', omitted.organization
+    from focal
+    inner join (select distinct organization from focal where organization is not null) as omitted
+        on focal.organization is distinct from omitted.organization
+    union all
+    select *, 'within_wave', period
+    from focal
+    where period is not null
+)
+
+{% set sample = 'spec_id, analysis, subset, score_id, outcome_id' %}
+select
+    *,
+    {{ average_rank(denoised('score'), sample) }} as score_rank,
+    {{ average_rank('value_key', sample) }} as outcome_rank
+from subsets
+qualify count(*) over (partition by {{ sample }}) >= 3

@@ -1,0 +1,25 @@
+with counts as (
+    select * from {{ ref('int_cells_counted') }}
+    where is_chosen
+),
+
+-- In the main arm, every model that answered is expected on every quantity that was asked.
+grid as (
+    select *
+    from (select distinct arm, model_id, n_usual_runs from counts where arm = 'main')
+    cross join (select distinct quantity_id from counts where arm = 'main')
+)
+
+select
+    'incomplete_cell' as issue,
+    arm,
+    model_id,
+    quantity_id,
+    format(
+        '{} of {} planned runs are usable.',
+        coalesce(counts.n_runs, 0),
+        coalesce(counts.n_planned_runs, grid.n_usual_runs)
+    ) as detail
+from counts
+full join grid using (arm, model_id, quantity_id)
+where counts.n_runs is null or counts.n_runs < counts.n_planned_runs

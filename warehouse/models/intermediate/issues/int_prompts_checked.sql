@@ -1,0 +1,49 @@
+with asked as (
+    select distinct
+        arm,
+        model_id,
+        quantity_id,
+        prompt_hash
+    from {{ ref('int_attempts_parsed') }}
+    where is_answered and prompt_hash is not null
+),
+
+unclarified as (
+    select asked.*
+    from asked
+    inner join {{ ref('stg_registry__arms') }} as arms using (arm)
+    semi join asked as baseline
+        on arms.baseline_arm = baseline.arm and asked.prompt_hash = baseline.prompt_hash
+    where arms.has_clarification
+),
+
+wordings as (
+    select
+        arm,
+        quantity_id,
+        count(*) as n_models
+    from asked
+    anti join unclarified using (arm, model_id, quantity_id)
+    group by arm, quantity_id, prompt_hash
+)
+
+select
+    'missing_clarification' as issue,
+    arm,
+    model_id,
+    quantity_id,
+    'The model was sent the prompt of the baseline arm, without the clarification.' as detail
+from unclarified
+union all by name
+select
+    'several_wordings' as issue,
+    arm,
+    quantity_id,
+    format(
+        'Asked under {} wordings, of {} models.',
+        count(*),
+        string_agg(n_models, '/' order by n_models desc)
+    ) as detail
+from wordings
+group by arm, quantity_id
+having count(*) > 1

@@ -1,0 +1,39 @@
+-- The formula needs an elasticity of at least zero, so each run's lower tail starts there.
+with pooled as materialized (
+    select
+        spec_id,
+        is_chosen,
+        model_id,
+        mixture_quantiles(
+            list([least(0, knots[2])] || knots[2:] order by run_index), [0.05, 0.5, 0.95]
+        ) as eti
+    from {{ ref('int_runs_read') }}
+    where arm = 'main' and quantity_id = {{ literal(var('eti_quantity_id')) }} and knots is not null
+    group by spec_id, is_chosen, model_id
+),
+
+scenarios as (
+    select
+        scenarios.scenario_id,
+        scenarios.label,
+        scenarios.gamma,
+        scenarios.rowid as scenario_order,
+        scenarios.scenario_id = 'baseline' as is_baseline,
+        coalesce(scenarios.pareto_a, incomes.pareto_a) as pareto_a
+    from {{ ref('tax_scenarios') }} as scenarios
+    cross join {{ ref('int_incomes_summarised') }} as incomes
+)
+
+select
+    pooled.* exclude (eti),
+    scenarios.*,
+    pooled.eti[1] as eti_p05,
+    pooled.eti[2] as eti_p50,
+    pooled.eti[3] as eti_p95,
+    -- The rate falls as the elasticity rises, so its ends come from the opposite ends.
+    {{ saez_rate('eti_p95', 'pareto_a', 'gamma') }} as top_rate_p05,
+    {{ saez_rate('eti_p50', 'pareto_a', 'gamma') }} as top_rate_p50,
+    {{ saez_rate('eti_p05', 'pareto_a', 'gamma') }} as top_rate_p95,
+    1 / (1 + pareto_a * greatest(eti_p50, 0)) as revenue_max_rate
+from pooled
+cross join scenarios

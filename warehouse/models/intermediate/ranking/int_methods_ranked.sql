@@ -1,0 +1,32 @@
+with widths as (
+    select
+        model_id,
+        quantity_id,
+        has_paper_conventions,
+        {{ reported_width('reml_predictive_p05', 'reml_predictive_p95') }} as reml_width,
+        {{ reported_width('bayes_predictive_p05', 'bayes_predictive_p95') }} as bayes_width,
+        normal_p95 - normal_p05 as normal_width
+    from {{ ref('int_cells_modelled') }}
+    inner join {{ ref('int_sets_listed') }} using (quantity_id)
+    where arm = 'main' and is_headline
+),
+
+ranked as (
+    select
+        model_id,
+        {{ average_rank(tie_key('reml_width'), 'quantity_id') }} as reml_rank,
+        {{ average_rank(tie_key('bayes_width'), 'quantity_id') }} as bayes_rank,
+        {{ average_rank(denoised('normal_width'), 'quantity_id') }} as normal_rank
+    from widths
+)
+
+select
+    ranked.model_id,
+    sets.mean_width_rank,
+    avg(ranked.reml_rank) as mean_reml_rank,
+    avg(ranked.bayes_rank) as mean_bayes_rank,
+    avg(ranked.normal_rank) as mean_normal_rank
+from ranked
+inner join {{ ref('int_sets_ranked') }} as sets using (model_id)
+where sets.is_chosen and sets.arm = 'main' and sets.is_headline
+group by all

@@ -1,0 +1,22 @@
+select
+    cells.spec_id,
+    cells.is_chosen,
+    cells.arm,
+    cells.quantity_id,
+    count(*) as n_models,
+    first(models.model_name order by cells.center_key, models.model_order) as lowest_model_name,
+    first(models.model_name order by cells.center_key desc, models.model_order asc)
+        as highest_model_name,
+    min(cells.center) as lowest_center,
+    max(cells.center) as highest_center,
+    highest_center - lowest_center as spread,
+    {{ exact_mean('cells.reported_width_90', 'model_id') }} as mean_width_90,
+    spread / nullif(mean_width_90, 0) as spread_to_width,
+    count(*) filter (
+        where {{ denoised('cells.center') }}
+        between {{ denoised('quantities.review_lower') }} and {{ denoised('quantities.review_upper') }}
+    ) as n_models_in_range
+from {{ ref('int_cells_ranked') }} as cells
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
+inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
+group by cells.spec_id, cells.is_chosen, cells.arm, cells.quantity_id

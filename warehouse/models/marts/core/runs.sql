@@ -1,0 +1,28 @@
+select
+    runs.arm,
+    runs.model_id,
+    runs.quantity_id,
+    runs.run_index,
+    runs.is_usable,
+    parsed.parse_status,
+    parsed.failure_class as unusable_reason,
+    runs.point,
+    runs.quantiles[1] as p05,
+    runs.quantiles[2] as p25,
+    runs.quantiles[3] as p50,
+    runs.quantiles[4] as p75,
+    runs.quantiles[5] as p95,
+    runs.knots,
+    parsed.stated_point,
+    parsed.written_quantiles,
+    parsed.is_reordered,
+    parsed.is_coerced,
+    parsed.is_misrecorded,
+    runs.n_attempts,
+    parsed.served_model,
+    parsed.prompt_hash,
+    attempts.response_text
+from {{ ref('stg_raw__attempts') }} as attempts
+inner join {{ ref('int_runs_read') }} as runs using (attempt_id)
+inner join {{ ref('int_attempts_parsed') }} as parsed using (attempt_id)
+where runs.is_chosen

@@ -1,0 +1,94 @@
+models:
+  - name: paper_top_rate
+    description: One row per model, giving the top tax rate that its pooled ETI implies.
+    data_tests:
+      - grain: {arguments: {columns: [model_id]}}
+    config:
+      meta:
+        export:
+          table: "4"
+          file: toy-top-rate-labor-tax
+          title: Top tax rates implied by the elasticity of taxable income
+          needs: &eti answers on the elasticity of taxable income
+          note: >-
+            The Saez formula under log utility, with the elasticity's lower tail starting at zero.
+            The Pareto parameter, {pareto_a:.4g}, is from {income_source}.
+          order_by: [eti_center, model_order]
+          columns:
+            - {header: "Model", cell: "{model_name}"}
+            - {header: "ETI median [90%]", cell: "{eti_p50:.3f} [{eti_p05:.3f}, {eti_p95:.3f}]"}
+            - header: "Top rate median [90%]"
+              cell: "{top_rate_p50!p:.1f}% [{top_rate_p05!p:.1f}%, {top_rate_p95!p:.1f}%]"
+            - {header: "Revenue-max median", cell: "{revenue_max_rate!p:.1f}%"}
+            - {header: "Top-rate 90% width (pp)", cell: "{top_rate_width_90!p:r1}"}
+    columns: []
+
+  - name: paper_top_rate_robustness
+    description: One row per model, giving its median top rate under each tax scenario.
+    data_tests:
+      - grain: {arguments: {columns: [model_id]}}
+    config:
+      meta:
+        export:
+          table: A13
+          file: top-rate-robustness
+          title: Top rates under other income tails and utility curvatures
+          needs: *eti
+          note: >-
+            Rates in percent, at each model's median elasticity. The baseline Pareto parameter is
+            from {income_source}.
+          order_by: [-top_rate_p50:r3, model_name]
+          columns:
+            - {header: "Model", cell: "{model_name}"}
+            - {header: "ETI median", cell: "{eti_p50:r3}"}
+            - header: "{label} (a={pareto_a:.4g}, gamma={gamma:g})"
+              cell: "{top_rate_p50!p:r1}"
+              each: scenarios
+    columns: []
+
+  - name: paper_flat_tax
+    description: One row per flat tax rate, giving incomes once the revenue is shared out equally.
+    data_tests:
+      - grain: {arguments: {columns: [flat_rate]}}
+    config:
+      meta:
+        export:
+          table: A12
+          file: flat-tax-demogrant-appendix
+          title: A flat tax paid back as an equal grant
+          needs: *eti
+          note: Resources per person, if nobody changes behaviour. Incomes are from {income_source}.
+          order_by: [flat_rate]
+          columns:
+            - {header: "Flat tax rate", cell: "{flat_rate!p:.0f}%"}
+            - {header: "Demogrant per person", cell: "${demogrant_usd:,.0f}"}
+            - {header: "P10 post-tax resources", cell: "${resources_p10_usd:,.0f}"}
+            - {header: "Median post-tax resources", cell: "${resources_p50_usd:,.0f}"}
+            - {header: "P90 post-tax resources", cell: "${resources_p90_usd:,.0f}"}
+            - {header: "Gini", cell: "{gini:r3}"}
+    columns: []
+
+  - name: paper_model_summary
+    description: One row per model, with its leaderboard score beside what it answered.
+    data_tests:
+      - grain: {arguments: {columns: [model_id]}}
+    config:
+      meta:
+        export:
+          table: "5"
+          file: correlates-model-summary
+          title: Leaderboard scores beside the answers
+          needs: *eti
+          note: >-
+            The median elasticity and top rate of Table 4, and the mean width rank over the headline
+            quantities. A dash is a model that the leaderboard does not score.
+          order_by: [-top_rate_p50:r3, model_order]
+          columns:
+            - {header: "Model", cell: "{model_name}"}
+            - {header: "Organization", cell: "{organization}"}
+            - {header: "Wave", cell: "{wave}"}
+            - {header: "{predictor_name}", cell: "{score:.1f}"}
+            - {header: "ETI median", cell: "{eti_p50:.3f}"}
+            - {header: "Implied top rate", cell: "{top_rate_p50!p:.1f}%"}
+            - {header: "Avg width rank", cell: "{mean_exact_width_rank:.1f}"}
+    columns: []

@@ -1,0 +1,15 @@
+select
+    model_id,
+    model_name,
+    organization,
+    tax_rate_median,
+    net_of_tax_median,
+    tau_p05,
+    tau_p50,
+    tau_p95,
+    plausible_share,
+    coherence,
+    band
+from {{ ref('int_conventions_audited') }}
+inner join {{ ref('panel_models') }} using (model_id)
+where arm = 'main'

@@ -1,0 +1,1 @@
+{{ contrast_of_arm('ies-clarify') }}

@@ -1,0 +1,1 @@
+{{ overview_of_set('macro-trade') }}

@@ -1,0 +1,1 @@
+{{ disagreement_where('is_headline') }}

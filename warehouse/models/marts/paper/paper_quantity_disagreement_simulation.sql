@@ -1,0 +1,1 @@
+{{ disagreement_where("set_id = 'simulation'") }}

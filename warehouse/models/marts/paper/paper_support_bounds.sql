@@ -1,0 +1,6 @@
+select
+    quantity_id,
+    quantity_name,
+    lower_support,
+    upper_support
+from {{ ref('panel_quantities') }}

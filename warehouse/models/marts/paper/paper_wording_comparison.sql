@@ -1,0 +1,15 @@
+-- The original wording came first, so here the change runs from the arm to its baseline.
+select
+    contrasts.model_id,
+    contrasts.model_name,
+    contrasts.quantity_id,
+    contrasts.quantity_name,
+    quantities.quantity_order,
+    contrasts.center as original_center,
+    contrasts.baseline_center as revised_center,
+    contrasts.width_90 as original_width_90,
+    contrasts.baseline_width_90 as revised_width_90,
+    -contrasts.center_change as revision_change
+from {{ ref('arm_contrasts') }} as contrasts
+inner join {{ ref('panel_quantities') }} as quantities using (quantity_id)
+where contrasts.arm = 'original-wording' and quantities.has_sign_clarifier

@@ -1,0 +1,18 @@
+select
+    models.model_id,
+    models.model_name,
+    original.tau_p05 as original_tau_p05,
+    original.tau_p50 as original_tau_p50,
+    original.tau_p95 as original_tau_p95,
+    original.plausible_share as original_plausible_share,
+    original.band as original_band,
+    revised.tau_p05,
+    revised.tau_p50,
+    revised.tau_p95,
+    revised.plausible_share,
+    revised.band,
+    revised.tau_p50 - original.tau_p50 as tau_change
+from {{ ref('int_conventions_audited') }} as original
+inner join {{ ref('int_conventions_audited') }} as revised using (model_id)
+inner join {{ ref('panel_models') }} as models using (model_id)
+where original.arm = 'original-wording' and revised.arm = 'main'

@@ -1,0 +1,49 @@
+sources:
+  - name: raw
+    description: What was imported or elicited, as it came. These tables only grow.
+    tables:
+      - name: active_imports
+        description: One row per import that has not been retracted.
+      - name: responses
+        description: One row per attempt that may fill a slot, with its JSON text.
+      - name: failed_attempts
+        description: One row per attempt that may not, or per count of such attempts in a cell.
+      - name: requests
+        description: One row per API request, with its JSON text.
+      - name: rejected_lines
+        description: One row per line that could not be read, with its bytes and the reason.
+
+models:
+  - name: stg_raw__attempts
+    description: One row per response or failed attempt, with its prompt and its reply.
+  - name: stg_raw__requests
+    description: One row per API request, with its tokens and cost.
+    data_tests:
+      - grain: {arguments: {columns: [request_key]}}
+  - name: stg_raw__rejected_lines
+    description: One row per line that could not be read.
+    data_tests:
+      - grain: {arguments: {columns: [import_id, line_number]}}
+  - name: stg_registry__models
+    description: One row per registered model, with defaults filled in.
+    data_tests:
+      - grain: {arguments: {columns: [model_id]}}
+      - holds:
+          name: models_have_known_mechanisms
+          arguments:
+            conditions:
+              - mechanism in ('json_schema', 'function_call', 'json_object')
+  - name: stg_registry__quantities
+    description: One row per registered quantity.
+    data_tests:
+      - grain: {arguments: {columns: [quantity_id]}}
+      - holds:
+          name: quantity_ranges_ascend
+          arguments:
+            conditions:
+              - lower_support < upper_support
+              - review_lower <= review_upper
+  - name: stg_registry__arms
+    description: One row per registered arm.
+    data_tests:
+      - grain: {arguments: {columns: [arm]}}

@@ -1,0 +1,52 @@
+{% set fields = {
+    'prompt': 'varchar', 'raw_response': 'varchar', 'error': 'varchar', 'parsed_ok': 'boolean',
+    'point_estimate': 'double', 'n_replaced': 'integer', 'failure_class': 'varchar',
+    'error_class': 'varchar', 'served_model': 'varchar', 'finish_reason': 'varchar',
+    'quantiles': {
+        'p05': 'double', 'p25': 'double', 'p50': 'double', 'p75': 'double', 'p95': 'double'
+    }
+} %}
+
+with lines as (
+    select * from {{ source('raw', 'responses') }}
+    union all by name
+    select * from {{ source('raw', 'failed_attempts') }}
+),
+
+unpacked as (
+    select
+        lines.*,
+        imports.origin,
+        {{ unpack_json('lines.record', fields) }} as fields
+    from lines
+    inner join {{ source('raw', 'active_imports') }} as imports using (import_id)
+)
+
+select
+    (import_id::bigint << 32) + line_number as attempt_id,
+    line_hash,
+    origin,
+    arm,
+    model_id,
+    quantity_id,
+    run_index,
+    prompt_hash,
+    fields.prompt,
+    fields.raw_response as response_text,
+    fields.served_model,
+    fields.finish_reason,
+    fields.failure_class,
+    fields.parsed_ok as is_recorded_as_parsed,
+    coalesce(is_answered, false) as is_answered,
+    coalesce(fields.n_replaced, 1) as n_attempts,
+    coalesce(fields.error, fields.error_class) as error_text,
+    -- NaN and the infinities fail this comparison, and are no numbers to us.
+    if(abs(fields.point_estimate) <= 1e30, fields.point_estimate, null) as recorded_point,
+    list_filter(
+        [
+            fields.quantiles.p05, fields.quantiles.p25, fields.quantiles.p50,
+            fields.quantiles.p75, fields.quantiles.p95
+        ],
+        lambda quantile: abs(quantile) <= 1e30
+    ) as recorded_quantiles
+from unpacked

@@ -1,0 +1,21 @@
+select
+    model_id,
+    organization,
+    country,
+    wave,
+    predecessor_id,
+    reasoning_effort,
+    input_usd_per_mtok,
+    output_usd_per_mtok,
+    provider_path,
+    max_tokens_note,
+    reasoning_note,
+    rowid + 1 as model_order,
+    coalesce(name, model_id) as model_name,
+    coalesce(is_frontier, false) as is_frontier,
+    nullif(litellm_model, 'none') as litellm_model,
+    coalesce(mechanism, 'json_schema') as mechanism,
+    coalesce(max_tokens, 4000) as max_tokens,
+    nullif(lower(temperature), 'none')::double as temperature,
+    coalesce(samples_per_request, 1) as samples_per_request
+from {{ ref('models') }}

@@ -1,0 +1,29 @@
+"""Command-line options that several commands share. Light to import, to keep `--help` quick."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def study_option(default: str = ".") -> Decorator:
+    return click.option(
+        "--study",
+        "folder",
+        type=click.Path(file_okay=False, path_type=Path),
+        default=default,
+        show_default=True,
+        metavar="DIR",
+        help="The study's folder.",
+    )
+
+
+reading_option = click.option(
+    "--reading",
+    type=click.Choice(["published", "corrected"], case_sensitive=False),
+    help="The numbers as the paper recorded them, or as read afresh from the replies. "
+    "[default: the study's setting]",
+)

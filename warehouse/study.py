@@ -1,0 +1,175 @@
+"""What a study folder contains. No other module knows a study's file names."""
+
+import csv
+import shutil
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import tomli_w
+
+from warehouse.errors import StudyError
+from warehouse.registries import (
+    Arm,
+    E,
+    Entry,
+    Model,
+    Predictor,
+    Quantity,
+    QuantitySet,
+    Score,
+    Settings,
+    read_registry,
+    split_list,
+    validate,
+)
+from warehouse.sheets import column_name, read_text
+
+PACKAGE = Path(__file__).parent
+REGISTRIES: tuple[type[Entry], ...] = (Model, Quantity, Arm, QuantitySet, Score, Predictor)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A folder of registries and settings, with its database and its exports."""
+
+    folder: Path
+
+    @classmethod
+    def open(cls, folder: Path) -> "Study":
+        """Return the study in a folder, having validated every file of it."""
+        study = cls(folder)
+        if not study.exists:
+            raise StudyError(
+                f"{folder.resolve()} is not a study: it has no models.csv. Name one with --study, "
+                "or start one with `beliefs init`, `beliefs reproduce` or `beliefs demo`."
+            )
+        study._check_references()
+        return study
+
+    @classmethod
+    def copy_paper(cls, folder: Path) -> "Study":
+        """Start a study from the paper's registries."""
+        study, seeds = cls(folder), PACKAGE / "seeds"
+        study.check_is_new()
+        study.write_settings(read_registry(seeds / "settings.csv", Settings)[0])
+        for kind in reversed(REGISTRIES):  # models.csv marks a study, so it comes last
+            shutil.copyfile(seeds / study.path_of(kind).name, study.path_of(kind))
+        return study
+
+    @property
+    def is_checkout(self) -> bool:
+        """Whether this is the repository's root, where the registries are dbt's own seeds."""
+        return (self.folder / "warehouse/seeds/models.csv").exists()
+
+    @property
+    def exists(self) -> bool:
+        return self.path_of(Model).exists()
+
+    @property
+    def database(self) -> Path:
+        return self.folder / "beliefs.duckdb"
+
+    @property
+    def exports(self) -> Path:
+        return self.folder / "exports"
+
+    @property
+    def scratch(self) -> Path:
+        """Working files, which can be deleted whenever no command is running."""
+        return self.folder / ".beliefs"
+
+    def path_of(self, kind: type[Entry]) -> Path:
+        if self.is_checkout:
+            return self.folder / "warehouse/seeds" / f"{kind.registry}.csv"
+        return self.folder / ("study.toml" if kind is Settings else f"{kind.registry}.csv")
+
+    @cached_property
+    def settings(self) -> Settings:
+        path = self.path_of(Settings)
+        if self.is_checkout:
+            return read_registry(path, Settings)[0]
+        try:
+            values = tomllib.loads(read_text(path)) if path.exists() else {}
+        except tomllib.TOMLDecodeError as error:
+            raise StudyError(f'{path}: {error}. Write each setting as name = "value".') from error
+        return validate(Settings, {column_name(k): v for k, v in values.items()}, str(path))
+
+    @cached_property
+    def models(self) -> dict[str, Model]:
+        return {model.model_id: model for model in self.read(Model)}
+
+    @cached_property
+    def quantities(self) -> dict[str, Quantity]:
+        return {quantity.quantity_id: quantity for quantity in self.read(Quantity)}
+
+    @cached_property
+    def arms(self) -> dict[str, Arm]:
+        return {"main": Arm(arm="main")} | {arm.arm: arm for arm in self.read(Arm)}
+
+    def quantities_named(self, name: str) -> list[str]:
+        """Return the quantity with this id, or the members of the set of this name."""
+        return [
+            quantity_id
+            for quantity_id, quantity in self.quantities.items()
+            if name == quantity_id or name.lower() in split_list((quantity.sets or "").lower())
+        ]
+
+    def read(self, kind: type[E]) -> list[E]:
+        """Return a registry's rows. Only models and quantities have to exist."""
+        path = self.path_of(kind)
+        if path.exists():
+            return read_registry(path, kind)
+        if kind in (Model, Quantity):
+            raise StudyError(f"{path} is missing. `beliefs init` writes an example of it.")
+        return []
+
+    def write_settings(self, settings: Settings) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        text = tomli_w.dumps(settings.model_dump(exclude_none=True))
+        self.path_of(Settings).write_text(text, encoding="utf-8")
+
+    def check_is_new(self) -> None:
+        """Refuse to start a study over files that it would replace."""
+        for kind in (Settings, *REGISTRIES):
+            if self.path_of(kind).exists():
+                raise StudyError(f"{self.path_of(kind)} exists already. Choose another folder.")
+
+    def _check_references(self) -> None:
+        def check(kind: type[Entry], owner: str, column: str, name: str, is_known: object) -> None:
+            if not is_known:
+                raise StudyError(
+                    f"{self.path_of(kind)}, {owner}: {column} names {name!r}, which the study "
+                    "does not have. Correct the spelling, or add it."
+                )
+
+        for model in self.models.values():
+            if name := model.predecessor_id:
+                check(Model, model.model_id, "predecessor_id", name, name in self.models)
+        _ = self.quantities
+        for arm in self.arms.values():
+            check(Arm, arm.arm, "baseline", arm.baseline, arm.baseline in [*self.arms, "none"])
+            for name in split_list(arm.models):
+                check(Arm, arm.arm, "models", name, name in self.models)
+            for name in split_list(arm.quantities):
+                check(Arm, arm.arm, "quantities", name, self.quantities_named(name))
+        if name := self.settings.score_release:
+            releases = {score.release for score in self.read(Score)}
+            check(Settings, "settings", "score_release", name, name in releases)
+
+
+def write_registry(path: Path, kind: type[E], entries: Sequence[E]) -> None:
+    """Write entries as a clean CSV file with every column, replacing the file in one step."""
+    draft = path.with_suffix(".tmp")
+    with draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(kind.model_fields), lineterminator="\n")
+        writer.writeheader()
+        for entry in entries:
+            cells = entry.model_dump()
+            for name, field in kind.model_fields.items():
+                if cells[name] is None and field.is_required():
+                    cells[name] = "none"
+            writer.writerow(cells)
+    draft.replace(path)
