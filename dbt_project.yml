@@ -12,6 +12,8 @@ clean-targets: [target, logs]
 flags:
   send_anonymous_usage_stats: false
   version_check: false
+  log_level_file: info
+  indirect_selection: buildable  # a test of many dbt models runs only if all are there
 
 # `--vars '{reading: corrected}'` overrides the reading in the settings seed.
 vars:
@@ -39,5 +41,3 @@ models:
       +materialized: view
     intermediate:
       +schema: intermediate
-    marts:
-      +persist_docs: {relation: true, columns: true}

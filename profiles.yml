@@ -6,6 +6,7 @@ beliefs:
       type: duckdb
       path: beliefs.duckdb
       threads: 1
+      disable_transactions: true  # each dbt model is one statement, and so atomic already
       plugins:
         - {module: ingest.plugin, alias: raw}
         - {module: udfs.plugin, alias: udfs}

@@ -64,7 +64,7 @@ def append(connection: Connection, table: str, rows: Sequence[Mapping[str, Any]]
 
 
 def retract(connection: Connection, source: str) -> list[str]:
-    """Exclude the imports of a file, of a folder's files, or of one number; return their sources."""
+    """Exclude the imports of a file, a folder or a number, and return their sources."""
     path = Path(source).resolve()
     imports = connection.sql("select import_id, source from raw.active_imports order by all")
     active = dict(imports.fetchall())

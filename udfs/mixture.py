@@ -42,7 +42,8 @@ def weighted_quantiles(knots: Floats, weights: Floats, probabilities: Floats) ->
 
 def _solve(knots: Floats, weights: Floats, probabilities: Floats, grid: Floats) -> Floats:
     """Bracket each quantile between two probes; between adjacent knots the CDF is a line."""
-    probes = np.linspace(0, len(grid) - 1, min(len(grid), _PROBES)).round().astype(int)
+    n_probes = min(len(grid), _PROBES)
+    probes = np.arange(n_probes) * (len(grid) - 1) // max(n_probes - 1, 1)
     cdf = weights @ _run_cdfs(knots, grid[probes], include_atoms=True)
     n_short = (cdf < probabilities[:, None] - _REACHED_WITHIN).sum(axis=1)
     upper = np.minimum(n_short, len(probes) - 1)
@@ -67,8 +68,12 @@ def _solve(knots: Floats, weights: Floats, probabilities: Floats, grid: Floats) 
 
 def _run_cdfs(knots: Floats, x: Floats, *, include_atoms: bool) -> Floats:
     """Return P(X ≤ x), or P(X < x), for each run (rows) at each x (columns)."""
-    widths = np.diff(knots)[:, None, :]
-    beyond = x[None, :, None] - knots[:, None, :-1]
-    filled = (beyond >= widths if include_atoms else beyond > 0).astype(float)
-    np.divide(beyond, widths, out=filled, where=(beyond > 0) & (beyond < widths))
-    return filled @ MASSES
+    edges = knots.T[:, :, None]
+    filled = x - edges[:-1]
+    with np.errstate(all="ignore"):
+        filled /= edges[1:] - edges[:-1]
+    # An atom exactly at x gave 0/0. The first of these two replaces that NaN by its own bound.
+    clips = [(np.fmin, 1.0), (np.fmax, 0.0)]
+    for clip, bound in clips if include_atoms else reversed(clips):
+        clip(filled, bound, out=filled)
+    return (MASSES @ filled.reshape(len(MASSES), -1)).reshape(len(knots), len(x))

@@ -14,7 +14,8 @@ from udfs.normals import normal_mixture_quantiles
 
 _ENDS = np.array([0.05, 0.95])
 _SMALLEST_VARIANCE = 1e-12
-_NEGLIGIBLE_WEIGHT = 1e-15
+_NEGLIGIBLE_WEIGHT = 1e-13
+_SCALES = np.geomspace(0.25, 4, 41)
 _LOG_SCALE_PRIOR_SD = 0.75
 
 
@@ -33,7 +34,7 @@ class Summary:
 def reml(y: Floats, v: Floats) -> Summary:
     """Minimise Σ ln(v + τ²) + ln Σw + Σ w (y − μ)² over τ², where w = 1 / (v + τ²)."""
     largest = max(100 * _spread(y, v) ** 2, 1)
-    tau2 = np.append(0, np.geomspace(1e-8, largest, 160))
+    tau2 = np.append(0, _log_spaced(1e-8, largest, 160))
     w = 1 / np.maximum(v + tau2[:, None], _SMALLEST_VARIANCE)
     precision = w.sum(axis=1)
     mu = w @ y / precision
@@ -51,8 +52,8 @@ def bayes(y: Floats, v: Floats, integrate: bool) -> Summary:
     trapezoid rule has it. Without, it weighs its density alone, as in the paper.
     """
     spread = _spread(y, v)
-    taus = np.append(0, np.geomspace(max(spread / 1000, 1e-4), max(10 * spread, 0.5), 80))
-    scales = np.geomspace(0.25, 4, 41) if v.mean() > 0 else np.ones(1)
+    taus = np.append(0, _log_spaced(max(spread / 1000, 1e-4), max(10 * spread, 0.5), 80))
+    scales = _SCALES if v.mean() > 0 else np.ones(1)
     tau, scale = np.repeat(taus, len(scales)), np.tile(scales, len(taus))
 
     # Measured from their mean, the runs have a prior mean of zero.
@@ -67,13 +68,21 @@ def bayes(y: Floats, v: Floats, integrate: bool) -> Summary:
 
     kept = weights > _NEGLIGIBLE_WEIGHT
 
+    means, shares = mu[kept], weights[kept]
+
     def quantiles(variance: Floats, probabilities: Floats) -> Floats:
         sds = np.sqrt(variance[kept])
-        return y.mean() + normal_mixture_quantiles(mu[kept], sds, probabilities, weights[kept])
+        return y.mean() + normal_mixture_quantiles(means, sds, probabilities, shares)
 
     latent = quantiles(mu_variance, np.append(0.5, _ENDS))
     predictive = quantiles(mu_variance + tau**2 + scale * v.mean(), _ENDS)
     return Summary(*latent, *predictive, tau=float(weights @ tau))
+
+
+def _log_spaced(first: float, last: float, n: int) -> Floats:
+    """`np.geomspace`, without the checks that cost more than a whole REML fit."""
+    points: Floats = first * (last / first) ** (np.arange(n) / (n - 1))
+    return points
 
 
 def _spread(y: Floats, v: Floats) -> float:
@@ -84,11 +93,15 @@ def _integrate_mu(
     y: Floats, v: Floats, tau: Floats, scale: Floats, prior_sd: float
 ) -> tuple[Floats, Floats, Floats]:
     """Return the log likelihood, E[μ] and Var[μ] at each grid point, for μ ~ N(0, prior_sd²)."""
-    w = 1 / np.maximum(tau**2 + v[:, None] * scale, _SMALLEST_VARIANCE)
-    precision = w.sum(axis=0) + prior_sd**-2
-    mu = y @ w / precision
-    misfit = y**2 @ w - precision * mu**2
-    return (np.log(w).sum(axis=0) - np.log(precision) - misfit) / 2, mu, 1 / precision
+    distinct, group = np.unique(v, return_inverse=True)  # models repeat themselves a great deal
+    counts, sums, squares = (np.bincount(group, y**power) for power in range(3))
+    w = distinct[:, None] * scale
+    w += tau**2
+    np.reciprocal(np.maximum(w, _SMALLEST_VARIANCE, out=w), out=w)
+    precision = counts @ w + prior_sd**-2
+    mu = sums @ w / precision
+    misfit = squares @ w - precision * mu**2
+    return (counts @ np.log(w, out=w) - np.log(precision) - misfit) / 2, mu, 1 / precision
 
 
 def _trapezoid_weights(grid: Floats) -> Floats:

@@ -104,8 +104,8 @@ def _write(connection: duckdb.DuckDBPyConnection, marts: list[Mart], folder: Pat
         return
     for needs, tables in sorted(skipped.items()):
         yield f"Skipped {', '.join(sorted(tables))}: the study has no {needs}."
-    kind = f"{SYNTHETIC} data, " if study["is_synthetic"] else ""
-    yield f"Wrote {len(index) - n_kept} tables ({kind}{study['reading']} reading) to {folder.resolve()}"
+    kind = f"{SYNTHETIC} data, " * study["is_synthetic"] + f"{study['reading']} reading"
+    yield f"Wrote {len(index) - n_kept} tables ({kind}) to {folder.resolve()}"
 
 
 def _split(layout: Layout, rows: list[dict[str, Any]]) -> dict[str, list[Row]]:

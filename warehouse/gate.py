@@ -17,12 +17,12 @@ class Gate:
     statuses: Mapping[str, str]
 
     def verdict(self, *node_ids: str) -> str:
-        """Return `passed`, `failed` or `unselected`, for marts and all that feeds and tests them."""
+        """Return `passed`, `failed` or `unselected`, for marts with their lineage and tests."""
         feeding = set().union(*(self._lineage[node_id] for node_id in node_ids))
         tests = {
             node_id
             for node_id, node in self.nodes.items()
-            if node["resource_type"] == "test" and self._parents(node_id) <= feeding
+            if node["resource_type"] == "test" and self._parents(node_id) & feeding
         }
         statuses = {self.statuses.get(node_id) for node_id in feeding | tests}
         if statuses - _PASSED - {None}:

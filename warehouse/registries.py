@@ -148,6 +148,7 @@ class Arm(Entry):
     max_tokens: int | None = Field(None, ge=1, le=10_000_000)
     has_tools: bool = False
     is_sign_reversed: bool = False
+    uses_template: bool = False
     notes: str | None = None
 
 

@@ -117,6 +117,20 @@ class Study:
             if name == quantity_id or name.lower() in split_list((quantity.sets or "").lower())
         ]
 
+    def models_in(self, arm: Arm) -> list[Model]:
+        """Return the models that an arm asks: those that it lists, or else all."""
+        return [self.models[key] for key in split_list(arm.models) or self.models]
+
+    def quantities_in(self, arm: Arm) -> list[Quantity]:
+        """Return the quantities that an arm asks about: those that it lists, or else all."""
+        listed = {key for name in split_list(arm.quantities) for key in self.quantities_named(name)}
+        return [
+            quantity
+            for key, quantity in self.quantities.items()
+            if (key in listed or not listed)
+            and (quantity.sign_clarifier or not arm.is_sign_reversed)
+        ]
+
     def read(self, kind: type[E]) -> list[E]:
         """Return a registry's rows. Only models and quantities have to exist."""
         path = self.path_of(kind)

@@ -12,15 +12,16 @@
 
 {# DuckDB refuses JSON that escapes half a surrogate pair, as cut-off replies do. Set whole pairs
    aside as \U, then turn what is left into the replacement character. #}
-{% macro unpack_json(column, structure) -%}
+{% macro unpack_json(column, fields) -%}
+    {%- set structure = literal(fields | tojson | string) -%}
     coalesce(
-        try(json_transform({{ column }}, {{ literal(tojson(structure)) }})),
+        try(json_transform({{ column }}, {{ structure }})),
         json_transform(
             replace({{ column }}, '\\', '\u005c')
             .regexp_replace('\\u([dD][89abAB]..)\\u([dD][c-fC-F]..)', '\\U\1\\U\2', 'g')
             .regexp_replace('\\u[dD][89a-fA-F]..', '\\ufffd', 'g')
             .replace('\U', '\u'),
-            {{ literal(tojson(structure)) }}
+            {{ structure }}
         )
     )
 {%- endmacro %}

@@ -37,7 +37,7 @@ seeds:
       column_types:
         {arm: varchar, baseline: varchar, models: varchar, quantities: varchar,
          clarification: varchar, mechanism: varchar, max_tokens: integer, has_tools: boolean,
-         is_sign_reversed: boolean, notes: varchar}
+         is_sign_reversed: boolean, uses_template: boolean, notes: varchar}
   - name: sets
     description: One row per set of quantities, with the labels of Ghenis (2026).
     config:

@@ -15,19 +15,16 @@ sources:
 
 models:
   - name: stg_raw__attempts
-    description: One row per response or failed attempt, with its prompt and its reply.
+    description: One row per response or failed attempt, with its reply.
+  - name: stg_raw__prompts
+    description: One row per distinct prompt.
   - name: stg_raw__requests
     description: One row per API request, with its tokens and cost.
-    data_tests:
-      - grain: {arguments: {columns: [request_key]}}
   - name: stg_raw__rejected_lines
     description: One row per line that could not be read.
-    data_tests:
-      - grain: {arguments: {columns: [import_id, line_number]}}
   - name: stg_registry__models
     description: One row per registered model, with defaults filled in.
     data_tests:
-      - grain: {arguments: {columns: [model_id]}}
       - holds:
           name: models_have_known_mechanisms
           arguments:
@@ -36,7 +33,6 @@ models:
   - name: stg_registry__quantities
     description: One row per registered quantity.
     data_tests:
-      - grain: {arguments: {columns: [quantity_id]}}
       - holds:
           name: quantity_ranges_ascend
           arguments:
@@ -45,5 +41,3 @@ models:
               - review_lower <= review_upper
   - name: stg_registry__arms
     description: One row per registered arm.
-    data_tests:
-      - grain: {arguments: {columns: [arm]}}

@@ -1,5 +1,5 @@
 {% set fields = {
-    'prompt': 'varchar', 'raw_response': 'varchar', 'error': 'varchar', 'parsed_ok': 'boolean',
+    'raw_response': 'varchar', 'error': 'varchar', 'parsed_ok': 'boolean',
     'point_estimate': 'double', 'n_replaced': 'integer', 'failure_class': 'varchar',
     'error_class': 'varchar', 'served_model': 'varchar', 'finish_reason': 'varchar',
     'quantiles': {
@@ -31,7 +31,6 @@ select
     quantity_id,
     run_index,
     prompt_hash,
-    fields.prompt,
     fields.raw_response as response_text,
     fields.served_model,
     fields.finish_reason,

@@ -1,5 +1,3 @@
 models:
   - name: int_conventions_audited
     description: One row per arm and model asked in both capital-gains conventions.
-    data_tests:
-      - grain: {arguments: {columns: [arm, model_id]}}

@@ -9,28 +9,44 @@ rates as (
     where is_baseline
 ),
 
-outcomes (spec_id, model_id, outcome_id, outcome_name, outcome_group, value) as (
-    select spec_id, model_id, 'magnitude:' || set_id, 'Mean |center|, ' || set_name, 1, mean_magnitude
+measured as (
+    select
+        spec_id,
+        model_id,
+        ('magnitude:' || set_id, 'Mean |center|, ' || set_name, 1, mean_magnitude) as outcome
     from sets
     where is_subpanel
     union all
-    select spec_id, model_id, 'width_rank', 'Avg interval-width rank (1 = tightest)', 2, mean_exact_width_rank
+    select
+        spec_id,
+        model_id,
+        unnest([
+            ('width_rank', 'Avg interval-width rank (1 = tightest)', 2, mean_exact_width_rank),
+            ('between_share', 'Max between-run variance share', 5, max_between_share),
+            ('between_sd', 'Median between-run SD', 6, median_between_sd)
+        ]) as outcome
     from sets
     where is_headline
     union all
-    select spec_id, model_id, 'eti', 'ETI pooled median', 3, eti_p50
+    select
+        spec_id,
+        model_id,
+        unnest([
+            ('eti', 'ETI pooled median', 3, eti_p50),
+            ('top_rate', 'Implied optimal top rate (%)', 4, 100 * top_rate_p50)
+        ]) as outcome
     from rates
-    union all
-    select spec_id, model_id, 'top_rate', 'Implied optimal top rate (%)', 4, 100 * top_rate_p50
-    from rates
-    union all
-    select spec_id, model_id, 'between_share', 'Max between-run variance share', 5, max_between_share
-    from sets
-    where is_headline
-    union all
-    select spec_id, model_id, 'between_sd', 'Median between-run SD', 6, median_between_sd
-    from sets
-    where is_headline
+),
+
+outcomes as (
+    select
+        spec_id,
+        model_id,
+        outcome[1] as outcome_id,
+        outcome[2] as outcome_name,
+        outcome[3] as outcome_group,
+        outcome[4] as value
+    from measured
 )
 
 select

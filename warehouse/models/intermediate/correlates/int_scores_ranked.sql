@@ -17,16 +17,29 @@ focal as (
     where is_chosen and is_headline and outcome_id = 'eti'
 ),
 
+labs as (
+    select distinct organization from focal
+    where organization is not null
+),
+
 subsets as (
-    select *, 'all' as analysis, 'all' as subset
+    select
+        *,
+        'all' as analysis,
+        'all' as subset
     from pairs
     union all
-    select focal.*, 'leave_one_organization_out', omitted.organization
+    select
+        focal.*,
+        'leave_one_organization_out' as analysis,
+        labs.organization as subset
     from focal
-    inner join (select distinct organization from focal where organization is not null) as omitted
-        on focal.organization is distinct from omitted.organization
+    inner join labs on focal.organization is distinct from labs.organization
     union all
-    select *, 'within_wave', period
+    select
+        *,
+        'within_wave' as analysis,
+        period as subset
     from focal
     where period is not null
 )

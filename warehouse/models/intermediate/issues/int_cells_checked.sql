@@ -4,10 +4,20 @@ with counts as (
 ),
 
 -- In the main arm, every model that answered is expected on every quantity that was asked.
+asked as (
+    select distinct quantity_id from counts
+    where arm = 'main'
+),
+
 grid as (
-    select *
-    from (select distinct arm, model_id, n_usual_runs from counts where arm = 'main')
-    cross join (select distinct quantity_id from counts where arm = 'main')
+    select distinct
+        counts.arm,
+        counts.model_id,
+        counts.n_usual_runs,
+        asked.quantity_id
+    from counts
+    cross join asked
+    where counts.arm = 'main'
 )
 
 select

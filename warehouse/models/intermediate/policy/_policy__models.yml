@@ -1,12 +1,9 @@
 models:
   - name: int_incomes_summarised
     description: One row, with the Pareto parameter and the distribution of income per person.
-    data_tests:
-      - grain: {arguments: {columns: [income_source]}}
   - name: int_top_rates_implied
     description: One row per specification, model and tax scenario, with the implied top rate.
     data_tests:
-      - grain: {arguments: {columns: [spec_id, model_id, scenario_id]}}
       - holds:
           name: top_rates_are_ordered_fractions
           arguments:

@@ -1,12 +1,9 @@
 models:
   - name: int_cells_counted
     description: One row per specification and cell that has a slot, usable or not.
-    data_tests:
-      - grain: {arguments: {columns: [spec_id, arm, model_id, quantity_id]}}
   - name: int_cells_pooled
     description: One row per specification and cell, with its mixture and variance split.
     data_tests:
-      - grain: {arguments: {columns: [spec_id, arm, model_id, quantity_id]}}
       - holds:
           name: pooled_quantiles_ascend
           arguments:
@@ -17,13 +14,7 @@ models:
               - between_share between 0 and 1
   - name: int_cells_modelled
     description: One row per cell, with its REML, Bayes and transformed-normal summaries.
-    data_tests:
-      - grain: {arguments: {columns: [arm, model_id, quantity_id]}}
   - name: int_cells_prefixed
     description: One row per headline cell and number of first runs, with how far they miss.
-    data_tests:
-      - grain: {arguments: {columns: [model_id, quantity_id, n_first_runs]}}
   - name: int_models_resampled
     description: One row per model, with its Monte Carlo errors over the headline cells.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}

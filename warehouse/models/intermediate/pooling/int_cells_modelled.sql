@@ -1,3 +1,5 @@
+{% set summaries = ['center', 'latent_p05', 'latent_p95', 'predictive_p05', 'predictive_p95'] %}
+
 -- The costly summaries, for the chosen specification alone. They work on the transformed scale.
 with transformed as (
     select
@@ -43,7 +45,7 @@ select
     quantity_id,
     has_paper_conventions,
     {% for method in ['reml', 'bayes'] %}
-        {% for field in ['center', 'latent_p05', 'latent_p95', 'predictive_p05', 'predictive_p95'] %}
+        {% for field in summaries %}
             {{ from_real_line(method ~ '.' ~ field) }} as {{ method }}_{{ field }},
         {% endfor %}
     {% endfor %}

@@ -1,4 +1,12 @@
-with pooled as materialized (
+with runs as (
+    select
+        *,
+        run_variance(knots) as variance
+    from {{ ref('int_runs_read') }}
+    where is_usable
+),
+
+pooled as materialized (
     select
         spec_id,
         is_chosen,
@@ -16,13 +24,7 @@ with pooled as materialized (
             list(knots order by run_index) filter (where knots is not null),
             [0.05, 0.25, 0.5, 0.75, 0.95]
         ) as mixture
-    from (
-        select
-            *,
-            run_variance(knots) as variance
-        from {{ ref('int_runs_read') }}
-        where is_usable
-    )
+    from runs
     group by spec_id, is_chosen, has_paper_conventions, arm, model_id, quantity_id
 ),
 

@@ -15,7 +15,8 @@ listed as (
     where
         is_chosen and arm = 'main' and knots is not null
         and quantity_id in (
-            select sets.quantity_id from {{ ref('int_sets_listed') }} as sets where sets.is_headline
+            select sets.quantity_id from {{ ref('int_sets_listed') }} as sets
+            where sets.is_headline
         )
     group by model_id, quantity_id
 ),

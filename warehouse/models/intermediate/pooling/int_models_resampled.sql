@@ -11,17 +11,29 @@ with cells as (
     where
         is_chosen and arm = 'main' and knots is not null
         and quantity_id in (
-            select sets.quantity_id from {{ ref('int_sets_listed') }} as sets where sets.is_headline
+            select sets.quantity_id from {{ ref('int_sets_listed') }} as sets
+            where sets.is_headline
         )
     group by model_id, quantity_id, has_paper_conventions
 ),
 
 -- One call, because the paper draws for all cells from one random stream.
 stream as materialized (
-    select resample_cells(
-        list(points order by place), list(knots order by place), 200, {{ var('resampling_seed') }}
-    ) as results
+    select
+        resample_cells(
+            list(points order by place),
+            list(knots order by place),
+            200,
+            {{ var('resampling_seed') }}
+        ) as results
     from cells
+),
+
+drawn as (
+    select
+        unnest(results) as result,
+        generate_subscripts(results, 1) as place
+    from stream
 ),
 
 resampled as (
@@ -33,12 +45,7 @@ resampled as (
             as tie_breaker,
         drawn.result.centers,
         drawn.result.widths
-    from (
-        select
-            unnest(results) as result,
-            generate_subscripts(results, 1) as place
-        from stream
-    ) as drawn
+    from drawn
     inner join cells using (place)
     inner join {{ ref('stg_registry__models') }} as models using (model_id)
 ),

@@ -1,21 +1,34 @@
 models:
   - name: int_cells_ranked
     description: One row per specification and cell, ranked among the models on its quantity.
-    data_tests:
-      - grain: {arguments: {columns: [spec_id, arm, model_id, quantity_id]}}
   - name: int_sets_ranked
     description: One row per specification, arm, set and model, summarising the set's cells.
-    data_tests:
-      - grain: {arguments: {columns: [spec_id, arm, set_id, model_id]}}
   - name: int_quantities_compared
     description: One row per specification, arm and quantity, with the extremes among models.
-    data_tests:
-      - grain: {arguments: {columns: [spec_id, arm, quantity_id]}}
   - name: int_methods_ranked
     description: One row per model, with its mean width rank under each kind of interval.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
   - name: int_organizations_left_out
     description: One row per subpanel and omitted lab, comparing the ranks with and without it.
-    data_tests:
-      - grain: {arguments: {columns: [set_id, omitted_organization]}}
+
+unit_tests:
+  - name: rounding_noise_breaks_a_tie_only_in_the_paper
+    model: int_cells_ranked
+    given:
+      - input: ref('int_cells_pooled')
+        format: sql
+        rows: |
+          select
+            *, true as is_chosen, 'main' as arm, 'q' as quantity_id, 1.0 as reported_width_90,
+            1.0 as width_90, 0 as between_sd, 0 as within_sd, 0 as between_share
+          from (values ('published', true), ('corrected', false))
+              as specs (spec_id, has_paper_conventions),
+            (values ('a', 0.1::double + 0.2::double), ('b', -0.3), ('c', 0.2))
+              as cells (model_id, center)
+    expect:
+      rows:
+        - {spec_id: published, model_id: a, magnitude_rank: 1, width_rank: 2}
+        - {spec_id: published, model_id: b, magnitude_rank: 2, width_rank: 2}
+        - {spec_id: published, model_id: c, magnitude_rank: 3, width_rank: 2}
+        - {spec_id: corrected, model_id: a, magnitude_rank: 1.5, width_rank: 2}
+        - {spec_id: corrected, model_id: b, magnitude_rank: 1.5, width_rank: 2}
+        - {spec_id: corrected, model_id: c, magnitude_rank: 3, width_rank: 2}

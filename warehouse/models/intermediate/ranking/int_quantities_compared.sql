@@ -14,9 +14,9 @@ select
     spread / nullif(mean_width_90, 0) as spread_to_width,
     count(*) filter (
         where {{ denoised('cells.center') }}
-        between {{ denoised('quantities.review_lower') }} and {{ denoised('quantities.review_upper') }}
+        between {{ denoised('review_lower') }} and {{ denoised('review_upper') }}
     ) as n_models_in_range
 from {{ ref('int_cells_ranked') }} as cells
 inner join {{ ref('stg_registry__models') }} as models using (model_id)
-inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
+inner join {{ ref('stg_registry__quantities') }} using (quantity_id)
 group by cells.spec_id, cells.is_chosen, cells.arm, cells.quantity_id

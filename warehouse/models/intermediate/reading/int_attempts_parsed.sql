@@ -1,6 +1,6 @@
 with parsed as materialized (
     select
-        * exclude (prompt, response_text),
+        * exclude (response_text),
         parse_answer(response_text) as answer
     from {{ ref('stg_raw__attempts') }}
 )
@@ -19,7 +19,8 @@ select
         when answer.quantiles is null then true
         else
             recorded_quantiles not in (answer.quantiles, {{ running_maximum('answer.quantiles') }})
-            or not coalesce(list_contains([answer.stated_point, answer.quantiles[3]], recorded_point), false)
+            or recorded_point is null
+            or not list_contains([answer.stated_point, answer.quantiles[3]], recorded_point)
     end as is_misrecorded,
     case
         when is_answered and answer.quantiles is not null then null

@@ -38,7 +38,7 @@ filled as (
         count(*) over slot as n_attempts
     from candidates
     window slot as (partition by spec_id, arm, model_id, quantity_id, run_index)
-    qualify row_number() over (slot order by is_usable desc, is_answered desc, attempt_id) = 1
+    qualify row_number() over (slot order by is_usable desc, is_answered desc, attempt_id asc) = 1
 )
 
 select

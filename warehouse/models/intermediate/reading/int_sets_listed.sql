@@ -18,9 +18,9 @@ described as (
 ),
 
 headline as (
-    select
-        coalesce(arg_min(set_id, place) filter (where set_role = 'headline'), 'all') as headline_id
+    select coalesce(arg_min(set_id, place), 'all') as headline_id
     from described
+    where set_role = 'headline'
 ),
 
 -- A study that names no headline set rests its headline figures on all its quantities.

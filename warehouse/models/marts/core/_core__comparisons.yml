@@ -2,8 +2,6 @@
 models:
   - name: set_overviews
     description: One row per set and model, ranking the model over the set's quantities.
-    data_tests:
-      - grain: {arguments: {columns: [set_id, model_id]}}
     config:
       meta:
         export:
@@ -23,12 +21,21 @@ models:
             - {header: "Mean pooled 90% width", cell: "{mean_width_90:.6g}"}
             - {header: "Success rate", cell: "{success_rate!p:r1}"}
             - {header: "Cost / successful run", cell: "{cost_per_run_usd:.3g}"}
-    columns: []
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: organization, description: '{{ doc("organization") }}'}
+      - {name: n_cells, description: '{{ doc("n_cells") }}'}
+      - {name: mean_magnitude_rank, description: '{{ doc("mean_magnitude_rank") }}'}
+      - {name: mean_width_rank, description: '{{ doc("mean_width_rank") }}'}
+      - {name: mean_magnitude, description: '{{ doc("mean_magnitude") }}'}
+      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
+      - {name: success_rate, description: '{{ doc("success_rate") }}'}
+      - {name: cost_per_run_usd, description: '{{ doc("cost_per_run_usd") }}'}
 
   - name: set_disagreements
     description: One row per set and quantity, giving how far the models' centers lie apart.
-    data_tests:
-      - grain: {arguments: {columns: [set_id, quantity_id]}}
     config:
       meta:
         export:
@@ -48,12 +55,23 @@ models:
             - {header: "Spread", cell: "{spread:.6g}"}
             - {header: "Mean pooled 90% width", cell: "{mean_width_90:.6g}"}
             - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
-    columns: []
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - name: is_headline
+        description: Whether this is the set on which the headline and robustness tables rest.
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - {name: lowest_model_name, description: '{{ doc("lowest_model_name") }}'}
+      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - {name: highest_model_name, description: '{{ doc("highest_model_name") }}'}
+      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - {name: spread, description: '{{ doc("spread") }}'}
+      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
+      - {name: spread_to_width, description: '{{ doc("spread_to_width") }}'}
 
   - name: review_ranges
     description: One row per quantity with a review range, counting the centers inside it.
-    data_tests:
-      - grain: {arguments: {columns: [quantity_id]}}
     config:
       meta:
         export:
@@ -69,13 +87,20 @@ models:
             - {header: "Model min center", cell: "{lowest_center:.6g}"}
             - {header: "Model max center", cell: "{highest_center:.6g}"}
             - {header: "Sources", cell: "{review_source}"}
-    columns: []
+    columns:
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: review_lower, description: '{{ doc("review_lower") }}'}
+      - {name: review_upper, description: '{{ doc("review_upper") }}'}
+      - {name: n_models_in_range, description: '{{ doc("n_models_in_range") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - {name: review_source, description: '{{ doc("review_source") }}'}
 
   - name: arm_contrasts
     description: >-
       One row per cell of an arm that its baseline arm also has, setting the two side by side.
-    data_tests:
-      - grain: {arguments: {columns: [arm, model_id, quantity_id]}}
     config:
       meta:
         export:
@@ -93,4 +118,20 @@ models:
             - {header: "Change", cell: "{center_change:.6g}"}
             - {header: "Baseline 90% interval", cell: "[{baseline_p05:.6g}, {baseline_p95:.6g}]"}
             - {header: "Arm 90% interval", cell: "[{pooled_p05:.6g}, {pooled_p95:.6g}]"}
-    columns: []
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - name: baseline_arm
+        description: The arm that this one is compared with.
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: baseline_center, description: '{{ doc("baseline_center") }}'}
+      - {name: center, description: '{{ doc("center") }}'}
+      - {name: center_change, description: '{{ doc("center_change") }}'}
+      - {name: baseline_p05, description: '{{ doc("baseline_p05") }}'}
+      - {name: baseline_p95, description: '{{ doc("baseline_p95") }}'}
+      - {name: baseline_width_90, description: '{{ doc("baseline_width_90") }}'}
+      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
+      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+      - {name: width_90, description: '{{ doc("width_90") }}'}

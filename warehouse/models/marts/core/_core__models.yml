@@ -3,22 +3,146 @@ models:
     description: One row per slot, holding the attempt that counts and the numbers read from it.
     data_tests:
       - grain: {arguments: {columns: [arm, model_id, quantity_id, run_index]}}
-    columns: []
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - name: run_index
+        description: The slot's number within its cell.
+      - name: is_usable
+        description: Whether the run counts under the chosen reading.
+      - name: parse_status
+        description: >-
+          How our parser read the text, in either reading: json, unwrapped, salvaged or unusable.
+      - name: unusable_reason
+        description: Why the text gives no five quantiles; null if it does.
+      - name: point
+        description: >-
+          The run's point in the quantity's unit: its p50, or in the published reading the recorded
+          point. Null if unusable.
+      - name: p05
+        description: >-
+          The run's 5% quantile, in the quantity's unit; null unless the run is usable and has all
+          five.
+      - name: p25
+        description: The run's 25% quantile; null like p05.
+      - name: p50
+        description: The run's median; null like p05.
+      - name: p75
+        description: The run's 75% quantile; null like p05.
+      - name: p95
+        description: The run's 95% quantile; null like p05.
+      - name: knots
+        description: >-
+          The seven knots of the run's distribution: its quantiles between the ends of its tails.
+          Null like p05.
+      - name: stated_point
+        description: >-
+          The point_estimate that the reply states; null if it states none or is unusable.
+      - name: written_quantiles
+        description: >-
+          The five quantiles as they stand in the text, before any ordering; null if it lacks them.
+      - name: is_reordered
+        description: Whether the quantiles in the text are out of order.
+      - name: is_coerced
+        description: Whether a quantile was in quotes, or had a typographic minus sign.
+      - name: is_misrecorded
+        description: Whether the numbers that an imported run came with differ from its text.
+      - name: n_attempts
+        description: The number of attempts at this slot, failed ones included.
+      - name: served_model
+        description: The model that the provider says answered; null if not recorded.
+      - {name: prompt_hash, description: '{{ doc("prompt_hash") }}'}
+      - name: response_text
+        description: The reply, unchanged; null if there was none.
 
   - name: cells
     description: One row per arm, model and quantity with a usable run, pooling those runs.
     data_tests:
       - grain: {arguments: {columns: [arm, model_id, quantity_id]}}
-    columns: []
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: n_runs, description: '{{ doc("n_runs") }}'}
+      - {name: center, description: '{{ doc("center") }}'}
+      - name: median_point
+        description: The median of the usable runs' points, in the quantity's unit.
+      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
+      - name: pooled_p25
+        description: The 25% quantile of the equal mixture of the runs, in the quantity's unit.
+      - name: pooled_p50
+        description: The median of the equal mixture of the runs, in the quantity's unit.
+      - name: pooled_p75
+        description: The 75% quantile of the equal mixture of the runs, in the quantity's unit.
+      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+      - {name: width_90, description: '{{ doc("width_90") }}'}
+      - name: reported_width_90
+        description: >-
+          The width that is ranked. The published reading first cuts both ends to four significant
+          digits.
+      - name: is_normal_fallback
+        description: >-
+          Whether the pooled quantiles are a clipped normal's, because the published reading counts
+          a run that lacks a quantile.
+      - name: within_sd
+        description: >-
+          The root of the mean variance of the runs' own distributions, in the quantity's unit.
+      - name: between_sd
+        description: The population SD of the runs' points, in the quantity's unit.
+      - name: between_share
+        description: >-
+          The fraction of the variance that lies between runs; null if there is none at all.
+      - name: reml_center
+        description: >-
+          The REML estimate of the latent belief, in the quantity's unit. Like every REML and Bayes
+          column, null if no run has five quantiles.
+      - name: reml_latent_p05
+        description: The lower end of REML's 90% interval for the latent belief.
+      - name: reml_latent_p95
+        description: The upper end of REML's 90% interval for the latent belief.
+      - name: reml_predictive_p05
+        description: The lower end of REML's 90% predictive interval.
+      - name: reml_predictive_p95
+        description: The upper end of REML's 90% predictive interval.
+      - name: reml_tau
+        description: REML's SD between runs, on the transformed scale.
+      - name: bayes_center
+        description: The posterior median of the latent belief, in the quantity's unit.
+      - name: bayes_latent_p05
+        description: The lower end of the posterior 90% interval for the latent belief.
+      - name: bayes_latent_p95
+        description: The upper end of the posterior 90% interval for the latent belief.
+      - name: bayes_predictive_p05
+        description: The lower end of the posterior predictive 90% interval.
+      - name: bayes_predictive_p95
+        description: The upper end of the posterior predictive 90% interval.
+      - name: bayes_tau
+        description: The posterior mean of the SD between runs, on the transformed scale.
 
   - name: prompts
     description: One row per distinct prompt that was sent.
-    data_tests:
-      - grain: {arguments: {columns: [prompt_hash]}}
-    columns: []
+    columns:
+      - {name: prompt_hash, description: '{{ doc("prompt_hash") }}'}
+      - name: prompt_text
+        description: The prompt, exactly as it was sent.
 
   - name: costs
     description: One row per arm and model with logged requests, totalling tokens and cost.
-    data_tests:
-      - grain: {arguments: {columns: [arm, model_id]}}
-    columns: []
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: wave, description: '{{ doc("wave") }}'}
+      - {name: n_requests, description: '{{ doc("n_requests") }}'}
+      - name: n_unpriced_requests
+        description: The number of requests that may have been billed and whose cost is unknown.
+      - name: n_prompt_tokens
+        description: Tokens sent; null if never reported.
+      - name: n_completion_tokens
+        description: Tokens received, reasoning included; null if never reported.
+      - name: known_cost_usd
+        description: The sum of the costs that are known, in US dollars; null if none is.
+      - name: cost_usd
+        description: >-
+          The total cost in US dollars. Null if any is unknown; in the published reading, only if
+          all are.

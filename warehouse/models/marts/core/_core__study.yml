@@ -1,18 +1,83 @@
 models:
   - name: study
     description: One row per study, saying what this build was made from.
-    data_tests:
-      - grain: {arguments: {columns: [title]}}
-    columns: []
+    columns:
+      - name: title
+        description: The study's title.
+      - name: reading
+        description: >-
+          The reading that the marts show: published or corrected.
+      - name: is_synthetic
+        description: Whether the answers are simulated.
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - name: n_quantities
+        description: The number of quantities that have been asked about.
+      - {name: n_runs, description: '{{ doc("n_runs") }}'}
+      - name: income_source
+        description: Where the income figures of Tables 4, A12 and A13 come from.
+      - name: pareto_a
+        description: The Pareto parameter of the top 1% of incomes.
+      - name: score_release
+        description: The leaderboard release in use; null if there are no scores.
+      - name: fingerprint
+        description: >-
+          A hash of the raw lines and the registries. Equal inputs give equal fingerprints.
 
   - name: panel_models
     description: One row per registered model, whether it has runs or not.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: model_order, description: '{{ doc("model_order") }}'}
+      - {name: organization, description: '{{ doc("organization") }}'}
+      - name: country
+        description: The country of the model's lab; null if not stated.
+      - {name: wave, description: '{{ doc("wave") }}'}
+      - name: is_frontier
+        description: Whether the registry marks the model as its lab's best.
+      - name: predecessor_id
+        description: The model that this one succeeds; null if none.
+      - name: litellm_model
+        description: >-
+          The provider and model as LiteLLM names them; null if answers are only imported.
+      - name: mechanism
+        description: >-
+          How structured output is asked for: json_schema, function_call or json_object.
+      - name: max_tokens
+        description: The completion budget of one answer, in tokens.
+      - name: temperature
+        description: The sampling temperature; null if none is sent.
+      - name: reasoning_effort
+        description: The reasoning effort; null if none is sent.
+      - name: samples_per_request
+        description: The most answers that one request asks for.
 
   - name: panel_quantities
     description: One row per registered quantity.
-    data_tests:
-      - grain: {arguments: {columns: [quantity_id]}}
-    columns: []
+    columns:
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: quantity_order, description: '{{ doc("quantity_order") }}'}
+      - name: definition
+        description: What the quantity is; null if its answers are only imported.
+      - name: interpretation
+        description: Which reading of the quantity is meant; null if not stated.
+      - name: population
+        description: Whom or where the quantity is about; null if not stated.
+      - name: unit
+        description: The quantity's unit; null if not stated.
+      - {name: lower_support, description: '{{ doc("lower_support") }}'}
+      - {name: upper_support, description: '{{ doc("upper_support") }}'}
+      - name: set_ids
+        description: The sets that the registry puts the quantity in.
+      - name: has_sign_clarifier
+        description: Whether prompts spell out what each sign means.
+      - {name: review_lower, description: '{{ doc("review_lower") }}'}
+      - {name: review_upper, description: '{{ doc("review_upper") }}'}
+      - {name: review_source, description: '{{ doc("review_source") }}'}
+      - name: true_value
+        description: >-
+          The known answer, in the quantity's unit; null while unresolved. It is never sent to a
+          model.
+      - name: true_value_source
+        description: Where the known answer is from; null if not stated.

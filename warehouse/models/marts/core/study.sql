@@ -1,18 +1,24 @@
+{% set seeds = [
+    'settings', 'sets', 'scores', 'predictors', 'tax_scenarios', 'flat_tax_rates',
+    'published_incomes'
+] %}
+
 with lines as (
     select line_hash from {{ ref('int_attempts_parsed') }}
     union all
     select line_hash from {{ ref('stg_raw__requests') }}
 ),
 
--- A sum ignores the order of the raw lines, and where they were read from. Seeds keep theirs.
+-- A sum ignores the order of the raw lines, and where they were read from.
 digests (digest) as (
     select coalesce(sum(('0x' || left(line_hash, 16))::ubigint), 0)::varchar from lines
-    {% for seed in [
-        'settings', 'models', 'quantities', 'arms', 'sets', 'scores', 'predictors',
-        'tax_scenarios', 'flat_tax_rates', 'published_incomes'
-    ] %}
+    {% for name in ['stg_registry__models', 'stg_registry__quantities', 'stg_registry__arms'] %}
         union all
-        select md5(string_agg(entry::varchar, '' order by rowid)) from {{ ref(seed) }} as entry
+        select md5(list_sort(list({{ name }}))::varchar) from {{ ref(name) }}
+    {% endfor %}
+    {% for name in seeds %}
+        union all
+        select md5(list({{ name }} order by rowid)::varchar) from {{ ref(name) }}
     {% endfor %}
 ),
 

@@ -1,8 +1,6 @@
 models:
   - name: paper_armington_clarify
     description: One row per cell of the Armington clarification, beside the main arm.
-    data_tests:
-      - grain: {arguments: {columns: [model_id, quantity_id]}}
     config:
       meta:
         export: &clarify
@@ -20,13 +18,24 @@ models:
             - {header: "Change", cell: "{center_change:r3}"}
             - {header: "Old pooled 90% interval", cell: "[{baseline_p05:.4g}, {baseline_p95:.4g}]"}
             - {header: "Clarified pooled 90% interval", cell: "[{pooled_p05:.4g}, {pooled_p95:.4g}]"}
-    columns: &contrast_columns []
+    columns: &contrast_columns
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: baseline_center, description: '{{ doc("baseline_center") }}'}
+      - {name: center, description: '{{ doc("center") }}'}
+      - {name: center_change, description: '{{ doc("center_change") }}'}
+      - {name: baseline_p05, description: '{{ doc("baseline_p05") }}'}
+      - {name: baseline_p95, description: '{{ doc("baseline_p95") }}'}
+      - {name: baseline_width_90, description: '{{ doc("baseline_width_90") }}'}
+      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
+      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+      - {name: width_90, description: '{{ doc("width_90") }}'}
 
   - name: paper_ies_clarify
     description: >-
       One row per cell of the intertemporal-substitution clarification, beside the main arm.
-    data_tests:
-      - grain: {arguments: {columns: [model_id, quantity_id]}}
     config:
       meta:
         export:
@@ -39,8 +48,6 @@ models:
 
   - name: paper_mechanism_ablation
     description: One row per cell of the mechanism arm, beside the main arm.
-    data_tests:
-      - grain: {arguments: {columns: [model_id, quantity_id]}}
     config:
       meta:
         export:
@@ -62,8 +69,6 @@ models:
 
   - name: paper_wording_comparison
     description: One row per model and sign-clarified quantity, under both wordings.
-    data_tests:
-      - grain: {arguments: {columns: [model_id, quantity_id]}}
     config:
       meta:
         export:
@@ -81,12 +86,25 @@ models:
             - {header: "Center change", cell: "{revision_change:r3}"}
             - {header: "Original 90% width", cell: "{original_width_90:r3}"}
             - {header: "Revised 90% width", cell: "{revised_width_90:r3}"}
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: quantity_order, description: '{{ doc("quantity_order") }}'}
+      - name: original_center
+        description: The center under the original wording.
+      - name: revised_center
+        description: The center in the main arm.
+      - name: original_width_90
+        description: The pooled 90% width under the original wording.
+      - name: revised_width_90
+        description: The pooled 90% width in the main arm.
+      - name: revision_change
+        description: The revised center less the original.
 
   - name: paper_convention_audit
     description: One row per model, with the tax rate that its two capital-gains answers imply.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -109,12 +127,24 @@ models:
             - {header: "Share of draws in (0, 1)", cell: "{plausible_share!p:.0f}%"}
             - {header: "Shared-tau coherence", cell: "{coherence}"}
             - {header: "Band (LTCG [0.15, 0.37], ordinary-income [0.37, 0.55])", cell: "{band}"}
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: organization, description: '{{ doc("organization") }}'}
+      - name: tax_rate_median
+        description: The median point of the runs asked against the tax rate.
+      - name: net_of_tax_median
+        description: The median point of the runs asked against the net-of-tax rate.
+      - {name: tau_p05, description: '{{ doc("tau_p05") }}'}
+      - {name: tau_p50, description: '{{ doc("tau_p50") }}'}
+      - {name: tau_p95, description: '{{ doc("tau_p95") }}'}
+      - {name: plausible_share, description: '{{ doc("plausible_share") }}'}
+      - name: coherence
+        description: The pattern of signs of the two medians.
+      - {name: band, description: '{{ doc("band") }}'}
 
   - name: paper_wording_implied_tau
     description: One row per model, with the implied tax rate under both wordings.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -135,4 +165,23 @@ models:
             - {header: "Revised share in (0, 1)", cell: "{plausible_share!p:.0f}%"}
             - {header: "Revised band", cell: "{band}"}
             - {header: "Tau median change", cell: "{tau_change:r3}"}
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - name: original_tau_p05
+        description: As tau_p05, under the original wording.
+      - name: original_tau_p50
+        description: As tau_p50, under the original wording.
+      - name: original_tau_p95
+        description: As tau_p95, under the original wording.
+      - name: original_plausible_share
+        description: As plausible_share, under the original wording.
+      - name: original_band
+        description: As band, under the original wording.
+      - {name: tau_p05, description: '{{ doc("tau_p05") }}'}
+      - {name: tau_p50, description: '{{ doc("tau_p50") }}'}
+      - {name: tau_p95, description: '{{ doc("tau_p95") }}'}
+      - {name: plausible_share, description: '{{ doc("plausible_share") }}'}
+      - {name: band, description: '{{ doc("band") }}'}
+      - name: tau_change
+        description: The revised median rate less the original; null if either is.

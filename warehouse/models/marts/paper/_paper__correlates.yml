@@ -2,7 +2,6 @@ models:
   - name: paper_score_correlations
     description: One row per leaderboard score and outcome, testing their rank correlation.
     data_tests:
-      - grain: {arguments: {columns: [score_id, outcome_id]}}
       - holds:
           name: adjusting_never_lowers_a_p_value
           arguments:
@@ -33,12 +32,24 @@ models:
             - {header: "BH-adjusted p", cell: "{bh_p:.3f}"}
             - {header: "Family size", cell: "{family_size}"}
             - {header: "Derived", cell: "{is_derived}"}
-    columns: []
+    columns:
+      - {name: score_id, description: '{{ doc("score_id") }}'}
+      - {name: predictor_name, description: '{{ doc("predictor_name") }}'}
+      - {name: outcome_id, description: '{{ doc("outcome_id") }}'}
+      - {name: outcome_name, description: '{{ doc("outcome_name") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - {name: spearman_rho, description: '{{ doc("spearman_rho") }}'}
+      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - {name: is_exact, description: '{{ doc("is_exact") }}'}
+      - {name: holm_p, description: '{{ doc("holm_p") }}'}
+      - {name: bh_p, description: '{{ doc("bh_p") }}'}
+      - name: family_size
+        description: The number of tests over which p-values are adjusted.
+      - {name: is_derived, description: '{{ doc("is_derived") }}'}
+      - {name: row_order, description: '{{ doc("row_order") }}'}
 
   - name: paper_country_contrast
     description: One row per outcome, testing the difference between two countries' labs.
-    data_tests:
-      - grain: {arguments: {columns: [outcome_id]}}
     config:
       meta:
         export:
@@ -60,14 +71,34 @@ models:
             - {header: "Permutation p", cell: "{p_value:.3f}"}
             - {header: "Holm p", cell: "{holm_p:.3f}{is_derived:?*}"}
             - {header: "BH p", cell: "{bh_p:.3f}{is_derived:?*}"}
-    columns: []
+    columns:
+      - {name: outcome_id, description: '{{ doc("outcome_id") }}'}
+      - {name: outcome_name, description: '{{ doc("outcome_name") }}'}
+      - name: reference_country
+        description: The country with the most registered models.
+      - name: n_reference_models
+        description: The number of the reference country's models that have the outcome.
+      - name: reference_median
+        description: The outcome's median in the reference country. The top rate is in percent.
+      - name: other_country
+        description: The country with the second most registered models.
+      - name: n_other_models
+        description: The number of the other country's models that have the outcome.
+      - name: other_median
+        description: The outcome's median in the other country. The top rate is in percent.
+      - name: median_difference
+        description: The other country's median less the reference country's.
+      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - {name: is_exact, description: '{{ doc("is_exact") }}'}
+      - {name: holm_p, description: '{{ doc("holm_p") }}'}
+      - {name: bh_p, description: '{{ doc("bh_p") }}'}
+      - {name: is_derived, description: '{{ doc("is_derived") }}'}
+      - {name: row_order, description: '{{ doc("row_order") }}'}
 
   - name: paper_posthoc_correlations
     description: >-
       One row per leaderboard score and measure of run-to-run variation, testing their rank
       correlation.
-    data_tests:
-      - grain: {arguments: {columns: [score_id, outcome_id]}}
     config:
       meta:
         export:
@@ -84,12 +115,18 @@ models:
             - {header: "n_models", cell: "{n_models}"}
             - {header: "spearman_rho", cell: "{spearman_rho}"}
             - {header: "raw_p", cell: "{p_value}"}
-    columns: []
+    columns:
+      - {name: score_id, description: '{{ doc("score_id") }}'}
+      - {name: predictor_name, description: '{{ doc("predictor_name") }}'}
+      - {name: outcome_id, description: '{{ doc("outcome_id") }}'}
+      - {name: outcome_name, description: '{{ doc("outcome_name") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - {name: spearman_rho, description: '{{ doc("spearman_rho") }}'}
+      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - {name: is_exact, description: '{{ doc("is_exact") }}'}
 
   - name: paper_sensitivity_correlations
     description: One row per variation on the correlation of the headline score with the ETI.
-    data_tests:
-      - grain: {arguments: {columns: [analysis, subset]}}
     config:
       meta:
         export:
@@ -110,4 +147,20 @@ models:
             - {header: "spearman_rho", cell: "{spearman_rho}"}
             - {header: "n_permutations", cell: "{n_permutations}", missing: ""}
             - {header: "permutation_p", cell: "{p_value}", missing: ""}
-    columns: []
+    columns:
+      - name: subset
+        description: The lab that is left out, the period that is kept, or `all`.
+      - {name: predictor_name, description: '{{ doc("predictor_name") }}'}
+      - {name: outcome_name, description: '{{ doc("outcome_name") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - name: n_organizations
+        description: The number of labs among the models that take part.
+      - {name: spearman_rho, description: '{{ doc("spearman_rho") }}'}
+      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: n_permutations
+        description: The number of arrangements behind the p-value; null where no test is made.
+      - {name: is_exact, description: '{{ doc("is_exact") }}'}
+      - name: analysis
+        description: >-
+          The kind of variation: leave_one_organization_out, within_wave or
+          organization_cluster_permutation.

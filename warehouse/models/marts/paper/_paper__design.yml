@@ -1,8 +1,6 @@
 models:
   - name: paper_harness_disclosure
     description: One row per registered model that can be called, stating how it is asked.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -23,12 +21,27 @@ models:
             - {header: "Reasoning config", cell: "{reasoning_label}"}
             - {header: "API identifier", cell: "{api_identifier}"}
             - {header: "Identifier type", cell: "{identifier_type}"}
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: model_order, description: '{{ doc("model_order") }}'}
+      - name: provider_path
+        description: The route by which the model was called.
+      - name: mechanism_label
+        description: The output mechanism, in words.
+      - name: budget_label
+        description: The completion budget in tokens, with any exception.
+      - name: sampling_label
+        description: The temperature and the batching, in words.
+      - name: reasoning_label
+        description: The reasoning setting, in words.
+      - name: api_identifier
+        description: The name under which the model was requested.
+      - name: identifier_type
+        description: Whether that name is an alias, a preview alias or a dated snapshot.
 
   - name: paper_support_bounds
     description: One row per registered quantity, with the bounds at which its tails end.
-    data_tests:
-      - grain: {arguments: {columns: [quantity_id]}}
     config:
       meta:
         export:
@@ -43,12 +56,14 @@ models:
             - {header: "Quantity id", cell: "{quantity_id}"}
             - {header: "Lower support", cell: "{lower_support}"}
             - {header: "Upper support", cell: "{upper_support}"}
-    columns: []
+    columns:
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: lower_support, description: '{{ doc("lower_support") }}'}
+      - {name: upper_support, description: '{{ doc("upper_support") }}'}
 
   - name: paper_tool_use
     description: One row per model that was offered tools, and one for all, counting their use.
-    data_tests:
-      - grain: {arguments: {columns: [row_order]}}
     config:
       meta:
         export:
@@ -67,4 +82,21 @@ models:
             - {header: "Requests with code use", cell: "{n_code_requests}"}
             - {header: "Share with code use", cell: "{code_share!p:r1}"}
             - {header: "Total code calls", cell: "{n_code_calls}"}
-    columns: []
+    columns:
+      - name: model_id
+        description: The model's id; null in the row that totals all models.
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: row_order, description: '{{ doc("row_order") }}'}
+      - {name: n_requests, description: '{{ doc("n_requests") }}'}
+      - name: n_web_requests
+        description: The number of requests that searched the web.
+      - name: web_share
+        description: The fraction of requests that searched the web.
+      - name: n_web_calls
+        description: The number of web searches.
+      - name: n_code_requests
+        description: The number of requests that ran code.
+      - name: code_share
+        description: The fraction of requests that ran code.
+      - name: n_code_calls
+        description: The number of times that code was run.

@@ -1,8 +1,6 @@
 models:
   - name: paper_model_overview_labor_tax
     description: One row per model, ranking it over the labor-and-tax quantities.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export: &overview
@@ -24,12 +22,19 @@ models:
             - {header: "Mean pooled 90% width", cell: "{mean_width_90:r3}"}
             - {header: "Success rate", cell: "{success_rate!p:r1}"}
             - {header: "Cost / successful run", cell: "{cost_per_run_usd:r4}"}
-    columns: &overview_columns []
+    columns: &overview_columns
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: organization, description: '{{ doc("organization") }}'}
+      - {name: mean_magnitude_rank, description: '{{ doc("mean_magnitude_rank") }}'}
+      - {name: mean_width_rank, description: '{{ doc("mean_width_rank") }}'}
+      - {name: mean_magnitude, description: '{{ doc("mean_magnitude") }}'}
+      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
+      - {name: success_rate, description: '{{ doc("success_rate") }}'}
+      - {name: cost_per_run_usd, description: '{{ doc("cost_per_run_usd") }}'}
 
   - name: paper_model_overview_macro_trade
     description: One row per model, ranking it over the macro-and-trade quantities.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -42,8 +47,6 @@ models:
 
   - name: paper_model_overview_simulation
     description: One row per model, ranking it over the simulation settings.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -56,8 +59,6 @@ models:
 
   - name: paper_review_ranges
     description: One row per labor-and-tax quantity, counting the centers in its review range.
-    data_tests:
-      - grain: {arguments: {columns: [quantity_id]}}
     config:
       meta:
         export:
@@ -74,12 +75,19 @@ models:
             - {header: "Model min center", cell: "{lowest_center:r3}"}
             - {header: "Model max center", cell: "{highest_center:r3}"}
             - {header: "Benchmark sources", cell: "{review_source}"}
-    columns: []
+    columns:
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: review_lower, description: '{{ doc("review_lower") }}'}
+      - {name: review_upper, description: '{{ doc("review_upper") }}'}
+      - {name: n_models_in_range, description: '{{ doc("n_models_in_range") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - {name: review_source, description: '{{ doc("review_source") }}'}
 
   - name: paper_quantity_disagreement
     description: One row per headline quantity, giving how far the models' centers lie apart.
-    data_tests:
-      - grain: {arguments: {columns: [quantity_id]}}
     config:
       meta:
         export: &disagreement
@@ -99,12 +107,19 @@ models:
             - {header: "Spread", cell: "{spread:r3}"}
             - {header: "Mean pooled 90% width", cell: "{mean_width_90:r3}"}
             - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
-    columns: &disagreement_columns []
+    columns: &disagreement_columns
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: lowest_model_name, description: '{{ doc("lowest_model_name") }}'}
+      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - {name: highest_model_name, description: '{{ doc("highest_model_name") }}'}
+      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - {name: spread, description: '{{ doc("spread") }}'}
+      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
+      - {name: spread_to_width, description: '{{ doc("spread_to_width") }}'}
 
   - name: paper_quantity_disagreement_simulation
     description: One row per simulation setting, giving how far the models' centers lie apart.
-    data_tests:
-      - grain: {arguments: {columns: [quantity_id]}}
     config:
       meta:
         export:

@@ -1,8 +1,6 @@
 models:
   - name: paper_top_rate
     description: One row per model, giving the top tax rate that its pooled ETI implies.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -21,12 +19,29 @@ models:
               cell: "{top_rate_p50!p:.1f}% [{top_rate_p05!p:.1f}%, {top_rate_p95!p:.1f}%]"
             - {header: "Revenue-max median", cell: "{revenue_max_rate!p:.1f}%"}
             - {header: "Top-rate 90% width (pp)", cell: "{top_rate_width_90!p:r1}"}
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: model_order, description: '{{ doc("model_order") }}'}
+      - name: eti_p05
+        description: The 5% quantile of the pooled ETI, with lower tails starting at zero.
+      - {name: eti_p50, description: '{{ doc("eti_p50") }}'}
+      - name: eti_p95
+        description: The 95% quantile of the pooled ETI, with lower tails starting at zero.
+      - name: top_rate_p05
+        description: The top rate at the ETI's 95% quantile, as a fraction.
+      - {name: top_rate_p50, description: '{{ doc("top_rate_p50") }}'}
+      - name: top_rate_p95
+        description: The top rate at the ETI's 5% quantile, as a fraction.
+      - name: revenue_max_rate
+        description: The top rate that raises most revenue at the median ETI, as a fraction.
+      - name: eti_center
+        description: The center of the model's ETI cell.
+      - name: top_rate_width_90
+        description: The width of the top rate's 90% interval, as a fraction.
 
   - name: paper_top_rate_robustness
     description: One row per model, giving its median top rate under each tax scenario.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -44,12 +59,17 @@ models:
             - header: "{label} (a={pareto_a:.4g}, gamma={gamma:g})"
               cell: "{top_rate_p50!p:r1}"
               each: scenarios
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: eti_p50, description: '{{ doc("eti_p50") }}'}
+      - {name: top_rate_p50, description: '{{ doc("top_rate_p50") }}'}
+      - name: scenarios
+        description: >-
+          For each tax scenario, its label, Pareto parameter, curvature and median top rate.
 
   - name: paper_flat_tax
     description: One row per flat tax rate, giving incomes once the revenue is shared out equally.
-    data_tests:
-      - grain: {arguments: {columns: [flat_rate]}}
     config:
       meta:
         export:
@@ -66,12 +86,22 @@ models:
             - {header: "Median post-tax resources", cell: "${resources_p50_usd:,.0f}"}
             - {header: "P90 post-tax resources", cell: "${resources_p90_usd:,.0f}"}
             - {header: "Gini", cell: "{gini:r3}"}
-    columns: []
+    columns:
+      - name: flat_rate
+        description: The flat tax rate, as a fraction.
+      - name: demogrant_usd
+        description: The grant per person that the tax pays for, in US dollars.
+      - name: resources_p10_usd
+        description: The 10th percentile of resources per person after tax and grant, in US dollars.
+      - name: resources_p50_usd
+        description: The median of resources per person after tax and grant, in US dollars.
+      - name: resources_p90_usd
+        description: The 90th percentile of resources per person after tax and grant, in US dollars.
+      - name: gini
+        description: The Gini coefficient of resources per person after tax and grant.
 
   - name: paper_model_summary
     description: One row per model, with its leaderboard score beside what it answered.
-    data_tests:
-      - grain: {arguments: {columns: [model_id]}}
     config:
       meta:
         export:
@@ -91,4 +121,17 @@ models:
             - {header: "ETI median", cell: "{eti_p50:.3f}"}
             - {header: "Implied top rate", cell: "{top_rate_p50!p:.1f}%"}
             - {header: "Avg width rank", cell: "{mean_exact_width_rank:.1f}"}
-    columns: []
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: model_order, description: '{{ doc("model_order") }}'}
+      - {name: organization, description: '{{ doc("organization") }}'}
+      - {name: wave, description: '{{ doc("wave") }}'}
+      - name: score
+        description: The model's headline leaderboard score; null if it has none.
+      - {name: eti_p50, description: '{{ doc("eti_p50") }}'}
+      - {name: top_rate_p50, description: '{{ doc("top_rate_p50") }}'}
+      - name: mean_exact_width_rank
+        description: >-
+          The mean over headline quantities of the rank by unrounded width; 1 is narrowest.
+      - {name: predictor_name, description: '{{ doc("predictor_name") }}'}

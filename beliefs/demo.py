@@ -1,0 +1,103 @@
+"""`beliefs demo`: write a synthetic study, then import and build it like any other."""
+
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from beliefs import simulation
+from beliefs.simulation import Design
+from ingest import prompts
+from ingest.importer import import_paths
+from warehouse.build import build
+from warehouse.errors import StudyError
+from warehouse.registries import (
+    Arm,
+    Model,
+    Predictor,
+    Quantity,
+    QuantitySet,
+    Score,
+    Settings,
+    read_registry,
+    split_list,
+)
+from warehouse.study import PACKAGE, Study, write_registry
+
+_MODELS_IN_SIDE_ARMS = {"mechanism": 1, "original-wording": 3, "tools": 3, "pilot": 1, "probe": 1}
+
+
+def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
+    """Simulate, import and build. In a folder that holds this demo already, only rebuild."""
+    say(f"Simulating {design.n_models} fictional models. Every answer is synthetic.")
+    results = write_demo(folder, design)
+    study = Study.open(folder)
+    for line in import_paths(study, [results]):
+        say(line)
+    say("Building with dbt...")
+    build(study)
+
+
+def write_demo(folder: Path, design: Design) -> Path:
+    """Write the registries and the result files, unless they are there; return the results."""
+    study, results, stamp = Study(folder), folder / "synthetic-results", folder / "simulation.json"
+    description = json.dumps(asdict(design))
+    if not stamp.exists():
+        study.check_is_new()
+        folder.mkdir(parents=True, exist_ok=True)
+        stamp.write_text(description)
+    elif stamp.read_text() != description:
+        raise StudyError(f"{folder} holds a demo of another size or seed. Give a new --study.")
+    if not results.exists():
+        _write_registries(study, design)
+        draft = study.scratch / results.name
+        shutil.rmtree(draft, ignore_errors=True)
+        _write_results(study, design, draft)
+        draft.rename(results)
+    return results
+
+
+def _write_registries(study: Study, design: Design) -> None:
+    seeds = PACKAGE / "seeds"
+    models = simulation.invent_models(design)
+    real = read_registry(seeds / "quantities.csv", Quantity)
+    study.write_settings(Settings(title="Synthetic demo", runs=design.n_runs, is_synthetic=True))
+    write_registry(study.path_of(Model), Model, models)
+    write_registry(study.path_of(Quantity), Quantity, simulation.invent_quantities(design, real))
+    write_registry(study.path_of(Score), Score, simulation.invent_scores(design, models))
+    predictors = [
+        Predictor(score_id="tax", name="Synthetic tax score"),
+        Predictor(score_id="overall", name="Synthetic overall score", is_headline=True),
+    ]
+    write_registry(study.path_of(Predictor), Predictor, predictors)
+    shutil.copyfile(seeds / "sets.csv", study.path_of(QuantitySet))
+
+    clarified = ";".join(key for key, each in study.quantities.items() if each.sign_clarifier)
+    arms = []
+    for arm in read_registry(seeds / "arms.csv", Arm):
+        update: dict[str, object] = {"notes": "Synthetic."}
+        if count := _MODELS_IN_SIDE_ARMS.get(arm.arm):
+            update["models"] = ";".join(model.model_id for model in models[:count])
+            update["quantities"] = arm.quantities or clarified
+            update["is_sign_reversed"] = arm.arm == "original-wording"
+        arm = arm.model_copy(update=update)
+        if all(map(study.quantities_named, split_list(arm.quantities))):
+            arms.append(arm)
+    write_registry(study.path_of(Arm), Arm, arms)
+
+
+def _write_results(study: Study, design: Design, results: Path) -> None:
+    template = prompts.read_template(prompts.DEFAULT_TEMPLATE)
+    for arm in study.arms.values():
+        asked = {q: prompts.render(template, q, arm) for q in study.quantities_in(arm)}
+        for model in study.models_in(arm):
+            files = defaultdict(list)
+            for quantity, prompt in asked.items():
+                for name, record in simulation.simulate_cell(design, arm, model, quantity, prompt):
+                    files[name].append(json.dumps(record) + "\n")
+            folder = results / f"{model.model_id}-{arm.arm}-batch{design.n_runs}"
+            folder.mkdir(parents=True)
+            for name, lines in files.items():
+                (folder / name).write_text("".join(lines), encoding="utf-8")

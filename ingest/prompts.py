@@ -1,0 +1,88 @@
+"""Make the text that a model is sent: from a template, or from a prompt that was imported."""
+
+import re
+from pathlib import Path
+from string import Template
+
+from warehouse.errors import StudyError
+from warehouse.registries import Arm, Quantity
+from warehouse.sheets import read_text
+
+DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.txt")
+_FROM_QUANTITY = ("name", "definition", "interpretation", "population", "unit")
+_PLACEHOLDERS = (*_FROM_QUANTITY, "rules", "sign_clarifier", "clarification")
+_MEMORY_RULES = (
+    "Rely on what you already know. Use no search, code or other tool, and do not try to piece "
+    "together a survey of the evidence: say what you yourself believe."
+)
+_TOOL_RULES = "You may search the web and run code first. Then say what you yourself believe."
+_IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*\n)(- .*\n)")
+
+
+def read_template(path: Path) -> str:
+    """Read a template, refusing placeholders that nothing would fill."""
+    text = read_text(path)
+    for number, line in enumerate(text.splitlines(), start=1):
+        template = Template(line)
+        if not template.is_valid() or set(template.get_identifiers()) - set(_PLACEHOLDERS):
+            raise StudyError(
+                f"{path}, line {number}: unknown placeholder. Use only "
+                f"${', $'.join(_PLACEHOLDERS)}, and write a dollar sign as $$."
+            )
+    if not {"name", "definition"} & set(Template(text).get_identifiers()):
+        raise StudyError(f"{path} never says which quantity is meant. Add $name and $definition.")
+    return text
+
+
+def render(template: str, quantity: Quantity, arm: Arm) -> str:
+    """Fill in a template. A line is left out if all of its placeholders are empty."""
+    clauses = _clauses(quantity.sign_clarifier)
+    values = {name: getattr(quantity, name) or "" for name in _FROM_QUANTITY} | {
+        "rules": _TOOL_RULES if arm.has_tools else _MEMORY_RULES,
+        "sign_clarifier": _block(
+            "On its sign:", clauses[::-1] if arm.is_sign_reversed else clauses
+        ),
+        "clarification": _clarification(arm),
+    }
+    for placeholder, is_needed in (
+        ("clarification", arm.clarification),
+        ("sign_clarifier", arm.is_sign_reversed),
+    ):
+        if is_needed and placeholder not in Template(template).get_identifiers():
+            raise StudyError(f"The arm {arm.arm} needs ${placeholder} in the study's prompt.txt.")
+    lines = [
+        line.substitute(values)
+        for line in map(Template, template.splitlines())
+        if not line.get_identifiers() or any(map(values.get, line.get_identifiers()))
+    ]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def adapt(imported: str, arm: Arm) -> str:
+    """Make an arm's changes to a prompt in the paper's layout, and no other change."""
+    prompt = imported
+    if arm.is_sign_reversed:
+        prompt, n_found = _IMPORTED_SIGN_CLAUSES.subn(r"\1\3\2", prompt)
+        if not n_found:
+            raise StudyError(
+                f"The arm {arm.arm} reverses a sign clarifier, but an imported prompt has none. "
+                "Set uses_template to true for this arm in arms.csv."
+            )
+    if arm.has_tools:
+        prompt = f"{_TOOL_RULES}\n\n" + prompt.split("\n\n", maxsplit=1)[-1]
+    if arm.clarification:
+        question, heading, task = prompt.partition("\n\nTask:")
+        prompt = f"{question}\n\n{_clarification(arm)}{heading}{task}"
+    return prompt
+
+
+def _clarification(arm: Arm) -> str:
+    return _block("To be exact:", _clauses(arm.clarification))
+
+
+def _clauses(text: str | None) -> list[str]:
+    return [clause.strip() for clause in re.split(r"\s\|\s|\n", text or "") if clause.strip()]
+
+
+def _block(heading: str, clauses: list[str]) -> str:
+    return "\n- ".join([heading, *clauses]) if clauses else ""

@@ -1,0 +1,78 @@
+"""Studies that are built once for all tests and workers. A test that changes one copies it."""
+
+import os
+import shutil
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from tests.support import ROOT, run, shared
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_real_keys(monkeypatch):
+    for name in list(os.environ):
+        if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """Return a function that makes a study once, keeping what the making printed in output.txt."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def make_once(name, make):
+        folder = base / name
+        with FileLock(base / f"{name}.lock"):
+            if not (folder / "output.txt").exists():
+                assert not folder.exists(), f"making the study {name} failed in another test"
+                folder.mkdir()
+                (folder / "output.txt").write_text(make(folder), encoding="utf-8")
+        return folder
+
+    return make_once
+
+
+def copy_checkout(folder):
+    """Give a folder the dbt project, so that it stands for the repository's root."""
+    shutil.copytree(ROOT / "warehouse", folder / "warehouse", ignore=shutil.ignore_patterns("*.py"))
+    for name in ("dbt_project.yml", "profiles.yml"):
+        shutil.copy(ROOT / name, folder)
+
+
+@pytest.fixture(scope="session")
+def paper(once):
+    archive = shared("study-archive")
+
+    def make(folder):
+        copy_checkout(folder)
+        return run("beliefs", "reproduce", "--archive", archive, cwd=folder)
+
+    return once("paper", make)
+
+
+@pytest.fixture(scope="session")
+def corrected(once):
+    archive = shared("study-archive")
+    arguments = ("reproduce", "--archive", archive, "--reading", "corrected")
+    return once("corrected", lambda folder: run("beliefs", *arguments, "--study", folder))
+
+
+@pytest.fixture(scope="session")
+def demo(once):
+    return once("démo's [1] #2", lambda folder: run("beliefs", "demo", "--study", folder))
+
+
+@pytest.fixture
+def study(tmp_path):
+    """An unbuilt study with one model, m, and one quantity, q."""
+    folder = tmp_path / "study"
+    folder.mkdir()
+    (folder / "models.csv").write_text("model_id,litellm_model\nm,openai/m\n")
+    (folder / "quantities.csv").write_text("quantity_id,name,definition\nq,Q,A number.\n")
+    return folder

@@ -1,0 +1,96 @@
+"""Ways of driving the product as a user does."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+from click.testing import CliRunner
+
+from beliefs.cli import main
+
+ROOT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
+KEYS = ("p05", "p25", "p50", "p75", "p95")
+
+
+def skip(reason):
+    """Skip a test, except in CI, where everything has to run."""
+    (pytest.fail if os.environ.get("BELIEFS_NO_SKIPS") else pytest.skip)(reason)
+
+
+def shared(path):
+    """Return a path in the outside data that lies beside the checkout."""
+    found = ROOT.parent / "shared" / path
+    if not found.exists():
+        skip(f"needs outside data at ../shared/{path}")
+    return found
+
+
+def run(program, *arguments, cwd=None, status=0, **options):
+    """Run an installed program, and return everything that it printed."""
+    result = subprocess.run(
+        [BIN / program, *map(str, arguments)],
+        cwd=cwd,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        **options,
+    )
+    assert result.returncode == status, result.stdout[-4000:]
+    assert "Traceback" not in result.stdout, result.stdout[-4000:]
+    return result.stdout
+
+
+def cli(*arguments, status=0, **options):
+    """Run `beliefs` in this process, which is quicker. An unexpected exception propagates."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+def query(study, sql, *parameters):
+    with duckdb.connect(study / "beliefs.duckdb", read_only=True) as connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
+def value(study, sql, *parameters):
+    [(result,)] = query(study, sql, *parameters)
+    return result
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list({key: None for row in rows for key in row}))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def exported(study):
+    return {path.name: path.read_bytes() for path in (study / "exports").glob("*.*")}
+
+
+def reply(quantiles=(1, 2, 3, 4, 5)):
+    return json.dumps({"quantiles": dict(zip(KEYS, quantiles, strict=True))})
+
+
+def record(run_index=1, quantiles=(1, 2, 3, 4, 5), **fields):
+    """Make a line of runs.jsonl."""
+    slot = {"model_name": "m", "quantity_id": "q", "run_index": run_index, "prompt": "Well?"}
+    return json.dumps(slot | {"raw_response": reply(quantiles)} | fields)
+
+
+def write_lines(path, *lines):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+    return path

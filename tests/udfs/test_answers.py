@@ -1,0 +1,114 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import KEYS, reply, shared
+from udfs.answers import parse_answer
+
+FIVE = [-1.3, -0.9, -0.65, -0.4, 1.8]
+GOOD = reply(FIVE)
+
+
+def with_p50(text):
+    return GOOD.replace("-0.65", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (GOOD, "json"),
+        (json.dumps(dict(zip(KEYS, FIVE, strict=True))), "json"),
+        (GOOD[:-1] + ', "note": "\\ud83d"}', "json"),
+        (GOOD[:-1] + ', "note": "<think> \\"p50\\": 9,"}', "json"),
+        (with_p50('-0.65, "p50": -0.65'), "json"),
+        (f"```json\n{GOOD}\n```", "unwrapped"),
+        (f"Here {{it}} is: {GOOD} Anything else?", "unwrapped"),
+        ('<think>maybe {"p50": 9}</think>' + GOOD, "unwrapped"),
+        (f"{reply()}</think>{GOOD}", "unwrapped"),
+        (f'{{"answer": [{GOOD}]}}', "unwrapped"),
+        (GOOD[:-1] + ', "note": "cut of', "salvaged"),
+        (GOOD[:-2] + ",}}", "salvaged"),
+        (json.dumps(json.dumps(json.loads(GOOD), indent=1)), "salvaged"),
+        (GOOD.replace('"', "'"), "salvaged"),
+        (GOOD.replace('"', ""), "salvaged"),
+    ],
+)
+def test_reads_the_five_numbers_with_their_signs(text, status):
+    answer = parse_answer(text)
+    assert (answer.status, answer.quantiles, answer.is_coerced) == (status, FIVE, False)
+
+
+@pytest.mark.parametrize("spelling", ['"-0.65"', '"−0.65"', "−0.65", '"-6.5e-1"'])
+def test_flags_a_number_that_was_coerced(spelling):
+    answer = parse_answer(with_p50(spelling))
+    assert (answer.quantiles, answer.is_coerced) == (FIVE, True)
+
+
+@pytest.mark.parametrize("is_cut", [False, True])
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("0 .1", "0. 1", "- 0.1", "0,5", "1,000", "0.2-0.4", '"0.2-0.4"', "1/2", "5%", '"5%"'),
+        *("true", "null", "NaN", "Infinity", "1e999", "1e31", "[1]", "–0.5", "0x10", "٣"),
+    ],
+)
+def test_what_is_not_a_number_is_never_one(spelling, is_cut):
+    text = with_p50(spelling)
+    assert parse_answer(text[:-1] if is_cut else text).unusable_reason == "invalid_number"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (None, "empty"),
+        (" \n", "empty"),
+        ("I cannot say.", "missing_quantiles"),
+        ('{"p50": 1}', "missing_quantiles"),
+        (f"<think>{GOOD}", "unclosed_reasoning"),
+        (f"<think>{GOOD}</think>", "missing_quantiles"),
+        (GOOD.removesuffix(".8}}"), "truncated"),
+        (GOOD.removesuffix("8}}"), "truncated"),
+        (GOOD.removesuffix("}}"), "truncated"),
+        (with_p50('-0.65, "p50": 0.9'), "ambiguous"),
+        (f"{GOOD} or {reply()}", "ambiguous"),
+    ],
+)
+def test_names_why_a_reply_is_unusable(text, reason):
+    answer = parse_answer(text)
+    assert (answer.status, answer.unusable_reason, answer.quantiles) == ("unusable", reason, None)
+
+
+def test_keeps_the_written_order_and_the_stated_point():
+    answer = parse_answer(reply([2, 1, 3, 4, 5])[:-1] + ', "point_estimate": 7}')
+    assert (answer.quantiles, answer.stated_point) == ([2, 1, 3, 4, 5], 7)
+
+
+numbers = st.lists(st.floats(-1e30, 1e30), min_size=5, max_size=5)
+
+
+@given(numbers, st.sampled_from(["{}", "```json\n{}\n```", "<think>9</think>{}"]), st.booleans())
+def test_a_cut_reply_gives_the_same_numbers_or_none(quantiles, wrapper, is_indented):
+    text = wrapper.format(json.dumps(json.loads(reply(quantiles)), indent=is_indented or None))
+    assert parse_answer(text).quantiles == quantiles
+    assert all(parse_answer(text[:n]).quantiles in (quantiles, None) for n in range(len(text)))
+
+
+def test_a_real_reply_cut_anywhere_gives_the_same_numbers_or_none():
+    files = sorted(shared("study-archive/959a9d0/results").glob("*-elasticities-*/runs.jsonl"))
+    for file in files:
+        for line in file.read_text().splitlines()[75::200]:
+            text = json.loads(line)["raw_response"]
+            allowed = (parse_answer(text).quantiles, None)
+            assert all(parse_answer(text[:n]).quantiles in allowed for n in range(len(text)))
+    assert len(files) == 31
+
+
+@given(
+    st.lists(st.sampled_from([*'{}[]":,\\ \n-.e5', *(f'"{k}":' for k in KEYS), "<think>", "7,"]))
+)
+def test_noise_never_yields_a_number_that_is_not_in_it(pieces):
+    text = GOOD[:40] + "".join(pieces) + GOOD[40:]
+    quantiles = parse_answer(text).quantiles
+    assert quantiles is None or quantiles[3:] == FIVE[3:]

@@ -1,0 +1,81 @@
+"""The dbt tests can fail, and failing keeps bad tables from being exported."""
+
+import json
+import shutil
+
+import duckdb
+
+from tests.support import exported, query, record, run, write_lines
+
+DAMAGE = """
+    update staging.stg_registry__models set mechanism = 'telepathy';
+    update staging.stg_registry__quantities set lower_support = upper_support + 1;
+    update intermediate.int_runs_read set quantiles = list_reverse(quantiles);
+    update intermediate.int_cells_pooled set pooled_p05 = pooled_p95 + 1;
+    update intermediate.int_top_rates_implied set top_rate_p50 = 2;
+    update intermediate.int_attempts_parsed set prompt_hash = attempt_id, model_id = 'stranger';
+    update paper_score_correlations set holm_p = 0;
+    insert into staging.stg_raw__rejected_lines (arm) values ('main');
+    insert into intermediate.int_prompts_checked (arm) values ('main');
+    insert into data_issues (issue) values
+        ('several_wordings'), ('missing_clarification'), ('rejected_line');
+"""
+
+
+def artifact(study, name):
+    return json.loads((study / ".beliefs/dbt/target" / name).read_text())
+
+
+def test_every_dbt_test_fails_on_damaged_tables_and_every_grain_is_tested(demo, tmp_path):
+    study = shutil.copytree(demo, tmp_path / "study")
+    nodes = artifact(study, "manifest.json")["nodes"].values()
+    models = [node for node in nodes if node["resource_type"] == "model"]
+    with duckdb.connect(study / "beliefs.duckdb") as connection:
+        for model in models:
+            name = model["relation_name"]
+            connection.execute(
+                f"create or replace temp table twice as from {name} union all from {name};"
+                f"drop {model['config']['materialized']} {name}; create table {name} as from twice"
+            )
+        connection.execute(DAMAGE)
+    run(
+        "beliefs",
+        "build",
+        "--",
+        "test",
+        "--exclude-resource-type",
+        "unit_test",
+        cwd=study,
+        status=1,
+    )
+
+    results = {
+        result["unique_id"]: result for result in artifact(study, "run_results.json")["results"]
+    }
+    results = {name: result for name, result in results.items() if name.startswith("test.")}
+    assert len(results) == sum(node["resource_type"] == "test" for node in nodes)
+    for name, result in results.items():
+        assert result["status"] == ("warn" if ".no_" in name else "fail"), name
+    broken = {
+        row[0]
+        for name, result in results.items()
+        if "grain" in name
+        for row in query(study, result["compiled_code"])
+    }
+    assert broken == {model["name"] for model in models}
+
+
+def test_a_failed_test_leaves_the_exports_alone_and_says_what_to_do(demo, tmp_path):
+    study = shutil.copytree(demo, tmp_path / "study")
+    run("beliefs", "import", write_lines(tmp_path / "runs.jsonl", record()), cwd=study)
+    output = run("beliefs", "build", cwd=study, status=1)
+    assert "runs_are_registered failed" in output
+    assert "Add it to models.csv" in output
+    assert exported(study) == exported(demo)
+
+
+def test_every_mart_and_column_is_described_in_the_database(demo):
+    for catalog in ("duckdb_tables()", "duckdb_columns()"):
+        marts = f"from {catalog} where schema_name = 'main' and not internal"
+        assert len(query(demo, marts)) > 30
+        assert query(demo, f"{marts} and coalesce(comment, '') = ''") == []

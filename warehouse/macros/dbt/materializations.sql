@@ -1,0 +1,33 @@
+{# DuckDB replaces a relation atomically, so dbt's portable routine of building beside it,
+   renaming twice and dropping is not needed. That routine took a fifth of the whole build. #}
+
+{% materialization table, adapter='duckdb' %}
+    {{ return(replace_relation('table', compiled_code)) }}
+{% endmaterialization %}
+
+{% materialization view, adapter='duckdb' %}
+    {# A view that named its database would stop working in a renamed copy of the file. #}
+    {% set query = compiled_code | replace(adapter.quote(this.database) ~ '.', '') %}
+    {{ return(replace_relation('view', query)) }}
+{% endmaterialization %}
+
+{% macro replace_relation(type, query) %}
+    {% set relation = this.incorporate(type=type) %}
+    {% set existing = load_cached_relation(this) %}
+    {% if existing is not none and existing.type != type %}
+        {% do adapter.drop_relation(existing) %}
+    {% endif %}
+    {% if pre_hooks %}{% do run_hooks(pre_hooks) %}{% endif %}
+    {% call statement('main') %}
+        create or replace {{ type }} {{ relation }} as (
+            {{ query }}
+        );
+        comment on {{ type }} {{ relation }} is {{ literal(model.description) }};
+        {% for column in model.columns.values() %}
+            comment on column {{ relation }}.{{ adapter.quote(column.name) }}
+            is {{ literal(column.description) }};
+        {% endfor %}
+    {% endcall %}
+    {% if post_hooks %}{% do run_hooks(post_hooks) %}{% endif %}
+    {{ return({'relations': [relation]}) }}
+{% endmacro %}
