@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ingest.loader import Line, text_hash
-from ingest.secrets import Masker, without_account_ids
+from ingest.secrets import Masker, may_hold_secrets, without_account_ids
 from warehouse.errors import StudyError
 from warehouse.registries import Id
 from warehouse.sheets import read_sheet
@@ -49,7 +49,7 @@ class _Request(_Record):
 def read_jsonl(path: Path, arm: str, masker: Masker) -> Iterator[Line]:
     """Yield every line that is not blank, the bad ones as rejected lines."""
     run_table = "failed_attempts" if path.name.casefold().startswith("failed") else "responses"
-    with path.open("rb") as file:
+    with path.open("rb", buffering=2**20) as file:
         for number, content in enumerate(iter(lambda: file.readline(MOST_LINE_BYTES + 1), b""), 1):
             if len(content) > MOST_LINE_BYTES:
                 raise StudyError(
@@ -72,10 +72,10 @@ def to_line(text: str, number: int, arm: str, run_table: str, masker: Masker) ->
     fields = _DECODER.decode(text)
     if not isinstance(fields, dict):
         raise ValueError("not a JSON object")
-    if text.count("{") + text.count("[") > MOST_NESTING and _is_too_deep(fields):
+    if _is_too_deep(fields):
         raise RecursionError
     identity = text
-    if fields.get("error"):
+    if may_hold_secrets(str(fields.get("error"))):
         text = masker.mask_error(text)
         identity = without_account_ids(text)  # so that a redacted copy is the same attempt
 
@@ -131,8 +131,10 @@ def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MOST_NESTING):
         members = (node.values() if isinstance(node, dict) else node for node in level)
-        level = [item for items in members for item in items if isinstance(item, dict | list)]
-    return bool(level)
+        level = [item for items in members for item in items if type(item) in (dict, list)]
+        if not level:
+            return False
+    return True
 
 
 def _reason(error: Exception) -> str:

@@ -16,7 +16,7 @@ from ingest.store import Connection, append, transaction
 from warehouse.errors import StudyError
 
 TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")
-_BATCH_LINES = 20_000
+_BATCH_LINES = 4096
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,5 +32,9 @@ class Masker:
         return _KEY_SHAPE.sub(MASK, self.mask(text))
 
 
+def may_hold_secrets(text: str) -> bool:
+    return bool(_KEY_SHAPE.search(text) or _ACCOUNT_ID.search(text))
+
+
 def without_account_ids(text: str) -> str:
     return _ACCOUNT_ID.sub(MASK, text)

@@ -76,4 +76,5 @@ def _run_cdfs(knots: Floats, x: Floats, *, include_atoms: bool) -> Floats:
     clips = [(np.fmin, 1.0), (np.fmax, 0.0)]
     for clip, bound in clips if include_atoms else reversed(clips):
         clip(filled, bound, out=filled)
-    return (MASSES @ filled.reshape(len(MASSES), -1)).reshape(len(knots), len(x))
+    cdfs: Floats = MASSES @ filled.reshape(len(MASSES), -1)
+    return cdfs.reshape(len(knots), len(x))

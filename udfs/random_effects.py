@@ -42,7 +42,7 @@ def reml(y: Floats, v: Floats) -> Summary:
     best = deviance.argmin()
     latent = mu[best] + ndtri(_ENDS) / np.sqrt(precision[best])
     predictive = mu[best] + ndtri(_ENDS) * np.sqrt(tau2[best] + v.mean())
-    return Summary(mu[best], *latent, *predictive, tau=np.sqrt(tau2[best]))
+    return Summary(*np.r_[mu[best], latent, predictive, np.sqrt(tau2[best])])
 
 
 def bayes(y: Floats, v: Floats, integrate: bool) -> Summary:
@@ -72,11 +72,11 @@ def bayes(y: Floats, v: Floats, integrate: bool) -> Summary:
 
     def quantiles(variance: Floats, probabilities: Floats) -> Floats:
         sds = np.sqrt(variance[kept])
-        return y.mean() + normal_mixture_quantiles(means, sds, probabilities, shares)
+        return float(y.mean()) + normal_mixture_quantiles(means, sds, probabilities, shares)
 
     latent = quantiles(mu_variance, np.append(0.5, _ENDS))
     predictive = quantiles(mu_variance + tau**2 + scale * v.mean(), _ENDS)
-    return Summary(*latent, *predictive, tau=float(weights @ tau))
+    return Summary(*np.r_[latent, predictive, weights @ tau])
 
 
 def _log_spaced(first: float, last: float, n: int) -> Floats:

@@ -13,6 +13,7 @@ SETTINGS = {
     "default_block_size": "16384",  # a small table takes a whole block, and most marts are small
     "zstd_min_string_length": "200",  # replies and prompts compress tenfold
     "autoinstall_known_extensions": "false",
+    "threads": "1",  # the UDFs hold Python's lock anyway, and one thread sums in one order
 }
 
 

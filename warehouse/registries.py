@@ -66,7 +66,7 @@ class Settings(Entry):
     key = ()
     title: str = "Untitled study"
     reading: Reading = "corrected"
-    runs: int = Field(15, ge=1, le=100_000)
+    runs: int = Field(default=15, ge=1, le=100_000)
     score_release: str | None = None
     is_synthetic: bool = False
 
@@ -84,17 +84,17 @@ class Model(Entry):
     wave: str | None = None
     is_frontier: bool = False
     predecessor_id: str | None = None
-    api_base: str | None = Field(None, pattern=r"^https?://\S+$")
+    api_base: str | None = Field(default=None, pattern=r"^https?://\S+$")
     api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
     mechanism: Mechanism = "json_schema"
-    max_tokens: int = Field(4000, ge=1, le=10_000_000)
-    temperature: float | None = Field(None, ge=0, le=2)
+    max_tokens: int = Field(default=4000, ge=1, le=10_000_000)
+    temperature: float | None = Field(default=None, ge=0, le=2)
     reasoning_effort: Annotated[str, _AnyCase] | None = None
-    samples_per_request: int = Field(1, ge=1, le=8)
+    samples_per_request: int = Field(default=1, ge=1, le=8)
     system_message: str | None = None
-    timeout: float = Field(600, gt=0)
-    input_usd_per_mtok: float | None = Field(None, ge=0)
-    output_usd_per_mtok: float | None = Field(None, ge=0)
+    timeout: float = Field(default=600, gt=0)
+    input_usd_per_mtok: float | None = Field(default=None, ge=0)
+    output_usd_per_mtok: float | None = Field(default=None, ge=0)
     provider_path: str | None = None
     max_tokens_note: str | None = None
     reasoning_note: str | None = None
@@ -145,7 +145,7 @@ class Arm(Entry):
     quantities: str | None = None
     clarification: str | None = None
     mechanism: Mechanism | None = None
-    max_tokens: int | None = Field(None, ge=1, le=10_000_000)
+    max_tokens: int | None = Field(default=None, ge=1, le=10_000_000)
     has_tools: bool = False
     is_sign_reversed: bool = False
     uses_template: bool = False

@@ -30,7 +30,7 @@ _SPELLINGS = {
         rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?",
         re.ASCII,
     )
-    for mark, other in (".,", ",.")
+    for mark, other in ((".", ","), (",", "."))
 }
 
 
@@ -168,7 +168,7 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
         missing = [column for column in required if column not in names]
         candidates.append((missing, -len(names), index, separator))
     missing, _, index, separator = min(
-        candidates, key=lambda found: (len(found[0]), *found[1:3]), default=(required, 0, 0, ",")
+        candidates, key=lambda found: (len(found[0]), *found[1:3]), default=([*required], 0, 0, ",")
     )
     if missing:
         raise StudyError(

@@ -59,6 +59,16 @@ class Study:
             shutil.copyfile(seeds / study.path_of(kind).name, study.path_of(kind))
         return study
 
+    @classmethod
+    def copy_example(cls, folder: Path) -> "Study":
+        """Start a study from the small example."""
+        study = cls(folder)
+        study.check_is_new()
+        folder.mkdir(parents=True, exist_ok=True)
+        for kind in (Settings, Quantity, Model):
+            shutil.copyfile(PACKAGE / "example" / study.path_of(kind).name, study.path_of(kind))
+        return study
+
     @property
     def is_checkout(self) -> bool:
         """Whether this is the repository's root, where the registries are dbt's own seeds."""
@@ -80,6 +90,15 @@ class Study:
     def scratch(self) -> Path:
         """Working files, which can be deleted whenever no command is running."""
         return self.folder / ".beliefs"
+
+    @property
+    def spool(self) -> Path:
+        """Paid replies that are waiting for the database."""
+        return self.folder / "spool"
+
+    @property
+    def prompt_template(self) -> Path:
+        return self.folder / "prompt.txt"
 
     def path_of(self, kind: type[Entry]) -> Path:
         if self.is_checkout:
@@ -147,9 +166,9 @@ class Study:
 
     def check_is_new(self) -> None:
         """Refuse to start a study over files that it would replace."""
-        for kind in (Settings, *REGISTRIES):
-            if self.path_of(kind).exists():
-                raise StudyError(f"{self.path_of(kind)} exists already. Choose another folder.")
+        for path in [self.path_of(Settings), *map(self.path_of, REGISTRIES)]:
+            if path.exists():
+                raise StudyError(f"{path} exists already. Choose another folder.")
 
     def _check_references(self) -> None:
         def check(kind: type[Entry], owner: str, column: str, name: str, is_known: object) -> None:
