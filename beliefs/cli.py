@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ingest.cli import import_
+from ingest.cli import elicit, import_, init, status
 from warehouse.errors import StudyError
 from warehouse.options import reading_option, study_option
 
@@ -39,7 +39,8 @@ def main() -> None:
     """Ask language models what they believe about uncertain numbers."""
 
 
-main.add_command(import_)
+for command in (elicit, import_, init, status):
+    main.add_command(command)
 
 
 @main.command()

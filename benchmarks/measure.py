@@ -18,7 +18,7 @@ class Cost:
 
 
 def measure(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
-    """Run an installed program; return its user and system time and its largest process's memory."""
+    """Run an installed program; return its CPU time and its largest process's memory."""
     command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
     with tempfile.TemporaryFile("w+") as output:
         process = subprocess.Popen(command, cwd=cwd, stdout=output, stderr=output)

@@ -15,15 +15,93 @@ from warehouse.options import study_option
 def import_(paths: tuple[Path, ...], arm: str | None, retract: str | None, folder: Path) -> None:
     """Import result folders or JSON Lines files in the format of the paper's archive."""
     from ingest import importer, store
+    from ingest.opening import open_store
     from warehouse.study import Study
 
     if not paths and retract is None:
         raise click.UsageError("Give a path to import, or --retract SOURCE.")
     study = Study.open(folder)
     if retract is not None:
-        with store.open_store(study.database) as connection:
+        with open_store(study.database) as connection:
             for source in store.retract(connection, retract):
                 click.echo(f"Retracted {source}")
     if paths:
         for line in importer.import_paths(study, paths, arm):
             click.echo(line)
+
+
+@click.command()
+@click.argument("name", required=False, type=click.Path(file_okay=False, path_type=Path))
+@study_option()
+def init(name: Path | None, folder: Path) -> None:
+    """Start a study in the folder NAME, from a small working example."""
+    from warehouse.study import Study
+
+    study = Study.copy_example(folder / (name or ""))
+    click.echo(
+        f"Wrote study.toml, models.csv and quantities.csv in {study.folder}. Edit them, and then,"
+        "\nin that folder: beliefs elicit --dry-run"
+    )
+
+
+@click.command()
+@click.option("--model", "models", multiple=True, metavar="ID", help="Ask only these models.")
+@click.option("--quantity", "quantities", multiple=True, metavar="ID", help="Ask only about these.")
+@click.option("--arm", default="main", show_default=True, metavar="NAME", help="The arm to fill.")
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 100_000),
+    metavar="N",
+    help="Answers per cell. [default: the study's setting, or 15]",
+)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 1000),
+    default=8,
+    show_default=True,
+    metavar="N",
+    help="Requests in flight per provider.",
+)
+@click.option("--budget", type=click.FloatRange(0), metavar="USD", help="A hard cap for this run.")
+@click.option(
+    "--patience",
+    type=click.FloatRange(0),
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a provider may keep failing before it is given up.",
+)
+@click.option("--redraw", is_flag=True, help="Also ask for imported slots with no usable answer.")
+@click.option("--dry-run", is_flag=True, help="Show the prompts and the estimate; send nothing.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
+@study_option()
+def elicit(
+    models: tuple[str, ...],
+    quantities: tuple[str, ...],
+    arm: str,
+    runs: int | None,
+    concurrency: int,
+    budget: float | None,
+    patience: float,
+    redraw: bool,
+    dry_run: bool,
+    yes: bool,
+    folder: Path,
+) -> None:
+    """Ask models for the slots that lack a usable answer."""
+    from ingest.elicit.command import Limits, elicit
+    from ingest.elicit.plan import Selection
+    from warehouse.study import Study
+
+    selection = Selection(arm, models, quantities, runs, redraw)
+    elicit(Study.open(folder), selection, Limits(concurrency, budget, patience), dry_run, yes)
+
+
+@click.command()
+@study_option()
+def status(folder: Path) -> None:
+    """Show which slots are filled, what was spent, and what to run next."""
+    from ingest.status import describe
+    from warehouse.study import Study
+
+    click.echo("\n".join(describe(Study.open(folder))))

@@ -6,8 +6,9 @@ from pathlib import Path
 from ingest import archive
 from ingest.jsonl import read_jsonl, read_manifest
 from ingest.loader import Report, Source, load
+from ingest.opening import open_store
 from ingest.secrets import Masker
-from ingest.store import Connection, open_store
+from ingest.store import Connection
 from warehouse.errors import StudyError
 from warehouse.study import Study
 

@@ -37,11 +37,17 @@ class _Run(_Record):
     quantiles: dict[str, float | None] | None = None
 
 
+class _Usage(BaseModel):
+    cost: float | None = Field(default=None, strict=True, allow_inf_nan=False)
+
+
 class _Request(_Record):
     request_index: Count
+    batch_size: Count | None = None
+    usage: _Usage | None = Field(default=None, strict=False)
     prompt_tokens: Count | None = None
     completion_tokens: Count | None = None
-    estimated_total_cost_usd: float | None = None
+    estimated_total_cost_usd: float | None = Field(default=None, allow_inf_nan=False)
     web_search_call_count: Count | None = None
     code_interpreter_call_count: Count | None = None
 

@@ -7,7 +7,7 @@ from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
-from ingest.store import open_store
+from ingest.opening import open_store
 from warehouse.database import SETTINGS
 from warehouse.errors import StudyError
 

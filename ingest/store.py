@@ -8,20 +8,11 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from warehouse.database import connect
 from warehouse.errors import StudyError
 
 Connection = duckdb.DuckDBPyConnection
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("[0-9]*.sql"))
 UTC_NOW = "make_timestamp(epoch_us(now()))"
-
-
-@contextmanager
-def open_store(path: Path) -> Iterator[Connection]:
-    """Open the database for writing, at the current format version."""
-    with connect(path) as connection:
-        migrate(connection)
-        yield connection
 
 
 @contextmanager

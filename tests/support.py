@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -41,7 +42,9 @@ def run(program, *arguments, cwd=None, status=0, **options):
         text=True,
         **options,
     )
-    assert result.returncode == status, result.stdout[-4000:]
+    assert result.returncode in (status if isinstance(status, tuple) else [status]), result.stdout[
+        -4000:
+    ]
     assert "Traceback" not in result.stdout, result.stdout[-4000:]
     return result.stdout
 
@@ -51,6 +54,17 @@ def cli(*arguments, status=0, **options):
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
     assert result.exit_code == status, result.output
     return result.output
+
+
+@contextmanager
+def open_shell(study, *options):
+    """Hold the study's database open in the real DuckDB shell."""
+    command = [BIN / "duckdb", *options, "-list", study / "beliefs.duckdb"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
+        os.write(shell.stdin.fileno(), b"select 1;\n")
+        assert shell.stdout.readline()
+        yield
+        shell.communicate()
 
 
 def query(study, sql, *parameters):

@@ -63,7 +63,10 @@ def _solve(knots: Floats, weights: Floats, probabilities: Floats, grid: Floats) 
     end = (weights @ _run_cdfs(knots, grid[brackets], include_atoms=False))[each, bracket_of]
     on_line = (upper > 0) & (end > probabilities + _REACHED_WITHIN)
     share = (probabilities - start) / np.where(on_line, end - start, 1)
-    return np.where(on_line, grid[lower] + share * (grid[upper] - grid[lower]), grid[upper])
+    solved: Floats = np.where(
+        on_line, grid[lower] + share * (grid[upper] - grid[lower]), grid[upper]
+    )
+    return solved
 
 
 def _run_cdfs(knots: Floats, x: Floats, *, include_atoms: bool) -> Floats:

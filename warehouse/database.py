@@ -1,6 +1,7 @@
 """Open a study's DuckDB file, and explain in one line when that fails."""
 
 import re
+import time
 from pathlib import Path
 
 import duckdb
@@ -15,14 +16,26 @@ SETTINGS = {
     "autoinstall_known_extensions": "false",
     "threads": "1",  # the UDFs hold Python's lock anyway, and one thread sums in one order
 }
+_WAIT_SECONDS = 2
 
 
 class DatabaseBusyError(StudyError):
     """Another process has the file open."""
 
 
-def connect(path: Path, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
-    """Connect to the file, creating it unless `read_only`."""
+def connect(path: Path, *, read_only: bool = False, wait: bool = True) -> duckdb.DuckDBPyConnection:
+    """Connect to the file, creating it unless `read_only`. `elicit` holds it for moments: wait."""
+    deadline = time.monotonic() + _WAIT_SECONDS * wait
+    while True:
+        try:
+            return _connect(path, read_only)
+        except DatabaseBusyError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.1)
+
+
+def _connect(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
     try:
         return duckdb.connect(path, read_only=read_only, config=dict(SETTINGS))
     except duckdb.Error as error:

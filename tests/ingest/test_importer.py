@@ -1,12 +1,10 @@
 import json
-import os
 import re
-import subprocess
 
 import pytest
 
 from ingest import jsonl, loader
-from tests.support import BIN, cli, query, record, value, write_lines
+from tests.support import cli, open_shell, query, record, value, write_lines
 
 COUNT = "select count(*) from raw.responses semi join raw.active_imports using (import_id)"
 
@@ -161,12 +159,8 @@ def test_an_unregistered_model_is_named(load, tmp_path):
 def test_an_open_shell_is_named_in_one_line(study, load, tmp_path):
     file = write_lines(tmp_path / "runs.jsonl", record())
     load(file)
-    command = [BIN / "duckdb", "-readonly", "-list", study / "beliefs.duckdb"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as shell:
-        os.write(shell.stdin.fileno(), b"select 1;\n")
-        shell.stdout.readline()
+    with open_shell(study, "-readonly"):
         for output in (load(file, status=1), cli("build", "--study", study, status=1)):
             assert re.fullmatch(
                 r"Error: beliefs.duckdb is locked: it is open in duckdb \(PID.*\n", output
             )
-        shell.communicate()

@@ -18,7 +18,8 @@ DAMAGE = """
     insert into staging.stg_raw__rejected_lines (arm) values ('main');
     insert into intermediate.int_prompts_checked (arm) values ('main');
     insert into data_issues (issue) values
-        ('several_wordings'), ('missing_clarification'), ('rejected_line');
+        ('several_wordings'), ('missing_clarification'), ('rejected_line'),
+        ('served_model_changed');
 """
 
 

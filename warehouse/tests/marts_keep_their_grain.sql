@@ -1,5 +1,6 @@
 {{ broken_grains({
     'data_issues': ['(issue, arm, model_id, quantity_id, run_index, detail)'],
+    'redraw_effects': ['arm', 'model_id'],
     'failures': ['arm', 'model_id', 'failure_class'],
     'set_overviews': ['set_id', 'model_id'],
     'set_disagreements': ['set_id', 'quantity_id'],

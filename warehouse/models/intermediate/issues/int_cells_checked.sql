@@ -33,3 +33,15 @@ select
 from counts
 full join grid using (arm, model_id, quantity_id)
 where counts.n_runs is null or counts.n_runs < counts.n_planned_runs
+union all
+select
+    'served_model_changed' as issue,
+    arm,
+    model_id,
+    quantity_id,
+    format('Answered by {}.', string_agg(distinct served_model, ' and ' order by served_model))
+        as detail
+from {{ ref('int_attempts_parsed') }}
+where is_answered
+group by arm, model_id, quantity_id
+having count(distinct served_model) > 1

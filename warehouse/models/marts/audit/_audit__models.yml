@@ -9,6 +9,7 @@ models:
       - no_issue: {name: no_several_wordings, arguments: {issue: several_wordings}}
       - no_issue: {name: no_missing_clarification, arguments: {issue: missing_clarification}}
       - no_issue: {name: no_outside_support, arguments: {issue: outside_support}}
+      - no_issue: {name: no_served_model_changed, arguments: {issue: served_model_changed}}
       - no_issue: {name: no_rejected_line, arguments: {issue: rejected_line}}
     columns:
       - name: issue
@@ -33,3 +34,23 @@ models:
         description: Why the attempt gave no usable answer. docs/warehouse.md lists the classes.
       - name: n_attempts
         description: The number of attempts.
+
+  - name: redraw_effects
+    description: One row per arm and model, comparing slots that needed another attempt with first draws in the same cells.
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: n_cells, description: '{{ doc("n_cells") }}'}
+      - name: n_first_draws
+        description: >-
+          The number of usable runs that came at the first attempt, in cells that have both kinds.
+      - name: n_redrawn_runs
+        description: The number of usable runs in slots that had a failed attempt, in those cells.
+      - name: mean_shift_to_width
+        description: >-
+          The mean over cells of the redrawn runs' mean point less the first draws', as a fraction
+          of the pooled 90% width; null if all widths are zero.
+      - name: z_score
+        description: >-
+          The rank-sum statistic, about standard normal if redrawing makes no difference; null if
+          all points tie.

@@ -1,0 +1,1 @@
+"""Ask models for the answers that a study lacks: plan, call, classify, spool."""

@@ -1,0 +1,226 @@
+"""Read the bytes of each provider's requests and replies.
+
+LiteLLM's own objects are not raw: they turn odd finish reasons into `stop`, rewrite tool arguments
+and drop an answer that has no usage. So outcomes are judged from the wire.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+Json = dict[str, Any]
+TOOL_NAME = "report_belief"
+_CUT = {"length", "max_tokens", "max_output_tokens", "pause_turn", "model_context_window_exceeded"}
+_REFUSED = {"refusal", "content_filter", "safety", "recitation", "prohibited_content", "blocklist"}
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a request asks for."""
+
+    texts: list[str]  # the system message, if any, and then the prompt
+    mechanism: str | None
+    max_tokens: int | None
+    has_tools: bool
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str | None
+    finish_reason: str | None
+
+    @property
+    def is_cut(self) -> bool:
+        return str(self.finish_reason).lower() in _CUT
+
+    @property
+    def is_refused(self) -> bool:
+        return str(self.finish_reason).lower() in _REFUSED
+
+
+@dataclass(frozen=True)
+class Reply:
+    choices: list[Choice]
+    served_model: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None  # reasoning included
+    cost_usd: float | None = None
+    n_web_calls: int = 0
+    n_code_calls: int = 0
+
+
+@dataclass(frozen=True)
+class Dialect:
+    asked: Callable[[Json], Asked]
+    reply: Callable[[Json, str], Reply]  # from the parsed body, and its text
+
+
+def dialect_of(path: str) -> Dialect | None:
+    """Tell the format from a request's path."""
+    return next((dialect for end, dialect in _DIALECTS.items() if path.endswith(end)), None)
+
+
+def _at(node: Any, *path: str) -> Any:
+    for key in path:
+        node = node.get(key) if isinstance(node, dict) else None
+    return node
+
+
+def _text(content: Any) -> str:
+    """Join text that may be a string or a list of parts, leaving out the model's thoughts."""
+    if isinstance(content, list):
+        return "".join(part.get("text") or "" for part in content if not part.get("thought"))
+    return str(content or "")
+
+
+def _count(usage: Any, *keys: str) -> int | None:
+    counts = [n for key in keys if isinstance(n := _at(usage, key), int) and 0 <= n < 2**29]
+    return sum(counts) if counts else None
+
+
+def _cost(usage: Any) -> float | None:
+    for key, per_dollar in (("cost", 1), ("cost_in_usd_ticks", 1e10)):
+        if isinstance(cost := _at(usage, key), int | float) and 0 <= cost < 1e18:
+            return cost / per_dollar
+    return None
+
+
+def _as_written(body: str, key: str, value: Any) -> str:
+    """Find a member's own text, since writing it out again would hide a repeated key."""
+    for start in re.finditer(rf'"{key}"\s*:\s*', body):
+        found, end = json.JSONDecoder().raw_decode(body, start.end())
+        if json.dumps(found) == json.dumps(value):
+            return body[start.end() : end]
+    return json.dumps(value)
+
+
+def _mechanism(tool_choice: Any, output: str | None) -> str | None:
+    return "function_call" if TOOL_NAME in json.dumps(tool_choice) else output
+
+
+def _chat_asked(body: Json) -> Asked:
+    return Asked(
+        [_text(message["content"]) for message in body["messages"]],
+        _mechanism(body.get("tool_choice"), _at(body, "response_format", "type")),
+        body.get("max_completion_tokens") or body.get("max_tokens"),
+        "web_search_options" in body,
+    )
+
+
+def chat_reply(body: Json, _: str) -> Reply:
+    choices = []
+    for choice in body["choices"]:
+        message = choice.get("message") or {}
+        calls = [_at(call, "function", "arguments") for call in message.get("tool_calls") or []]
+        text = "\n".join(c if isinstance(c, str) else json.dumps(c) for c in calls if c)
+        text = text or _text(message.get("content") or message.get("refusal"))
+        reason = "refusal" if message.get("refusal") else choice.get("finish_reason")
+        choices.append(Choice(text, reason))
+    usage = body.get("usage")
+    sent, received = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+    if sent is not None and received is not None:  # xAI counts reasoning in the total alone
+        received = max(received, (_count(usage, "total_tokens") or 0) - sent)
+    n_web_calls = _count(_at(usage, "server_tool_use"), "web_search_requests") or 0
+    return Reply(choices, body.get("model"), sent, received, _cost(usage), n_web_calls)
+
+
+def _responses_asked(body: Json) -> Asked:
+    messages = [body["input"]] if isinstance(body["input"], str) else body["input"]
+    texts = [message if isinstance(message, str) else message["content"] for message in messages]
+    return Asked(
+        [_text(text) for text in [body.get("instructions"), *texts] if text],
+        _mechanism(body.get("tool_choice"), _at(body, "text", "format", "type")),
+        body.get("max_output_tokens"),
+        "web_search" in json.dumps(body.get("tools")),
+    )
+
+
+def _responses_reply(body: Json, _: str) -> Reply:
+    items, usage = body["output"], body.get("usage")
+    kinds = [item.get("type") for item in items]
+    calls = [item["arguments"] for item in items if item.get("type") == "function_call"]
+    parts: list[Json] = next(
+        (i["content"] for i in reversed(items) if i.get("type") == "message"), []
+    )
+    refusal = "".join(part.get("refusal") or "" for part in parts)
+    reason = _at(body, "incomplete_details", "reason") or body.get("status")
+    return Reply(
+        [Choice("\n".join(calls) or _text(parts) or refusal, "refusal" if refusal else reason)],
+        body.get("model"),
+        _count(usage, "input_tokens"),
+        _count(usage, "output_tokens"),
+        _cost(usage),
+        kinds.count("web_search_call"),
+        kinds.count("code_interpreter_call"),
+    )
+
+
+def _anthropic_asked(body: Json) -> Asked:
+    output = _at(body, "output_format", "type") or _at(body, "output_config", "format", "type")
+    texts = [body.get("system"), *(message["content"] for message in body["messages"])]
+    return Asked(
+        [_text(text) for text in texts if text],
+        _mechanism(body.get("tool_choice"), output),
+        body.get("max_tokens"),
+        "web_search" in json.dumps(body.get("tools")),
+    )
+
+
+def _anthropic_reply(body: Json, text: str) -> Reply:
+    blocks, usage = body["content"], body.get("usage")
+    calls = [_as_written(text, "input", b["input"]) for b in blocks if b.get("type") == "tool_use"]
+    tools = [block["name"] for block in blocks if block.get("type") == "server_tool_use"]
+    return Reply(
+        [Choice("\n".join(calls) or _text(blocks), body.get("stop_reason"))],
+        body.get("model"),
+        _count(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
+        _count(usage, "output_tokens"),
+        n_web_calls=sum(name.startswith("web_") for name in tools),
+        n_code_calls=sum("code_execution" in name for name in tools),
+    )
+
+
+def _gemini_asked(body: Json) -> Asked:
+    config = {key.replace("_", "").lower(): v for key, v in body["generationConfig"].items()}
+    output = "json_object" if config.get("responsemimetype") == "application/json" else None
+    if config.keys() & {"responsejsonschema", "responseschema"}:
+        output = "json_schema"
+    messages = [body.get("system_instruction") or body.get("systemInstruction"), *body["contents"]]
+    return Asked(
+        [_text(message["parts"]) for message in messages if message],
+        _mechanism(body.get("toolConfig"), output),
+        config.get("maxoutputtokens"),
+        "googleSearch" in json.dumps(body.get("tools")),
+    )
+
+
+def _gemini_reply(body: Json, text: str) -> Reply:
+    is_blocked = bool(_at(body, "promptFeedback", "blockReason"))
+    choices = [Choice(None, "content_filter")] * is_blocked
+    n_web_calls = n_code_calls = 0
+    for candidate in [] if is_blocked else body["candidates"]:
+        parts = _at(candidate, "content", "parts") or []
+        arguments = filter(None, (_at(part, "functionCall", "args") for part in parts))
+        calls = "\n".join(_as_written(text, "args", value) for value in arguments)
+        choices.append(Choice(calls or _text(parts), candidate.get("finishReason")))
+        n_web_calls += len(_at(candidate, "groundingMetadata", "webSearchQueries") or [])
+        n_code_calls += sum("executableCode" in part for part in parts)
+    usage = body.get("usageMetadata")
+    return Reply(
+        choices,
+        body.get("modelVersion"),
+        _count(usage, "promptTokenCount", "toolUsePromptTokenCount"),
+        _count(usage, "candidatesTokenCount", "thoughtsTokenCount"),
+        n_web_calls=n_web_calls,
+        n_code_calls=n_code_calls,
+    )
+
+
+_DIALECTS = {
+    "/chat/completions": Dialect(_chat_asked, chat_reply),
+    "/responses": Dialect(_responses_asked, _responses_reply),
+    "/messages": Dialect(_anthropic_asked, _anthropic_reply),
+    ":generateContent": Dialect(_gemini_asked, _gemini_reply),
+}

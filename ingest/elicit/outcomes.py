@@ -1,0 +1,183 @@
+"""Name what came of a request, and write it up as raw records."""
+
+import json
+import re
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from ingest.elicit.dialects import Choice, Reply, chat_reply
+from ingest.elicit.plan import Cell
+from ingest.elicit.routes import Prices
+from ingest.elicit.wire import Exchange
+from ingest.secrets import Masker
+from udfs.answers import parse_answer
+
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low|used all available credits")
+_BAD_KEY = re.compile(r"API_KEY_INVALID|API key not valid|Incorrect API key")
+
+
+@dataclass
+class Outcome:
+    """`failure` is of the request as a whole; `verdicts` are of its answers, None if usable."""
+
+    failure: str | None = None
+    message: str = ""
+    reply: Reply = field(default_factory=lambda: Reply([]))
+    verdicts: list[str | None] = field(default_factory=list)
+    is_refused: bool = False  # turned away or never delivered, so not billed
+    cost_usd: float | None = None
+    retry_after: float | None = None
+
+
+def judge(exchange: Exchange, prices: Prices | None) -> Outcome:
+    """Classify an exchange by its bytes. Exceptions matter only where no bytes came."""
+    if not exchange.is_complete:
+        return _unanswered(exchange)
+    text = exchange.body.decode(errors="replace")
+    try:
+        body = json.loads(text)
+    except (ValueError, RecursionError):
+        body = None
+    status = exchange.status or 0
+    error = body.get("error") if isinstance(body, dict) else None
+    if error or status >= 300:
+        return _turned_away(exchange, status, error, text)
+    try:
+        if exchange.dialect:
+            reply = exchange.dialect.reply(body, text)
+        else:
+            reply = chat_reply(exchange.parsed.model_dump(), text)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return Outcome("bad_reply", f"HTTP {status}, but no answer in it: {text[:200].strip()!r}")
+    verdicts = [_verdict(choice) for choice in reply.choices]
+    outcome = Outcome(reply=reply, verdicts=verdicts, cost_usd=_cost(reply, prices))
+    if not verdicts:
+        outcome.failure, outcome.message = "bad_reply", "The reply holds no choices."
+    return outcome
+
+
+def _unanswered(exchange: Exchange) -> Outcome:
+    error = exchange.error
+    message = str(error or "").strip().partition("\n")[0][:400] or type(error).__name__
+    if exchange.request is None:
+        if error is None:
+            message = "LiteLLM reached this provider by a way whose bytes cannot be recorded."
+        is_slow = isinstance(error, TimeoutError)
+        is_unsent = error is not None
+        return Outcome("timeout" if is_slow else "bad_request", message, is_refused=is_unsent)
+    if error is None:
+        return Outcome("interrupted", "Abandoned when the run was stopped.")
+    kind = type(error).__name__
+    if kind in ("ConnectError", "ConnectTimeout", "ProxyError") and exchange.status is None:
+        # aiohttp reports a connection that was dropped after sending as a failure to connect.
+        is_unsent = bool(
+            re.search(r"(?i)cannot connect|connection attempts|name or|nodename", message)
+        )
+        return Outcome("connection", message, is_refused=is_unsent)
+    if "Timeout" in kind:
+        return Outcome("timeout", "No whole reply within the model's timeout.")
+    return Outcome("bad_reply" if isinstance(error, ValueError) else "connection", message)
+
+
+def _turned_away(exchange: Exchange, status: int, error: Any, text: str) -> Outcome:
+    details = error if isinstance(error, dict) else {}
+    code = status
+    if status < 300:  # OpenRouter reports errors inside a 200
+        code = details["code"] if isinstance(details.get("code"), int) else 500
+    if code == 402 or _NO_CREDIT.search(text):
+        failure = "out_of_credit"
+    elif code == 401 or _BAD_KEY.search(text):
+        failure = "authentication"
+    elif code == 429:
+        failure = "rate_limit"
+    else:
+        failure = "server_error" if code >= 500 or code in (408, 409) else "bad_request"
+    message = f"HTTP {code}: {' '.join(str(details.get('message') or text).split())[:400]}"
+    return Outcome(failure, message, is_refused=True, retry_after=_seconds(exchange.retry_after))
+
+
+def _seconds(retry_after: str | None) -> float | None:
+    """Retry-After is a number of seconds, or a date."""
+    if retry_after and re.fullmatch(r"[0-9]+(\.[0-9]+)?", retry_after):
+        return float(retry_after)
+    try:
+        return (parsedate_to_datetime(retry_after or "") - datetime.now(UTC)).total_seconds()
+    except (TypeError, ValueError):
+        return None
+
+
+def _verdict(choice: Choice) -> str | None:
+    reason = parse_answer(choice.text).unusable_reason
+    if reason is None:
+        return None
+    if choice.is_cut:
+        return "budget_exhausted" if reason in ("empty", "unclosed_reasoning") else "truncated"
+    if choice.finish_reason in ("error", "failed"):
+        return "server_error"
+    return "refusal" if choice.is_refused else reason
+
+
+def _cost(reply: Reply, prices: Prices | None) -> float | None:
+    """Take the provider's figure, or else price the tokens. Tools carry fees that we cannot see."""
+    if reply.cost_usd is not None or reply.n_web_calls or reply.n_code_calls:
+        return reply.cost_usd
+    if prices and reply.prompt_tokens is not None and reply.completion_tokens is not None:
+        return prices.of(reply.prompt_tokens, reply.completion_tokens)
+    return None
+
+
+def to_records(
+    cell: Cell,
+    slots: Sequence[int],
+    exchange: Exchange,
+    outcome: Outcome,
+    times: tuple[datetime, datetime],
+    masker: Masker,
+) -> list[tuple[str, dict[str, Any]]]:
+    """Return the request and its attempts in the archive's format, each with its raw table."""
+    reply, mask = outcome.reply, masker.mask_error if outcome.failure else masker.mask
+    shared: dict[str, Any] = {
+        "model_name": cell.model.model_id,
+        "quantity_id": cell.quantity_id,
+        "request_id": uuid.uuid4().hex,
+        "served_model": reply.served_model and mask(str(reply.served_model)),
+    }
+    request = shared | {
+        "request_index": slots[0],
+        "litellm_model": cell.model.litellm_model,
+        "mechanism": cell.model.mechanism,
+        "started_at": times[0].isoformat(),
+        "seconds": (times[1] - times[0]).total_seconds(),
+        "path": exchange.path,
+        "request_body": exchange.request
+        and mask(exchange.request.decode(errors="surrogateescape")),
+        "status": exchange.status,
+        "response_body": mask(exchange.body.decode(errors="surrogateescape")),
+        "failure_class": outcome.failure,
+        "is_refused": outcome.is_refused,
+        "batch_size": len(reply.choices),
+        "prompt_tokens": reply.prompt_tokens,
+        "completion_tokens": reply.completion_tokens,
+        "estimated_total_cost_usd": outcome.cost_usd,
+        "is_cost_from_provider": reply.cost_usd is not None,
+        "web_search_call_count": reply.n_web_calls,
+        "code_interpreter_call_count": reply.n_code_calls,
+    }
+    shared["prompt"] = cell.prompt
+    records = [("requests", request)]
+    if outcome.failure:
+        failure = {"failure_class": outcome.failure, "error": mask(outcome.message)}
+        records.append(("failed_attempts", shared | {"run_index": slots[0]} | failure))
+    for slot, choice, verdict in zip(slots, reply.choices, outcome.verdicts, strict=False):
+        answer = {
+            "run_index": slot,
+            "raw_response": choice.text and mask(choice.text),
+            "finish_reason": choice.finish_reason,
+            "failure_class": verdict,
+        }
+        records.append(("responses", shared | answer))
+    return records

@@ -1,0 +1,136 @@
+"""Send a plan's requests concurrently, putting each reply on disk before it counts."""
+
+import asyncio
+import contextlib
+import signal
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from ingest.elicit.budget import Budget, worst_case
+from ingest.elicit.lanes import Job, Lane
+from ingest.elicit.outcomes import judge, to_records
+from ingest.elicit.plan import Plan
+from ingest.elicit.routes import Route
+from ingest.elicit.wire import Exchange, listen
+from ingest.secrets import Masker
+from ingest.spool import Writer
+
+GRACE_SECONDS = 5
+
+
+def queue(plan: Plan, routes: Mapping[str, Route], patience: float) -> list[Lane]:
+    """Give each account a lane. Cells take turns, so a run that stops early leaves even ones."""
+    lanes: dict[object, Lane] = {}
+    for cell in plan.cells:
+        route, size = routes[cell.model.model_id], routes[cell.model.model_id].most_samples
+        name = route.provider + (f" at {cell.model.api_base}" if cell.model.api_base else "")
+        lane = lanes.setdefault(route.account, Lane(name, patience))
+        if route.lacks_key:
+            lane.halt(f"the environment variable {route.key_variable} is not set.")
+        else:
+            starts = range(0, len(cell.slots), size)
+            lane.jobs.extend(Job(cell, list(cell.slots[n : n + size])) for n in starts)
+    for lane in lanes.values():
+        lane.jobs = deque(sorted(lane.jobs, key=lambda job: job.slots[0]))
+    return list(lanes.values())
+
+
+@dataclass
+class Runner:
+    lanes: list[Lane]
+    routes: Mapping[str, Route]
+    concurrency: int
+    budget: Budget
+    writer: Writer
+    masker: Masker
+    on_progress: Callable[[int], None]
+    n_filled: int = 0
+    is_interrupted: bool = False
+    _tasks: set[asyncio.Task[None]] = field(default_factory=set)
+    _dearest: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    _changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def run(self) -> None:
+        """Work until the lanes are empty, the budget is reached or the user interrupts."""
+        loop = asyncio.get_running_loop()
+        with contextlib.suppress(NotImplementedError, ValueError):  # Windows, or not main thread
+            for number in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(number, self._interrupt)
+        while True:
+            self._changed.clear()
+            for task in [task for task in self._tasks if task.done()]:
+                self._tasks.remove(task)
+                if not task.cancelled():
+                    task.result()  # a reply that cannot be saved stops everything
+            while any([self._start(lane) for lane in self.lanes]):  # noqa: C419 - lanes take turns
+                pass
+            now = time.monotonic()
+            pauses = [lane.resume_at - now for lane in self.lanes if lane.jobs]
+            pause = min((seconds for seconds in pauses if seconds > 0), default=None)
+            if not self._tasks and (pause is None or self.is_interrupted):
+                if not any(map(self._start, self.lanes)):  # a pause may have just ended
+                    break
+                continue
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), min(pause or 1, 1))
+        self.budget.is_reached = not self.is_interrupted and any(lane.jobs for lane in self.lanes)
+
+    def _interrupt(self) -> None:
+        """Send no more, and give paid requests a moment to come back; at once the second time."""
+        delay = 0 if self.is_interrupted else GRACE_SECONDS
+        self.is_interrupted = True
+        self._changed.set()
+        for task in self._tasks:
+            asyncio.get_running_loop().call_later(delay, task.cancel)
+
+    def _start(self, lane: Lane) -> bool:
+        limit = 1 if lane.n_failures else self.concurrency
+        is_ready = lane.n_in_flight < limit and time.monotonic() >= lane.resume_at
+        if self.is_interrupted or not (lane.jobs and is_ready):
+            return False
+        job = lane.jobs[0]
+        model_id = job.cell.model.model_id
+        # A batch is split only when nothing in flight could free the budget for all of it.
+        for n in range(len(job.slots), len(job.slots) - 1 if self._tasks else 0, -1):
+            worst = worst_case(self.routes[model_id], job.cell.prompt, n)
+            if self.budget.reserve(worst := max(worst, self._dearest[model_id])):
+                break
+        else:
+            return False
+        if n < len(job.slots):
+            job.slots, job = job.slots[n:], Job(job.cell, job.slots[:n], job.n_draws)
+        else:
+            lane.jobs.popleft()
+        lane.n_in_flight += 1
+        task = asyncio.create_task(self._request(lane, job, worst))
+        task.add_done_callback(lambda _: self._changed.set())
+        self._tasks.add(task)
+        return True
+
+    async def _request(self, lane: Lane, job: Job, worst: float) -> None:
+        cell, route = job.cell, self.routes[job.cell.model.model_id]
+        exchange, started_at = Exchange(route.expected(cell.prompt)), datetime.now(UTC)
+        try:
+            await listen(
+                exchange, lambda: route.call(cell.prompt, len(job.slots)), cell.model.timeout
+            )
+        except asyncio.CancelledError:
+            if exchange.request is None:
+                raise
+        outcome = judge(exchange, route.prices)
+        times = (started_at, datetime.now(UTC))
+        self.writer.write(
+            cell.arm.arm, to_records(cell, job.slots, exchange, outcome, times, self.masker)
+        )
+
+        self.budget.settle(worst, outcome.cost_usd, outcome.is_refused)
+        if (outcome.cost_usd or 0) > worst:  # the provider charges more than the prices say
+            self._dearest[cell.model.model_id] = outcome.cost_usd or 0
+        lane.n_in_flight -= 1
+        lane.react(job, outcome)
+        n_filled = outcome.verdicts[: len(job.slots)].count(None)
+        self.n_filled += n_filled
+        self.on_progress(n_filled)

@@ -1,0 +1,164 @@
+import json
+import socket
+
+import pytest
+
+from ingest.elicit import wire
+from tests.provider import GOOD, Act, failure
+
+KEY = "key-for-the-loopback-provider"
+
+
+@pytest.mark.parametrize(
+    ("act", "table", "failure_class"),
+    [
+        (Act(None, "length"), "responses", "budget_exhausted"),
+        (Act("<think>hm " + GOOD, "length"), "responses", "budget_exhausted"),
+        (Act(GOOD[:-4], "length"), "responses", "truncated"),
+        (Act(GOOD.replace("0.1", "0 .1")), "responses", "invalid_number"),
+        (Act(GOOD.replace("0.3", "NaN")), "responses", "invalid_number"),
+        (Act(GOOD.replace("0.3", "true")), "responses", "invalid_number"),
+        (Act(GOOD.replace("0.3", '"0.2-0.4"')), "responses", "invalid_number"),
+        (Act(None, "content_filter"), "responses", "refusal"),
+        (Act("", "error"), "responses", "server_error"),
+        (Act(n=0), "failed_attempts", "bad_reply"),
+        (Act(body="\n   \n" * 30), "failed_attempts", "bad_reply"),
+        (Act(body=b"\xff\xfe"), "failed_attempts", "bad_reply"),
+        (Act(body='{"error": {"code": 429, "message": "busy"}}'), "failed_attempts", "rate_limit"),
+        (failure(529), "failed_attempts", "server_error"),
+        (Act(drop=True), "failed_attempts", "connection"),
+        (Act(drip=True), "failed_attempts", "timeout"),
+    ],
+)
+def test_a_failure_is_kept_under_its_class_and_drawn_afresh(
+    provider, register, elicit, stored, act, table, failure_class
+):
+    register({"litellm_model": "openrouter/lab/m", "timeout": 2})
+    provider.script = [act]
+    elicit()
+    assert stored(table)[0]["failure_class"] == failure_class
+    assert stored("responses")[-1]["raw_response"] == GOOD
+    first, second = provider.requests
+    assert first.raw == second.raw
+    assert [request["is_refused"] for request in stored("requests")] == [
+        failure_class in ("rate_limit",) or act.status > 200,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GOOD.replace("0.1", "-1.3")[:-1] + ', "note": "cut of',
+        f"```json\n{GOOD}\n```",
+        '<think>maybe {"p50": 9}</think>' + GOOD,
+        GOOD.replace("0.1", "−0.7"),
+        GOOD.replace("0.3", '"0.30"'),
+        GOOD[:-1] + ', "note": "\ud83d"}',
+    ],
+    ids=range(6),
+)
+def test_an_awkward_answer_is_kept_unchanged_and_bought_once(provider, elicit, stored, text):
+    provider.script = [Act(text)]
+    elicit()
+    assert "Nothing to ask for" in elicit()
+    assert [response["raw_response"] for response in stored("responses")] == [text]
+
+
+def test_an_oversized_reply_is_cut_short(provider, elicit, stored, monkeypatch):
+    monkeypatch.setattr(wire, "MOST_REPLY_BYTES", 1000)
+    provider.script = [Act("x" * 2000)]
+    elicit()
+    assert "over the limit" in stored("failed_attempts")[0]["error"]
+
+
+def test_retry_after_is_honoured(provider, elicit):
+    provider.script = [failure(429, headers={"Retry-After": "1.5"})]
+    elicit()
+    assert provider.requests[1].time - provider.requests[0].time >= 1.5
+
+
+def test_a_wait_beyond_our_patience_halts(provider, elicit):
+    provider.script = [failure(429, headers={"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"})]
+    assert "asks to wait" in elicit(status=1)
+
+
+def test_an_outage_is_probed_a_few_times_and_then_given_up(register, elicit, stored):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        register({"api_base": f"http://127.0.0.1:{unheard.getsockname()[1]}"})
+        assert "kept failing" in elicit("--patience", 2, "--concurrency", 2, runs=100, status=1)
+    assert 2 < len(stored("failed_attempts")) < 10
+    assert all(request["is_refused"] for request in stored("requests"))
+
+
+@pytest.mark.parametrize(
+    ("act", "advice"),
+    [
+        (failure(401, f"Incorrect key {KEY} for user_0123456789abcdef"), "key was refused"),
+        (failure(402), "out of credit"),
+        (failure(429, "insufficient_quota"), "out of credit"),
+        (failure(404), "check its row"),
+    ],
+)
+def test_one_provider_halts_at_once_and_the_other_goes_on(
+    study, provider, register, elicit, stored, monkeypatch, act, advice
+):
+    monkeypatch.setenv("OURS", f"{KEY}\n")
+    register(
+        {"api_key_env": "OURS"},
+        {"model_id": "other", "litellm_model": "anthropic/claude-sonnet-4-6"},
+    )
+    provider.otherwise = lambda request: Act() if "messages" in request.path else act
+    output = elicit("--concurrency", 1, runs=5, status=1)
+    assert advice in output
+    assert (len(stored("failed_attempts")), len(stored("responses"))) == (1, 5)
+    assert any(f"Bearer {KEY}" in request.headers.values() for request in provider.requests)
+    assert KEY not in output + json.dumps([stored("requests"), stored("failed_attempts")])
+    assert "user_0123" not in output
+
+
+def test_a_missing_key_is_named(provider, register, elicit):
+    register({"api_key_env": "NOT_SET_ANYWHERE"}, {"model_id": "other"})
+    assert "NOT_SET_ANYWHERE is not set" in elicit(status=1)
+    assert len(provider.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("act", "runs", "n_requests", "advice"),
+    [
+        (Act("No."), 2, 6, "after 3 draws"),
+        (Act(None, "length"), 50, 5, "Raise max_tokens"),
+        (Act("No."), 50, 20, "another mechanism"),
+    ],
+)
+def test_a_hopeless_model_is_not_paid_for_ever(provider, elicit, act, runs, n_requests, advice):
+    provider.otherwise = lambda request: act
+    assert advice in elicit("--concurrency", 1, runs=runs, status=1)
+    assert len(provider.requests) == n_requests
+
+
+@pytest.mark.parametrize("usage", [{"completion_tokens": 1000}, None])
+def test_the_budget_holds_with_every_request_at_its_worst(provider, register, elicit, usage):
+    register({"max_tokens": 1000, "input_usd_per_mtok": 0, "output_usd_per_mtok": 1000})
+    provider.otherwise = lambda request: Act(usage=usage)
+    assert "budget of $3.5" in elicit("--budget", 3.5, runs=15, status=1)
+    assert len(provider.requests) == 3
+
+
+def test_cheap_answers_free_the_budget_and_batches_shrink_to_fit(provider, register, elicit):
+    register(
+        {
+            "max_tokens": 1000,
+            "samples_per_request": 8,
+            "input_usd_per_mtok": 0,
+            "output_usd_per_mtok": 1000,
+        }
+    )
+    assert "Filled 15 of 15 slots, for $0.7500" in elicit("--budget", 3.5, runs=15)
+    assert max(request.body.get("n", 1) for request in provider.requests) == 3
+
+
+def test_a_budget_needs_prices(provider, elicit):
+    assert "input_usd_per_mtok and output_usd_per_mtok" in elicit("--budget", 5, status=1)
+    assert provider.requests == []

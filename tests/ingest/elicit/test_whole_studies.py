@@ -1,0 +1,114 @@
+"""From `init` through `elicit` to the tables."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+from tests.provider import GOOD, Act, failure
+from tests.support import cli, query, read_csv, reply, run, shared, value, write_csv
+
+
+def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, monkeypatch):
+    cli("init", study := tmp_path / "mine")
+    assert "exists already" in cli("init", study, status=1)
+    for variable in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(variable, "a-loopback-key")
+    write_csv(
+        study / "models.csv",
+        [row | {"api_base": provider.url} for row in read_csv(study / "models.csv")],
+    )
+    write_csv(
+        study / "arms.csv",
+        [{"arm": "Firm tone", "quantities": "open", "clarification": "Be firm."}],
+    )
+    provider.script = [
+        failure(500),
+        Act(None, "length"),
+        Act(GOOD[:-1] + ', "x": "\ud83d"}', served="new"),
+    ]
+    provider.otherwise = lambda request: Act(
+        reply([1, 2, 3 + len(provider.requests) % 7 / 10, 4, 5])
+    )
+    cli("elicit", "--study", study, "--yes", "--budget", 5)
+    cli("elicit", "--study", study, "--yes", "--arm", "Firm tone")
+    run("beliefs", "build", cwd=study)
+
+    assert query(study, "select count(*), min(n_runs), max(n_runs) from cells") == [(10, 15, 15)]
+    files = {row["file"].removesuffix(".csv") for row in read_csv(study / "exports/index.csv")}
+    assert files >= {
+        *(
+            f"{table}-{name}"
+            for table in ("model-overview", "quantity-disagreement")
+            for name in ("open", "resolved")
+        ),
+        *(
+            "stability-appendix",
+            "pooling-robustness-appendix",
+            "leave-one-organization-out-appendix",
+        ),
+        *(
+            "quantile-rule-appendix",
+            "resampling-stability",
+            "variance-decomposition",
+            "harness-disclosure",
+        ),
+    }
+    assert any(name.startswith("arm-comparison-firm-tone") for name in files)
+    assert "flat-tax-demogrant-appendix" not in files
+    assert sorted(query(study, "select failure_class, n_attempts from failures")) == [
+        ("budget_exhausted", 1),
+        ("server_error", 1),
+    ]
+    assert (
+        value(study, "select count(*) from data_issues where issue = 'served_model_changed'") == 1
+    )
+    assert value(study, "select sum(n_redrawn_runs) from redraw_effects") == 2
+    assert value(study, "select bool_and(cost_usd > 0) from costs")
+
+
+def test_one_new_row_makes_it_32_models(paper, provider, tmp_path):
+    root = shutil.copytree(paper, tmp_path / "root")
+    with (root / "warehouse/seeds/models.csv").open("a") as file:
+        file.write(f"new,openai/new,Newcomer,,,,,,{provider.url},,,,,,8\r\n")
+    cli("elicit", "--study", root, "--yes")
+    run("dbt", "build", cwd=root)
+
+    archived = shared("study-archive/959a9d0/results/gpt-5.5-elasticities-batch15/runs.jsonl")
+    majority = {json.loads(line)["prompt"] for line in archived.read_text().splitlines()}
+    assert {request.body["messages"][0]["content"] for request in provider.requests} == majority
+    for name in (
+        "model-overview-labor-tax",
+        "toy-top-rate-labor-tax",
+        "harness-disclosure",
+        "resampling-stability",
+    ):
+        models = [row["Model"] for row in read_csv(root / f"exports/{name}.csv")]
+        assert (len(models), "Newcomer" in models) == (32, True)
+
+    with (root / "warehouse/seeds/arms.csv").open("a") as file:
+        file.write("flipped,main,new,,,,,,true\n")
+    shown = cli("elicit", "--study", root, "--arm", "flipped", "--dry-run")
+    assert shown.count("--- Prompt") == 3
+    assert shown.index("ε < 0") < shown.index("ε > 0")
+
+
+@pytest.mark.skipif(
+    "BELIEFS_LOCAL_MODEL" not in os.environ, reason="opt in: see docs/contributing.md"
+)
+def test_a_real_local_model(tmp_path):
+    cli("init", study := tmp_path / "real")
+    model = {
+        "model_id": "smol",
+        "litellm_model": "openai/smol",
+        "api_base": os.environ["BELIEFS_LOCAL_MODEL"],
+    }
+    write_csv(study / "models.csv", [model | {"max_tokens": 400, "temperature": 1}])
+    print(
+        run("beliefs", "elicit", "--yes", "--runs", 3, "--concurrency", 2, cwd=study, status=(0, 1))
+    )
+    print(run("beliefs", "build", cwd=study))
+    print(query(study, "select parse_status, is_reordered, count(*) from runs group by all"))
+    assert value(study, "select count(*) from runs where is_usable") >= 6
+    assert read_csv(study / "exports/model-overview-all.csv")[0]["Model"] == "smol"

@@ -1,0 +1,206 @@
+"""A provider on loopback that speaks the OpenAI, Anthropic, Gemini and OpenRouter formats."""
+
+import contextlib
+import json
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support import reply
+
+GOOD = reply([0.1, 0.2, 0.3, 0.4, 0.5])
+
+
+@dataclass
+class Act:
+    """How to answer one request. `body` replaces the usual reply."""
+
+    text: str | None = GOOD
+    finish: str | None = None
+    status: int = 200
+    body: str | bytes | None = None
+    headers: dict = field(default_factory=dict)
+    n: int | None = None
+    usage: dict | None = field(default_factory=dict)
+    served: str = "served-1"
+    hold: threading.Event | None = None
+    drip: bool = False
+    drop: bool = False
+
+
+def failure(status, message="no", **options):
+    return Act(status=status, body=json.dumps({"error": {"message": message}}), **options)
+
+
+@dataclass
+class Request:
+    path: str
+    raw: bytes
+    headers: dict
+    time: float
+    sent: bytes = b""
+
+    @property
+    def body(self):
+        return json.loads(self.raw)
+
+
+def chat(body, act):
+    message = {"role": "assistant", "content": act.text}
+    if "tool_choice" in body:
+        call = {"id": "c", "type": "function", "function": {"name": "f", "arguments": act.text}}
+        message |= {"content": None, "tool_calls": [call]}
+    n = body.get("n", 1) if act.n is None else act.n
+    choices = [
+        {"index": i, "message": message, "finish_reason": act.finish or "stop"} for i in range(n)
+    ]
+    usage = (
+        act.usage is not None and {"prompt_tokens": 100, "completion_tokens": 50 * n} | act.usage
+    )
+    return {"model": act.served, "choices": choices, "usage": usage or None}
+
+
+def responses(body, act):
+    tools = [tool["type"] for tool in body.get("tools", [])]
+    output = [{"type": f"{tool}_call"} for tool in tools if tool != "function"]
+    if "function" in tools:
+        output.append({"type": "function_call", "arguments": act.text})
+    else:
+        output.append({"type": "message", "content": [{"type": "output_text", "text": act.text}]})
+    usage = {"input_tokens": 100, "output_tokens": 50}
+    return {
+        "model": act.served,
+        "status": "completed",
+        "error": None,
+        "output": output,
+        "usage": usage,
+    }
+
+
+def anthropic(body, act):
+    if body.get("tool_choice"):
+        content = [{"type": "tool_use", "name": "f", "input": "@RAW@"}]
+    else:
+        content = [
+            {"type": "server_tool_use", "name": tool["name"], "input": {}}
+            for tool in body.get("tools", [])
+        ]
+        content += [
+            {"type": "thinking", "thinking": '{"p50": 9}'},
+            {"type": "text", "text": act.text},
+        ]
+    usage = act.usage is not None and {"input_tokens": 100, "output_tokens": 50}
+    return {
+        "model": act.served,
+        "content": content,
+        "stop_reason": act.finish or "end_turn",
+        "usage": usage or None,
+    }
+
+
+def gemini(body, act):
+    parts = [{"thought": True, "text": '{"p50": 9}'}]
+    parts.append(
+        {"functionCall": {"args": "@RAW@"}} if "toolConfig" in body else {"text": act.text}
+    )
+    candidate = {"content": {"parts": parts}, "finishReason": act.finish or "STOP"}
+    if "googleSearch" in json.dumps(body.get("tools")):
+        parts.append({"executableCode": {"code": "1"}})
+        candidate["groundingMetadata"] = {"webSearchQueries": ["q"]}
+    usage = {"promptTokenCount": 100, "candidatesTokenCount": 30, "thoughtsTokenCount": 20}
+    n = body["generationConfig"].get("candidate_count", 1)
+    return {"modelVersion": act.served, "candidates": [candidate] * n, "usageMetadata": usage}
+
+
+def ollama(body, act):
+    message = {"role": "assistant", "content": act.text}
+    return {
+        "model": act.served,
+        "message": message,
+        "done": True,
+        "prompt_eval_count": 100,
+        "eval_count": 50,
+    }
+
+
+FORMATS = {
+    "/completions": chat,
+    "/responses": responses,
+    "/messages": anthropic,
+    ":generateContent": gemini,
+    "/api/chat": ollama,
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        server, path = self.server, self.path.partition("?")[0]
+        request = Request(
+            path,
+            self.rfile.read(int(self.headers["content-length"])),
+            dict(self.headers),
+            time.monotonic(),
+        )
+        speak = next((speak for end, speak in FORMATS.items() if path.endswith(end)), None)
+        if speak is None:
+            return self.send_error(404)
+        with server.changed:
+            server.requests.append(request)
+            act = server.script.pop(0) if server.script else server.otherwise(request)
+            server.changed.notify_all()
+        if act.hold:
+            act.hold.wait(60)
+        body = act.body
+        if body is None:
+            body = json.dumps(speak(request.body, act)).replace('"@RAW@"', act.text or "{}")
+        request.sent = body if isinstance(body, bytes) else body.encode()
+        self.close_connection = act.drop or act.drip
+        if not act.drop:
+            with contextlib.suppress(OSError):
+                self.answer(act, request.sent)
+
+    def answer(self, act, content):
+        padding = 100 * act.drip
+        self.send_response(act.status)
+        for name, value in {
+            "content-type": "application/json",
+            "content-length": len(content) + padding,
+            **act.headers,
+        }.items():
+            self.send_header(name, value)
+        self.end_headers()
+        for _ in range(padding):
+            self.wfile.write(b" ")
+            time.sleep(0.2)
+        self.wfile.write(content)
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Provider(ThreadingHTTPServer):
+    """Plays its script, and then asks `otherwise` how to answer each request."""
+
+    request_queue_size = 256
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests, self.script, self.otherwise = [], [], lambda request: Act()
+        self.changed = threading.Condition()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def wait_for(self, n_requests):
+        with self.changed:
+            assert self.changed.wait_for(lambda: len(self.requests) >= n_requests, 90)
+
+    def handle_error(self, *arguments):
+        pass  # clients that are killed reset their connections
+
+    def __exit__(self, *arguments):
+        self.shutdown()
+        self.server_close()

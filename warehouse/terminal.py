@@ -1,0 +1,18 @@
+"""Print users' and models' text to a terminal as text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tabulate import tabulate
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """Replace the control characters with which a reply could drive the terminal."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [[plain(f"{c:,}" if type(c) is int else str(c)) for c in row] for row in rows]
+    return str(tabulate(cells, header, disable_numparse=True))
