@@ -34,8 +34,7 @@ def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
     say(f"Simulating {design.n_models} fictional models. Every answer is synthetic.")
     results = write_demo(folder, design)
     study = Study.open(folder)
-    for line in import_paths(study, [results]):
-        say(line)
+    import_paths(study, [results], say)
     say("Building with dbt...")
     build(study)
 

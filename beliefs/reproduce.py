@@ -26,8 +26,7 @@ def reproduce(
     copy = copy or fetch_archive(repository or archive.REPOSITORY, say)
     files = archive.raw_files(copy)
     study = Study.open(folder) if Study(folder).exists else Study.copy_paper(folder)
-    for line in import_paths(study, files):
-        say(line)
+    import_paths(study, files, say)
     say("Building with dbt...")
     build(study, reading)
 

@@ -92,7 +92,7 @@ def invent_quantities(design: Design, real: list[Quantity]) -> list[Quantity]:
     ]
     quantities = []
     for quantity in [*real, *extra][: design.n_quantities]:
-        if quantity.sets == "simulation":
+        if quantity.sets in ("simulation", "canonical"):
             center, scale = _anchor(quantity)
             truth = round(center + scale * design.rng(quantity.quantity_id).gauss(0, 1), 3)
             update = {"true_value": _inside(truth, quantity), "true_value_source": "Synthetic"}

@@ -11,23 +11,41 @@ from warehouse.options import study_option
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--arm", metavar="NAME", help="The arm to import into. [default: from the folder]")
 @click.option("--retract", metavar="SOURCE", help="Exclude an earlier import: its path or number.")
+@click.option("--register", is_flag=True, help="Add unknown models and quantities to the study.")
+@click.option(
+    "--microdata",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Load tax units, with the columns agi, weight and size.",
+)
 @study_option()
-def import_(paths: tuple[Path, ...], arm: str | None, retract: str | None, folder: Path) -> None:
-    """Import result folders or JSON Lines files in the format of the paper's archive."""
+def import_(
+    paths: tuple[Path, ...],
+    arm: str | None,
+    retract: str | None,
+    register: bool,
+    microdata: Path | None,
+    folder: Path,
+) -> None:
+    """Import result folders, JSON Lines files, or CSV or Parquet tables of quantiles."""
     from ingest import importer, store
+    from ingest.microdata import import_microdata
     from ingest.opening import open_store
     from warehouse.study import Study
 
-    if not paths and retract is None:
-        raise click.UsageError("Give a path to import, or --retract SOURCE.")
-    study = Study.open(folder)
+    if not paths and retract is None and microdata is None:
+        raise click.UsageError("Give a path to import, --microdata FILE or --retract SOURCE.")
+    study = (
+        Study.start_empty(folder) if register and not Study(folder).exists else Study.open(folder)
+    )
     if retract is not None:
         with open_store(study.database) as connection:
             for source in store.retract(connection, retract):
                 click.echo(f"Retracted {source}")
+    if microdata:
+        click.echo(import_microdata(study, microdata))
     if paths:
-        for line in importer.import_paths(study, paths, arm):
-            click.echo(line)
+        importer.import_paths(study, paths, click.echo, arm, register)
 
 
 @click.command()

@@ -29,6 +29,10 @@ class Line:
     identity: str
     columns: dict[str, Any]
 
+    @property
+    def cell(self) -> tuple[str, str]:
+        return self.columns["model_id"], self.columns["quantity_id"]
+
 
 @dataclass(frozen=True)
 class Source:
@@ -46,6 +50,7 @@ class Report:
     added: Counter[str] = field(default_factory=Counter)
     n_known: int = 0
     arms: set[str] = field(default_factory=set)
+    cells: dict[tuple[str, str], None] = field(default_factory=dict)  # in the order first seen
     bad_lines: list[str] = field(default_factory=list)
 
 
@@ -86,6 +91,8 @@ class _Loader:
             if line.table == "rejected_lines":
                 reason = line.columns["reason"]
                 self.report.bad_lines.append(f"{source.name}, line {line.number}: {reason}")
+            else:
+                self.report.cells[line.cell] = None
             line_hash = text_hash(f"{line.table}\n{line.arm}\n{line.identity}")
             seen[line_hash] += 1
             if seen[line_hash] <= self.stored[line_hash]:

@@ -1,5 +1,6 @@
 """Studies that are built once for all tests and workers. A test that changes one copies it."""
 
+import json
 import os
 import shutil
 
@@ -7,7 +8,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from tests.support import ROOT, run, shared
+from tests.support import ROOT, record, reply, run, shared, write_csv, write_lines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -66,6 +67,58 @@ def corrected(once):
 @pytest.fixture(scope="session")
 def demo(once):
     return once("démo's [1] #2", lambda folder: run("beliefs", "demo", "--study", folder))
+
+
+HOSTILE = "</script><script>window.owned=1</script> \"q\" 'r' | 5% & {{ 1/0 }} **b** \\x_ $a$ é"
+OWN_LAYOUT = """
+models:
+  - name: mine
+    config:
+      meta:
+        export: {file: mine, title: Mine, note: None., order_by: [n], columns: [{header: Cells, cell: "{n}"}]}
+"""
+
+
+@pytest.fixture(scope="session")
+def hostile(once):
+    """Two models and two quantities, whose ids, names and replies try to be more than text."""
+    models = {"../../up": f"=cmd {HOSTILE}", "<img src=x onerror=alert(1)>": "[a](javascript:x) @b"}
+    quantities = {"a/b": HOSTILE, "a.b": "__proto__"}
+
+    def make(folder):
+        write_lines(folder / "study.toml", f"title = {json.dumps(HOSTILE)}", "runs = 3")
+        about = {"litellm_model": "none", "organization": HOSTILE}
+        write_csv(
+            folder / "models.csv", [{"model_id": k, "name": v} | about for k, v in models.items()]
+        )
+        about = {"definition": HOSTILE, "unit": HOSTILE, "sets": "../s'et", "true_value": 3}
+        write_csv(
+            folder / "quantities.csv",
+            [{"quantity_id": k, "name": v} | about for k, v in quantities.items()],
+        )
+        leak = "Key sk-proj-0123456789abcdefghijklmn of user_0123456789abcdef"
+        lines = [
+            record(
+                n,
+                model_name=model,
+                quantity_id=quantity,
+                prompt=HOSTILE,
+                raw_response=f"{HOSTILE} {reply([-n, 2, 3 + i, 5, 6 + n])}",
+            )
+            for i, model in enumerate(models)
+            for quantity in quantities
+            for n in (1, 2, 3)
+        ]
+        lines.append(
+            record(4, model_name="../../up", quantity_id="a/b", prompt=HOSTILE, raw_response=leak)
+        )
+        write_lines(folder / "models/mine.sql", "select count(*) as n from {{ ref('cells') }}")
+        write_lines(folder / "models/mine.yml", OWN_LAYOUT)
+        write_lines(folder / "tests/some_cells.sql", "from {{ ref('mine') }} where n = 0")
+        run("beliefs", "import", write_lines(folder / "runs.jsonl", *lines), cwd=folder)
+        return run("beliefs", "build", cwd=folder)
+
+    return once("hostile", make)
 
 
 @pytest.fixture

@@ -30,12 +30,42 @@ def resample_cells(
     results = []
     for cell_points, cell_knots in zip(points, knots, strict=True):
         n = len(cell_points)
-        draws = _randrange_many(rng, n, n_resamples * n).reshape(n_resamples, n)
-        slots = draws + n * np.arange(n_resamples)[:, None]
-        weights = np.bincount(slots.ravel(), minlength=draws.size).reshape(draws.shape) / n
+        weights = _draw_counts(rng, n, n_resamples) / n
         lower, upper = np.split(weighted_quantiles(cell_knots, np.tile(weights, (2, 1)), ends), 2)
-        results.append({"centers": cell_points[draws].mean(axis=1), "widths": upper - lower})
+        results.append({"centers": weights @ cell_points, "widths": upper - lower})
     return results
+
+
+def resample_places(
+    models: Floats, quantities: Floats, ranks: Floats, n_resamples: int, seed: int
+) -> Floats:
+    """Resample quantities; return the 5% and 95% quantiles of each model's place by mean rank.
+
+    The three lists give each cell's model and quantity, numbered from 1, and its rank.
+    """
+    rows, columns = models.astype(int) - 1, quantities.astype(int) - 1
+    table = np.zeros((2, rows.max() + 1, columns.max() + 1))
+    table[0, rows, columns], table[1, rows, columns] = ranks, 1
+    counts = _draw_counts(random.Random(seed), table.shape[2], n_resamples)
+    totals, sizes = table @ counts.T
+    with np.errstate(invalid="ignore"):
+        means = (totals / sizes).round(9).T  # NaN where none of a model's quantities was drawn
+    places = np.array(
+        [
+            (np.searchsorted(ordered, row) + np.searchsorted(ordered, row, "right") + 1) / 2
+            for row, ordered in zip(means, np.sort(means), strict=True)
+        ]
+    )
+    places[np.isnan(means)] = np.nan
+    ends: Floats = np.nanquantile(places, [0.05, 0.95], axis=0, method="nearest")
+    return ends.T
+
+
+def _draw_counts(rng: random.Random, n: int, n_resamples: int) -> Floats:
+    """Return how often each of n items is drawn, with a row for each resample."""
+    draws = _randrange_many(rng, n, n_resamples * n).reshape(n_resamples, n)
+    slots = draws + n * np.arange(n_resamples)[:, None]
+    return np.bincount(slots.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)
 
 
 def _randrange_many(rng: random.Random, n: int, count: int) -> NDArray[np.uint32]:

@@ -33,6 +33,19 @@ def mixture_quantiles(knots: Floats, probabilities: Floats) -> Floats:
     return weighted_quantiles(knots, weights, probabilities)
 
 
+def mixture_quantiles_by_weight(knots: Floats, weights: Floats, probabilities: Floats) -> Floats:
+    """The same, for runs whose weights are positive and need not sum to one."""
+    shares = np.broadcast_to(weights / weights.sum(), (len(probabilities), len(knots)))
+    return weighted_quantiles(knots, shares, probabilities)
+
+
+def mixture_cdf(knots: Floats, x: Floats, *, include_atoms: bool) -> Floats:
+    """Return the equal mixture's P(X ≤ x), or P(X < x), a few points at a time to bound memory."""
+    parts = (x[start : start + _PROBES] for start in range(0, len(x), _PROBES))
+    cdfs = [_run_cdfs(knots, part, include_atoms=include_atoms).mean(axis=0) for part in parts]
+    return np.concatenate(cdfs)
+
+
 def weighted_quantiles(knots: Floats, weights: Floats, probabilities: Floats) -> Floats:
     """Solve one mixture for each row of `weights`, at the probability of the same position."""
     if not np.isfinite(knots).all() or (np.diff(knots) < 0).any():

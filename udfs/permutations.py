@@ -65,31 +65,34 @@ def median_difference_test(first: Floats, second: Floats, seed: int) -> Signific
         left, right = np.split(pool[_shuffles(len(pool), seed)], [len(first)], axis=1)
         differences = np.median(left, axis=1) - np.median(right, axis=1)
         return _significance(int((abs(differences) >= observed).sum()), N_SAMPLES, is_exact=False)
-    counts = _median_differences(pool.tolist(), len(first))
-    hits = sum(count for difference, count in counts.items() if abs(difference) >= observed)
-    return _significance(hits, counts.total(), is_exact=True)
+    middles, counts = _median_cases(len(first), len(second))
+    differences = pool[middles] @ np.array([0.5, 0.5, -0.5, -0.5])
+    hits = int(counts[abs(differences) >= observed].sum())
+    return _significance(hits, math.comb(len(pool), len(first)), is_exact=True)
 
 
-def _median_differences(pool: list[float], n_first: int) -> Counter[float]:
-    """Count labelings by their difference in medians, labeling the sorted pool value by value.
+@lru_cache(maxsize=4)
+def _median_cases(n_first: int, n_second: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Count the labelings of a sorted pool by where each group's two middle members fall.
 
-    Only a group's middle members move the difference, so most labelings share their state.
+    The pool is labeled place by place. Only a middle member leaves a trace in the state, so most
+    labelings share theirs. In a group of odd size, the two middle members are the same one.
     """
-    n_second = len(pool) - n_first
-    states = Counter({(0, 0.0): 1})
-    for position, value in enumerate(pool):
-        following: Counter[tuple[int, float]] = Counter()
-        for (taken, difference), count in states.items():
+
+    def traces(taken: int, size: int, place: int) -> tuple[int, ...]:
+        return (place,) * ((taken == (size - 1) // 2) + (taken == size // 2))
+
+    State = tuple[int, tuple[int, ...], tuple[int, ...]]
+    states: Counter[State] = Counter({(0, (), ()): 1})
+    for place in range(n_first + n_second):
+        following: Counter[State] = Counter()
+        for (taken, ours, theirs), count in states.items():
             if taken < n_first:
-                following[taken + 1, difference + value * _median_share(taken, n_first)] += count
-            if (others := position - taken) < n_second:
-                following[taken, difference - value * _median_share(others, n_second)] += count
+                following[taken + 1, ours + traces(taken, n_first, place), theirs] += count
+            if (others := place - taken) < n_second:
+                following[taken, ours, theirs + traces(others, n_second, place)] += count
         states = following
-    return Counter({difference: count for (_, difference), count in states.items()})
-
-
-def _median_share(index: int, size: int) -> float:
-    return ((index == (size - 1) // 2) + (index == size // 2)) / 2
+    return np.array([ours + theirs for _, ours, theirs in states]), np.array([*states.values()])
 
 
 @lru_cache(maxsize=2)

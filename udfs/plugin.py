@@ -15,7 +15,16 @@ import pyarrow as pa
 from dbt.adapters.duckdb.plugins import BasePlugin
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
-from udfs import answers, bootstrap, mixture, normals, permutations, random_effects
+from udfs import (
+    answers,
+    bootstrap,
+    citations,
+    mixture,
+    normals,
+    permutations,
+    random_effects,
+    scoring,
+)
 
 _ANSWER = (
     "struct(status varchar, unusable_reason varchar, quantiles double[], stated_point double,"
@@ -37,6 +46,15 @@ def exact_variance(values: mixture.Floats) -> float:
 # Functions of one row: null if an argument is null.
 _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
     (answers.parse_answer, ["varchar"], _ANSWER),
+    (
+        citations.parse_citations,
+        ["varchar"],
+        "struct(citation varchar, first_author varchar, year integer)[]",
+    ),
+    (mixture.mixture_quantiles_by_weight, [_LISTS, _LIST, _LIST], _LIST),
+    (scoring.score_mixture, [_LISTS, "double"], "struct(pit double, crps double)"),
+    (scoring.chi_square_tail, ["integer", "double"], "double"),
+    (bootstrap.resample_places, [_LIST, _LIST, _LIST, "integer", "integer"], _LISTS),
     (exact_variance, [_LIST], "double"),
     (mixture.mixture_quantiles, [_LISTS, _LIST], _LIST),
     (normals.normal_mixture_quantiles, [_LIST, _LIST, _LIST], _LIST),

@@ -20,41 +20,52 @@ from warehouse.registries import Settings
 from warehouse.study import PACKAGE, REGISTRIES, Study, write_registry
 
 
-def build(study: Study, reading: str | None = None, dbt_arguments: Sequence[str] = ()) -> None:
+def build(
+    study: Study,
+    reading: str | None = None,
+    dbt_arguments: Sequence[str] = (),
+    aside: Study | None = None,
+) -> None:
     """Run `dbt build`, or the dbt command that the arguments start with.
 
     dbt's progress is shown only when it is given arguments. It runs in a process of its own,
-    because in this one it would keep the database locked.
+    because in this one it would keep the database locked. With `aside`, it works quietly on the
+    database and exports in that folder instead of the study's.
     """
     arguments = list(dbt_arguments) or ["--quiet"]
     if arguments[0].startswith("-"):
         arguments.insert(0, "build")
+    place = aside or study
     try:
-        with FileLock(study.scratch / "build.lock", timeout=0):
-            connect(study.database).close()
-            project = str(_stage_project(study).resolve())
+        with FileLock(place.scratch / "build.lock", timeout=0):
+            connect(place.database).close()
+            project = str(_stage_project(study, place.scratch / "dbt").resolve())
             environment = {
                 "DBT_PROJECT_DIR": project,
                 "DBT_PROFILES_DIR": project,
                 "BELIEFS_READING": reading or "",
             }
-            status = subprocess.call(
+            result = subprocess.run(
                 [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()", *arguments],
-                cwd=study.folder,
+                cwd=place.folder,
+                stdout=subprocess.PIPE if aside else None,
+                text=True,
                 env=os.environ | environment,
             )
     except Timeout:
         raise StudyError("This study is being built already. Wait for that to end.") from None
-    if status:
+    if result.returncode:
+        print(result.stdout or "", end="")
         raise StudyError("dbt failed, for the reasons above. The raw data are untouched.")
 
 
-def _stage_project(study: Study) -> Path:
+def _stage_project(study: Study, project: Path) -> Path:
     source = study.folder / "warehouse" if study.is_checkout else PACKAGE
-    project = study.scratch / "dbt"
     shutil.rmtree(project / "warehouse", ignore_errors=True)
     for part in ("macros", "models", "seeds", "tests"):
         _copy_files(source / part, project / "warehouse" / part)
+    for folder in study.own_dbt_folders:
+        _copy_files(folder, project / "warehouse" / folder.name / "own")
     for name in ("dbt_project.yml", "profiles.yml"):  # a wheel holds these inside the package
         home = source if (source / name).exists() else source.parent
         shutil.copyfile(home / name, project / name)

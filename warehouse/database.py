@@ -3,6 +3,7 @@
 import re
 import time
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -50,3 +51,12 @@ def _connect(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
         raise DatabaseBusyError(
             f"{path.name} is locked: it is open in {who}. Close that and run this again."
         ) from error
+
+
+def fetch(
+    connection: duckdb.DuckDBPyConnection, query: str, *parameters: Any
+) -> list[dict[str, Any]]:
+    """Return a query's rows, each by column name."""
+    result = connection.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

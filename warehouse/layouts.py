@@ -11,9 +11,10 @@ import re
 import string
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Row = Mapping[str, Any]
 _NOISE_DECIMALS = 9
@@ -27,22 +28,22 @@ class Column(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
     header: str
     cell: str
-    missing: str = "—"  # printed where a value in the cell is null
+    missing: str = "—"  # the template for a cell in which a value is null
     each: str | None = None  # a list of structs, each of which makes a column
     only_if_varies: bool = False
-    is_key: bool = False  # the first column is always part of a row's key
 
 
 class Layout(BaseModel):
     """How a mart is exported: the `export` entry of its `meta`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
-    file: str
+    file: str = Field(pattern=r"^[\w-]+$")
     title: str
     note: str  # may name columns of the `study` mart
     needs: str = "runs in the main arm"  # what a study lacks if the mart is empty
     table: str = ""  # its number in the paper
     split_by: str | None = None  # one file for each value of this column
+    as_variables: bool = False  # also write the first two columns as Quarto and LaTeX variables
     order_by: list[str]  # `-x:r2` sorts by x as rounded to two places, largest first
     columns: list[Column]
 
@@ -57,7 +58,11 @@ class Printed:
 
     header: list[str]
     rows: list[list[str]]
-    n_key_columns: int
+
+    @property
+    def text_columns(self) -> list[bool]:
+        columns = zip(*self.rows, strict=True)
+        return [any(isinstance(cell, Text) for cell in column) for column in columns]
 
 
 class _MissingError(Exception):
@@ -74,7 +79,8 @@ class _Formatter(string.Formatter):
         if isinstance(value, bool):
             yes, no = (format_spec[1:], "") if format_spec else ("yes", "no")
             return yes if value else no
-        if isinstance(value, float):
+        if isinstance(value, float | Decimal):
+            value = float(value)
             value, format_spec = _rounded(value, format_spec)
         return format(value, format_spec)
 
@@ -92,7 +98,7 @@ def fill(template: str, row: Row, missing: str = "—") -> str:
     try:
         text = _Formatter().vformat(template, (), row)
     except _MissingError:
-        return missing
+        return fill(missing, row) if "{" in missing else missing
     first_field = re.match(r"\{(\w+)", template)
     return Text(text) if first_field and isinstance(row[first_field[1]], str) else text
 
@@ -102,17 +108,16 @@ def print_table(layout: Layout, rows: Sequence[Row], is_synthetic: bool) -> Prin
     ordered = _sorted(rows, layout.order_by)
     columns = [made for column in layout.columns for made in _print_column(column, ordered)]
     if is_synthetic:
-        columns.append(("Data", [SYNTHETIC] * len(rows), False))
-    headers, cells, are_keys = zip(*columns, strict=True)
-    n_key_columns = max((i + 1 for i, is_key in enumerate(are_keys) if is_key), default=1)
-    return Printed(list(headers), [list(row) for row in zip(*cells, strict=True)], n_key_columns)
+        columns.append(("Data", [SYNTHETIC] * len(rows)))
+    headers, cells = zip(*columns, strict=True)
+    return Printed(list(headers), [list(row) for row in zip(*cells, strict=True)])
 
 
-def _print_column(column: Column, rows: Sequence[Row]) -> Iterator[tuple[str, list[str], bool]]:
+def _print_column(column: Column, rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
     for values in zip(*(row[column.each] for row in rows), strict=True) if column.each else [rows]:
         cells = [fill(column.cell, value, column.missing) for value in values]
         if not column.only_if_varies or len(set(cells)) > 1:
-            yield fill(column.header, values[0]), cells, column.is_key
+            yield fill(column.header, values[0]), cells
 
 
 def _sorted(rows: Sequence[Row], order_by: Sequence[str]) -> list[Row]:

@@ -7,6 +7,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
 from dbt_common.exceptions import DbtRuntimeError
 
+from warehouse.errors import StudyError
 from warehouse.export import export
 from warehouse.gate import Gate
 from warehouse.study import Study
@@ -25,5 +26,7 @@ class Plugin(BasePlugin):
             with self._connection.cursor() as cursor:
                 gate = Gate(run["nodes"], statuses)
                 run["messages"].extend(export(cursor, gate, Study(Path()).exports))
-        except OSError as error:
+        except StudyError as error:
+            raise DbtRuntimeError(error.message) from None
+        except (OSError, duckdb.IOException) as error:
             raise DbtRuntimeError(f"Could not write the exports: {error}") from None

@@ -20,9 +20,9 @@ from warehouse.sheets import Row, Sheet, column_name, read_sheet
 MOST_ROWS = 100_000
 
 
-def _one_line(text: str) -> str:
-    if not text.isprintable() or len(text) > 200:
-        raise ValueError("should be one line of at most 200 characters")
+def check_id(text: str) -> str:
+    if not text.isprintable() or not 0 < len(text) <= 200:
+        raise ValueError("should be one line of 1 to 200 characters")
     return text
 
 
@@ -41,7 +41,7 @@ def split_list(text: str | None) -> list[str]:
     return [item.strip() for item in re.split(r"[;,|\n]", text or "") if item.strip()]
 
 
-Id = Annotated[str, AfterValidator(_one_line)]
+Id = Annotated[str, AfterValidator(check_id)]
 TextOrNone = Annotated[str | None, AfterValidator(_none)]
 Number = Annotated[float, Field(ge=-1e30, le=1e30)]
 _AnyCase = BeforeValidator(lambda text: column_name(str(text)))
@@ -183,6 +183,18 @@ class Predictor(Entry):
     name: str | None = None
     short_name: str | None = None
     is_headline: bool = False
+
+
+class Claim(Entry):
+    """A statement in a manuscript, and the fact that it should equal."""
+
+    registry = "claims"
+    key = ("claim_id",)
+    claim_id: Id
+    section: str | None = None
+    statement: str | None = None
+    fact_id: str
+    stated: str
 
 
 E = TypeVar("E", bound=Entry)

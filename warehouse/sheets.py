@@ -20,9 +20,11 @@ from pathlib import Path
 from warehouse.errors import StudyError
 
 MOST_BYTES = 200_000_000
+MOST_PARQUET_ROWS = 2_000_000
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 50
 _NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"}
+_PLAIN = re.compile(r"-?[0-9]{1,30}(\.([0-9]{1,2}|[0-9]{4,30}))?")  # has only one reading
 _GROUPING = r"[ '’\u00a0\u202f]"
 _SPELLINGS = {
     mark: re.compile(
@@ -58,6 +60,8 @@ class Sheet:
     def number(self, row: Row, column: str, *, is_whole: bool = False) -> float | None:
         """Read a cell as a number, or as None if it is blank."""
         text = row.cells.get(column, "")
+        if _PLAIN.fullmatch(text) and not (is_whole and "." in text):
+            return float(text)
         if text.casefold() in _NO_NUMBER:
             return None
         readings = _readings(text)
@@ -103,14 +107,23 @@ def _readings(text: str) -> dict[str, float]:
 
 
 def read_sheet(
-    path: Path, required: Sequence[str], known: Collection[str], numeric: Collection[str]
+    path: Path,
+    required: Sequence[str],
+    known: Collection[str],
+    numeric: Collection[str],
+    allow_others: bool = False,
 ) -> Sheet:
-    """Read a CSV file, gzipped or not, whose header has the required columns."""
-    text = read_text(path)
+    """Read a CSV file, gzipped or not, or a Parquet file, that has the required columns.
+
+    An unknown column is refused, unless others are allowed and it looks like no misspelling.
+    """
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise StudyError(f"{path} is a workbook. Save its sheet as 'CSV UTF-8', and give that.")
+    text = _parquet_as_csv(path) if path.suffix.lower() == ".parquet" else read_text(path)
     separator, n_title_lines = _find_header(path, text, required)
     (header_line, header), *records = _records(path, text, separator, n_title_lines)
     columns = [column_name(cell) for cell in header]
-    check_columns(f"{path}, line {header_line}", columns, known)
+    _check_columns(f"{path}, line {header_line}", columns, known, allow_others)
 
     is_rectangular = len({len(cells) for _, cells in records}) == 1
     rows = []
@@ -143,16 +156,34 @@ def read_text(path: Path) -> str:
     return text
 
 
+def _parquet_as_csv(path: Path) -> str:
+    """Doubles are written with enough digits to read back exactly, so one reader serves both."""
+    import pyarrow as pa
+    import pyarrow.csv as arrow_csv
+    import pyarrow.parquet as pq
+
+    try:
+        if pq.read_metadata(path).num_rows > MOST_PARQUET_ROWS:
+            raise StudyError(f"{path} has more rows than the limit of {MOST_PARQUET_ROWS:,}.")
+        output = io.BytesIO()
+        arrow_csv.write_csv(pq.ParquetFile(path).read(), output)
+        return output.getvalue().decode()
+    except pa.ArrowException as error:
+        raise StudyError(f"{path} is not a Parquet file of plain columns: {error}") from None
+
+
 def column_name(heading: str) -> str:
     """Spell a heading as a column: `Model ID` is `model_id`."""
     return re.sub(r"[\s-]+", "_", heading.strip(" \t\u00a0\ufeff").casefold())
 
 
-def check_columns(place: str, columns: Sequence[str], known: Collection[str]) -> None:
+def _check_columns(
+    place: str, columns: Sequence[str], known: Collection[str], allow_others: bool
+) -> None:
     """Refuse a column that is unknown or repeated, since its values would be lost."""
     for column in filter(None, columns):
-        if column not in known:
-            close = difflib.get_close_matches(column, known, n=1)
+        close = difflib.get_close_matches(column, set(known) - set(columns), 1, 0.75)
+        if column not in known and (close or not allow_others):
             advice = f"Did you mean {close[0]}?" if close else f"Use only: {', '.join(known)}."
             raise StudyError(f"{place}: unknown column {column[:60]!r}. {advice}")
         if columns.count(column) > 1:

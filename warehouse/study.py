@@ -3,7 +3,7 @@
 import csv
 import shutil
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ import tomli_w
 from warehouse.errors import StudyError
 from warehouse.registries import (
     Arm,
+    Claim,
     E,
     Entry,
     Model,
@@ -22,13 +23,14 @@ from warehouse.registries import (
     Score,
     Settings,
     read_registry,
+    registry_sheet,
     split_list,
     validate,
 )
 from warehouse.sheets import column_name, read_text
 
 PACKAGE = Path(__file__).parent
-REGISTRIES: tuple[type[Entry], ...] = (Model, Quantity, Arm, QuantitySet, Score, Predictor)
+REGISTRIES: tuple[type[Entry], ...] = (Model, Quantity, Arm, QuantitySet, Score, Predictor, Claim)
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,16 @@ class Study:
             shutil.copyfile(PACKAGE / "example" / study.path_of(kind).name, study.path_of(kind))
         return study
 
+    @classmethod
+    def start_empty(cls, folder: Path) -> "Study":
+        """Start a study whose registries have no rows yet."""
+        study = cls(folder)
+        study.check_is_new()
+        folder.mkdir(parents=True, exist_ok=True)
+        write_registry(study.path_of(Quantity), Quantity, [])
+        write_registry(study.path_of(Model), Model, [])
+        return study
+
     @property
     def is_checkout(self) -> bool:
         """Whether this is the repository's root, where the registries are dbt's own seeds."""
@@ -99,6 +111,16 @@ class Study:
     @property
     def prompt_template(self) -> Path:
         return self.folder / "prompt.txt"
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report"
+
+    @property
+    def own_dbt_folders(self) -> list[Path]:
+        """The study's own dbt files. In the checkout, these go straight into warehouse/."""
+        folders = (self.folder / name for name in ("macros", "models", "seeds", "tests"))
+        return [] if self.is_checkout else list(filter(Path.is_dir, folders))
 
     def path_of(self, kind: type[Entry]) -> Path:
         if self.is_checkout:
@@ -158,6 +180,16 @@ class Study:
         if kind in (Model, Quantity):
             raise StudyError(f"{path} is missing. `beliefs init` writes an example of it.")
         return []
+
+    def append(self, kind: type[Entry], rows: Sequence[Mapping[str, str]]) -> None:
+        """Add rows to a registry, in the file's own dialect and leaving the rest of it as it is."""
+        path = self.path_of(kind)
+        sheet, content = registry_sheet(path, kind), path.read_bytes()
+        newline = "\r\n" if b"\r\n" in content else "\n"
+        with path.open("a", encoding="utf-8", newline="") as file:
+            file.write(newline * (bool(rows) and not content.endswith((b"\n", b"\r"))))
+            writer = csv.writer(file, delimiter=sheet.separator, lineterminator=newline)
+            writer.writerows([row.get(column, "") for column in sheet.columns] for row in rows)
 
     def write_settings(self, settings: Settings) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -60,3 +60,13 @@ create table raw.rejected_lines (
     reason varchar not null,
     content blob not null
 );
+
+create table raw.tax_units (
+    import_id integer not null,
+    line_number integer not null,
+    file_hash varchar not null,
+    agi double not null,
+    weight double not null,
+    size double not null,
+    record varchar not null using compression zstd
+);

@@ -139,7 +139,7 @@ def test_with_fewer_models_tables_are_right_and_none_is_stale(corrected, tmp_pat
     write_csv(study / "models.csv", [row | {"name": row["name"].upper()} for row in models])
     output = run("beliefs", "build", cwd=study)
 
-    assert "Skipped A7: the study has no arm armington-clarify." in output
+    assert "Skipped Table A7: the study has no arm armington-clarify." in output
     index = {row["file"] for row in read_csv(study / "exports/index.csv")}
     assert "armington-clarify-delta.csv" not in index
     assert {path.name for path in (study / "exports").glob("*.csv")} == index | {"index.csv"}

@@ -151,7 +151,7 @@ def test_keys_are_masked_before_storing(study, load, tmp_path, monkeypatch):
 
 
 def test_an_unregistered_model_is_named(load, tmp_path):
-    assert "models.csv before building: who" in load(
+    assert "models.csv lacks who" in load(
         write_lines(tmp_path / "a.jsonl", record(model_name="who"))
     )
 

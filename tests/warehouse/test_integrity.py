@@ -19,7 +19,10 @@ DAMAGE = """
     insert into intermediate.int_prompts_checked (arm) values ('main');
     insert into data_issues (issue) values
         ('several_wordings'), ('missing_clarification'), ('rejected_line'),
-        ('served_model_changed');
+        ('served_model_changed'), ('signs_cancel');
+    insert into staging.stg_raw__tax_units (size) values (1);
+    insert into intermediate.int_cells_flagged (arm) values ('main');
+    insert into claim_checks (claim_order) values (1);
 """
 
 

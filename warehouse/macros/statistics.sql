@@ -29,16 +29,16 @@
     )
 {%- endmacro %}
 
-{# Adds the Holm and Benjamini-Hochberg p-values to a relation of tests. A row that is_derived
-   restates the ETI row of its group: it takes that row's values, and is not in the family. #}
+{# Adds Holm and Benjamini-Hochberg p-values to tests that are marked is_in_family. A derived row
+   restates another outcome of its group, and takes that one's values. #}
 {% macro with_adjusted_p_values(tests, group_by) -%}
     with family as (
         select
             *,
-            count(*) over () as family_size,
-            row_number() over (order by p_value) as place
+            count(*) over (partition by spec_id) as family_size,
+            row_number() over (partition by spec_id order by p_value) as place
         from {{ tests }}
-        where not is_derived and p_value is not null
+        where is_in_family and not is_derived
     ),
 
     adjusted as (
@@ -46,16 +46,15 @@
             {{ group_by }},
             outcome_id as tested_outcome_id,
             family_size,
-            least(max(p_value * (family_size - place + 1)) over (order by place), 1) as holm_p,
-            least(min(p_value * family_size / place) over (order by place desc), 1) as bh_p
+            least(max(p_value * (family_size - place + 1)) over upward, 1) as holm_p,
+            least(min(p_value * family_size / place) over downward, 1) as bh_p
         from family
+        window
+            upward as (partition by spec_id order by place),
+            downward as (partition by spec_id order by place desc)
     )
 
-    select
-        {{ tests }}.*,
-        adjusted.family_size,
-        adjusted.holm_p,
-        adjusted.bh_p
+    select *
     from {{ tests }}
-    inner join adjusted using ({{ group_by }}, tested_outcome_id)
+    left join adjusted using ({{ group_by }}, tested_outcome_id)
 {%- endmacro %}

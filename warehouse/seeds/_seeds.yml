@@ -1,4 +1,4 @@
-# The first seven seeds are the paper's study. Any other study brings its own, and
+# The first eight seeds are the paper's study. Any other study brings its own, and
 # docs/study-files.md describes their columns. "Ghenis (2026)" is the paper; see the README.
 seeds:
   - name: settings
@@ -52,6 +52,13 @@ seeds:
     description: One row per score, giving its labels and its place in the tables.
     config:
       column_types: {score_id: varchar, name: varchar, short_name: varchar, is_headline: boolean}
+  - name: claims
+    description: >-
+      One row per numeric statement of Ghenis (2026), in our words, with the fact that it should
+      equal.
+    config:
+      column_types:
+        {claim_id: varchar, section: varchar, statement: varchar, fact_id: varchar, stated: varchar}
 
   - name: specifications
     description: One row per way of analysing the same replies. docs/methods.md explains each.
@@ -80,3 +87,19 @@ seeds:
     description: >-
       One row per phrase that gives an imported error its class; the first match wins.
       Model-labelled, from the errors in the paper's archive.
+  - name: fact_kinds
+    description: One row per kind of headline figure, with its label and its Python format.
+    config:
+      column_types: {number_format: varchar}
+  - name: literature
+    description: >-
+      One row per figure of a meta-analysis. All but Neisser's are from meta-analysis.cz, kept by
+      Tomáš Havránek and Zuzana Iršová (CC BY 4.0). The match to our quantities is model-labelled.
+    config:
+      column_types: {estimate: double, estimate_lower: double, estimate_upper: double}
+  - name: simulator_parameters
+    description: >-
+      One row per parameter of PolicyEngine US or OG-Core that a quantity can set. Of the forms of
+      one choice, only one may be set, and the first is the default.
+    config:
+      column_types: {n_copies: integer, lowest_allowed: double, highest_allowed: double}

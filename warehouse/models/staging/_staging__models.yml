@@ -12,8 +12,12 @@ sources:
         description: One row per API request, with its JSON text.
       - name: rejected_lines
         description: One row per line that could not be read, with its bytes and the reason.
+      - name: tax_units
+        description: One row per line of a file of microdata.
 
 models:
+  - name: stg_raw__tax_units
+    description: One row per tax unit in the latest microdata.
   - name: stg_raw__attempts
     description: One row per response or failed attempt, with its reply.
   - name: stg_raw__prompts

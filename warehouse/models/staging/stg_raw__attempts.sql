@@ -40,7 +40,7 @@ select
     coalesce(fields.n_replaced, 1) as n_attempts,
     coalesce(fields.error, fields.error_class) as error_text,
     -- NaN and the infinities fail this comparison, and are no numbers to us.
-    if(abs(fields.point_estimate) <= 1e30, fields.point_estimate, null) as recorded_point,
+    case when abs(fields.point_estimate) <= 1e30 then fields.point_estimate end as recorded_point,
     list_filter(
         [
             fields.quantiles.p05, fields.quantiles.p25, fields.quantiles.p50,

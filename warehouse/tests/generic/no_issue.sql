@@ -1,7 +1,7 @@
-{# Warns of each finding of one kind in data_issues. #}
+{# Warns of each finding of these kinds in data_issues. #}
 {% test no_issue(model, issue) %}
     {{ config(severity='warn') }}
 select *
 from {{ model }}
-where issue = {{ literal(issue) }}
+where list_contains(split({{ literal(issue) }}, ' '), issue)
 {% endtest %}

@@ -1,3 +1,3 @@
 models:
   - name: int_conventions_audited
-    description: One row per arm and model asked in both capital-gains conventions.
+    description: One row per reading, arm and model asked in both capital-gains conventions.

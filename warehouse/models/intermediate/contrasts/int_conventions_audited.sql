@@ -2,6 +2,8 @@
 -- tau = -rho / (1 - rho), where rho is the ratio of the two answers.
 with listed as (
     select
+        spec_id,
+        is_chosen,
         arm,
         model_id,
         list(point order by run_index) filter (
@@ -11,12 +13,17 @@ with listed as (
             where quantity_id = {{ literal(var('net_of_tax_quantity_id')) }}
         ) as net_of_tax_points
     from {{ ref('int_runs_read') }}
-    where is_chosen and is_usable
-    group by arm, model_id
+    where is_usable and spec_id in (
+        select specs.spec_id from {{ ref('int_specifications_chosen') }} as specs
+        where specs.is_reading
+    )
+    group by spec_id, is_chosen, arm, model_id
 ),
 
 drawn as materialized (
     select
+        spec_id,
+        is_chosen,
         arm,
         model_id,
         list_median(tax_rate_points) as tax_rate_median,
@@ -38,6 +45,8 @@ implied as (
 
 summarised as (
     select
+        spec_id,
+        is_chosen,
         arm,
         model_id,
         tax_rate_median,

@@ -32,11 +32,16 @@ tested as materialized (
         median_difference_test(other, reference, {{ var('permutation_seed') }}) as test
     from listed
     where reference is not null and other is not null
+),
+
+tests as (
+    select
+        * exclude (test),
+        true as is_in_family,
+        other_median - reference_median as median_difference,
+        test.p_value,
+        test.is_exact
+    from tested
 )
 
-select
-    * exclude (test),
-    other_median - reference_median as median_difference,
-    test.p_value,
-    test.is_exact
-from tested
+select * from ({{ with_adjusted_p_values('tests', 'spec_id') }})

@@ -52,6 +52,7 @@ outcomes as (
 select
     outcomes.*,
     specifications.is_chosen,
+    specifications.is_reading,
     outcome_id in ('between_share', 'between_sd') as is_post_hoc,
     outcome_id = 'top_rate' as is_derived,
     if(is_derived, 'eti', outcome_id) as tested_outcome_id,

@@ -1,8 +1,11 @@
 with tested as materialized (
     select
+        spec_id,
+        is_chosen,
         score_id,
         predictor_name,
         predictor_order,
+        is_headline,
         outcome_id,
         outcome_name,
         outcome_group,
@@ -17,15 +20,21 @@ with tested as materialized (
             {{ var('permutation_seed') }}
         ) as test
     from {{ ref('int_scores_ranked') }}
-    where is_chosen and analysis = 'all'
+    where analysis = 'all'
     group by all
+),
+
+tests as (
+    select
+        * exclude (test),
+        not is_post_hoc as is_in_family,
+        -- A derived outcome restates another, and so has the same p-value.
+        first(test.p_value order by is_derived) over (
+            partition by spec_id, score_id, tested_outcome_id
+        ) as p_value,
+        test.is_exact
+    from tested
+    where test is not null
 )
 
-select
-    * exclude (test),
-    -- A derived outcome restates another, and so has the same p-value.
-    first(test.p_value order by is_derived) over (partition by score_id, tested_outcome_id)
-        as p_value,
-    test.is_exact
-from tested
-where test is not null
+select * from ({{ with_adjusted_p_values('tests', 'spec_id, score_id') }})

@@ -10,6 +10,7 @@ with pairs as (
     from {{ ref('int_outcomes_measured') }} as outcomes
     inner join {{ ref('int_scores_selected') }} as scores using (model_id)
     inner join {{ ref('stg_registry__models') }} as models using (model_id)
+    where outcomes.is_reading or (scores.is_headline and outcomes.outcome_id = 'eti')
 ),
 
 focal as (

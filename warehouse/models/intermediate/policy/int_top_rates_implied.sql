@@ -1,15 +1,30 @@
--- The formula needs an elasticity of at least zero, so each run's lower tail starts there.
-with pooled as materialized (
+with from_zero as materialized (
     select
-        spec_id,
-        is_chosen,
+        spec_id as runs_spec_id,
         model_id,
         mixture_quantiles(
-            list([least(0, knots[2])] || knots[2:] order by run_index), [0.05, 0.5, 0.95]
+            list({{ tail_from_zero('knots') }} order by run_index), [0.05, 0.5, 0.95]
         ) as eti
     from {{ ref('int_runs_read') }}
     where arm = 'main' and quantity_id = {{ literal(var('eti_quantity_id')) }} and knots is not null
-    group by spec_id, is_chosen, model_id
+    group by spec_id, model_id
+),
+
+-- Under the other tail rules no tail reaches a bound, and the cell is taken as it is.
+pooled as (
+    select
+        specs.spec_id,
+        specs.is_chosen,
+        cells.model_id,
+        if(
+            specs.tail_rule = 'support',
+            from_zero.eti,
+            [cells.pooled_p05, cells.pooled_p50, cells.pooled_p95]
+        ) as eti
+    from {{ ref('int_cells_pooled') }} as cells
+    inner join {{ ref('int_specifications_chosen') }} as specs using (spec_id)
+    inner join from_zero using (runs_spec_id, model_id)
+    where cells.arm = 'main' and cells.quantity_id = {{ literal(var('eti_quantity_id')) }}
 ),
 
 scenarios as (

@@ -1,8 +1,12 @@
 models:
   - name: int_cells_counted
     description: One row per specification and cell that has a slot, usable or not.
+  - name: int_cells_mixed
+    description: One row per cell and distinct choice of numbers and tails, with its mixture.
+  - name: int_tails_compared
+    description: One row per reading and main cell of the findings, with the effect of its tails.
   - name: int_cells_pooled
-    description: One row per specification and cell, with its mixture and variance split.
+    description: One row per specification and cell, with its center, interval and variances.
     data_tests:
       - holds:
           name: pooled_quantiles_ascend
@@ -13,7 +17,7 @@ models:
               - isfinite(coalesce(width_90, 'nan'))
               - between_share between 0 and 1
   - name: int_cells_modelled
-    description: One row per cell, with its REML, Bayes and transformed-normal summaries.
+    description: One row per cell, with its REML and Bayes summaries.
   - name: int_cells_prefixed
     description: One row per headline cell and number of first runs, with how far they miss.
   - name: int_models_resampled

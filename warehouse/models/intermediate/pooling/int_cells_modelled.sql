@@ -22,20 +22,17 @@ listed as (
         lower_support,
         upper_support,
         list(y order by run_index) as ys,
-        list(run_variance({{ run_knots('t') }}) order by run_index) as variances,
-        list(t[3] order by run_index) as means,
-        list(greatest((t[5] - t[1]) / (2 * {{ z95() }}), 1e-9) order by run_index) as sds
+        list(run_variance({{ run_knots('t') }}) order by run_index) as variances
     from transformed
     group by all
 ),
 
 fitted as materialized (
     select
-        * exclude (ys, variances, means, sds),
+        * exclude (ys, variances),
         reml(ys, variances) as reml,
         -- The paper weighs a point of its uneven grid by the density alone.
-        bayes(ys, variances, not has_paper_conventions) as bayes,
-        normal_mixture_quantiles(means, sds, [0.05, 0.95]) as normal
+        bayes(ys, variances, not has_paper_conventions) as bayes
     from listed
 )
 
@@ -50,7 +47,5 @@ select
         {% endfor %}
     {% endfor %}
     reml.tau as reml_tau,
-    bayes.tau as bayes_tau,
-    {{ from_real_line('normal[1]') }} as normal_p05,
-    {{ from_real_line('normal[2]') }} as normal_p95
+    bayes.tau as bayes_tau
 from fitted

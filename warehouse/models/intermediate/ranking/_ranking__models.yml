@@ -9,6 +9,8 @@ models:
     description: One row per model, with its mean width rank under each kind of interval.
   - name: int_organizations_left_out
     description: One row per subpanel and omitted lab, comparing the ranks with and without it.
+  - name: int_ranks_varied
+    description: One row per set, measure, model and omitted quantity (or none), with its place.
 
 unit_tests:
   - name: rounding_noise_breaks_a_tie_only_in_the_paper

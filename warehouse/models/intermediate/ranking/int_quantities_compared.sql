@@ -7,6 +7,7 @@ select
     first(models.model_name order by cells.center_key, models.model_order) as lowest_model_name,
     first(models.model_name order by cells.center_key desc, models.model_order asc)
         as highest_model_name,
+    count(*) filter (where cells.center < 0) as n_negative_centers,
     min(cells.center) as lowest_center,
     max(cells.center) as highest_center,
     highest_center - lowest_center as spread,

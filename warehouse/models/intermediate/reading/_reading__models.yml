@@ -27,6 +27,7 @@ unit_tests:
       - input: ref('int_specifications_chosen')
         format: sql
         rows: |
+          select *, spec_id as runs_spec_id, true as is_reading
           from (values ('published', false, true, true), ('corrected', true, false, false))
             as rows (spec_id, is_chosen, uses_recorded_numbers, has_paper_conventions)
       - input: ref('stg_registry__quantities')
@@ -62,6 +63,7 @@ unit_tests:
       - input: ref('int_specifications_chosen')
         format: sql
         rows: |
+          select *, true as is_reading
           from (values ('published', false, true), ('corrected', true, false))
             as rows (spec_id, is_chosen, has_paper_conventions)
       - input: ref('stg_raw__requests')

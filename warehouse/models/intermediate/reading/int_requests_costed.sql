@@ -1,7 +1,9 @@
 with priced as (
     select
         requests.*,
-        specifications.*,
+        specifications.spec_id,
+        specifications.is_chosen,
+        specifications.has_paper_conventions,
         -- The paper passes over the cost that OpenRouter reports.
         coalesce(
             requests.estimated_cost_usd,
@@ -9,6 +11,7 @@ with priced as (
         ) as request_cost_usd
     from {{ ref('stg_raw__requests') }} as requests
     cross join {{ ref('int_specifications_chosen') }} as specifications
+    where specifications.is_reading
 )
 
 select

@@ -19,7 +19,9 @@ with candidates as (
         end as given_quantiles
     from {{ ref('int_attempts_parsed') }} as attempts
     cross join {{ ref('int_specifications_chosen') }} as specifications
-    where attempts.run_index is not null
+    where
+        attempts.run_index is not null and specifications.spec_id = specifications.runs_spec_id
+        and (specifications.is_reading or attempts.arm = 'main')
 ),
 
 filled as (

@@ -10,6 +10,9 @@ models:
       - no_issue: {name: no_missing_clarification, arguments: {issue: missing_clarification}}
       - no_issue: {name: no_outside_support, arguments: {issue: outside_support}}
       - no_issue: {name: no_served_model_changed, arguments: {issue: served_model_changed}}
+      - no_issue:
+          name: no_misleading_cell
+          arguments: {issue: signs_cancel end_set_by_bound too_few_runs}
       - no_issue: {name: no_rejected_line, arguments: {issue: rejected_line}}
     columns:
       - name: issue
@@ -36,7 +39,9 @@ models:
         description: The number of attempts.
 
   - name: redraw_effects
-    description: One row per arm and model, comparing slots that needed another attempt with first draws in the same cells.
+    description: >-
+      One row per arm and model, comparing slots that needed another attempt with first draws in the
+      same cells.
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
       - {name: model_id, description: '{{ doc("model_id") }}'}

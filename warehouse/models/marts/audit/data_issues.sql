@@ -3,6 +3,8 @@ with findings as (
     union all by name
     select * from {{ ref('int_cells_checked') }}
     union all by name
+    select * from {{ ref('int_cells_flagged') }}
+    union all by name
     select * from {{ ref('int_prompts_checked') }}
     union all by name
     select

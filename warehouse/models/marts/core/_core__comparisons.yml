@@ -57,8 +57,7 @@ models:
             - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
     columns:
       - {name: set_id, description: '{{ doc("set_id") }}'}
-      - name: is_headline
-        description: Whether this is the set on which the headline and robustness tables rest.
+      - {name: is_headline, description: '{{ doc("is_headline") }}'}
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
@@ -112,7 +111,7 @@ models:
           order_by: [model_name, quantity_name]
           columns:
             - {header: "Model", cell: "{model_name}"}
-            - {header: "Quantity", cell: "{quantity_name}", is_key: true}
+            - {header: "Quantity", cell: "{quantity_name}"}
             - {header: "Baseline center", cell: "{baseline_center:.6g}"}
             - {header: "Arm center", cell: "{center:.6g}"}
             - {header: "Change", cell: "{center_change:.6g}"}

@@ -1,14 +1,15 @@
 models:
   - name: runs
     description: One row per slot, holding the attempt that counts and the numbers read from it.
+    config:
+      meta: {parquet: [arm, model_id, quantity_id, run_index]}
     data_tests:
       - grain: {arguments: {columns: [arm, model_id, quantity_id, run_index]}}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
-      - name: run_index
-        description: The slot's number within its cell.
+      - {name: run_index, description: '{{ doc("run_index") }}'}
       - name: is_usable
         description: Whether the run counts under the chosen reading.
       - name: parse_status
@@ -58,6 +59,8 @@ models:
 
   - name: cells
     description: One row per arm, model and quantity with a usable run, pooling those runs.
+    config:
+      meta: {parquet: [arm, model_id, quantity_id]}
     data_tests:
       - grain: {arguments: {columns: [arm, model_id, quantity_id]}}
     columns:
@@ -69,12 +72,9 @@ models:
       - name: median_point
         description: The median of the usable runs' points, in the quantity's unit.
       - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
-      - name: pooled_p25
-        description: The 25% quantile of the equal mixture of the runs, in the quantity's unit.
-      - name: pooled_p50
-        description: The median of the equal mixture of the runs, in the quantity's unit.
-      - name: pooled_p75
-        description: The 75% quantile of the equal mixture of the runs, in the quantity's unit.
+      - {name: pooled_p25, description: '{{ doc("pooled_p25") }}'}
+      - {name: pooled_p50, description: '{{ doc("pooled_p50") }}'}
+      - {name: pooled_p75, description: '{{ doc("pooled_p75") }}'}
       - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
       - {name: width_90, description: '{{ doc("width_90") }}'}
       - name: reported_width_90
@@ -119,6 +119,21 @@ models:
         description: The upper end of the posterior predictive 90% interval.
       - name: bayes_tau
         description: The posterior mean of the SD between runs, on the transformed scale.
+
+  - name: panel_beliefs
+    description: One row per quantity, pooling all models of the main arm with equal weights.
+    columns:
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - name: center
+        description: The mean of the models' centers, in the quantity's unit.
+      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
+      - {name: pooled_p25, description: '{{ doc("pooled_p25") }}'}
+      - {name: pooled_p50, description: '{{ doc("pooled_p50") }}'}
+      - {name: pooled_p75, description: '{{ doc("pooled_p75") }}'}
+      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+      - name: percentiles
+        description: The pool's quantiles at 1%, 2% and so on to 99%.
 
   - name: prompts
     description: One row per distinct prompt that was sent.

@@ -15,6 +15,10 @@ models:
       - {name: n_runs, description: '{{ doc("n_runs") }}'}
       - name: income_source
         description: Where the income figures of Tables 4, A12 and A13 come from.
+      - name: threshold_usd
+        description: The income at which the top 1% begins, in US dollars.
+      - name: tail_mean_usd
+        description: The mean income of the top 1%, in US dollars.
       - name: pareto_a
         description: The Pareto parameter of the top 1% of incomes.
       - name: score_release
@@ -75,9 +79,33 @@ models:
       - {name: review_lower, description: '{{ doc("review_lower") }}'}
       - {name: review_upper, description: '{{ doc("review_upper") }}'}
       - {name: review_source, description: '{{ doc("review_source") }}'}
-      - name: true_value
-        description: >-
-          The known answer, in the quantity's unit; null while unresolved. It is never sent to a
-          model.
+      - {name: true_value, description: '{{ doc("true_value") }}'}
       - name: true_value_source
         description: Where the known answer is from; null if not stated.
+
+  - name: facts
+    description: One row per named headline figure, for a manuscript to cite.
+    config:
+      meta:
+        export:
+          file: facts
+          title: Headline figures
+          note: The same values are in _variables.yml for Quarto, and in facts-macros.tex.
+          as_variables: true
+          order_by: [fact_order]
+          columns:
+            - {header: "Fact", cell: "{fact_id}"}
+            - {header: "Value", cell: "{value:{number_format}}", missing: "{text_value}"}
+            - {header: "Meaning", cell: "{fact_name}"}
+    columns:
+      - {name: fact_id, description: '{{ doc("fact_id") }}'}
+      - name: fact_kind
+        description: The kind of fact, from the seed fact_kinds.
+      - {name: fact_name, description: '{{ doc("fact_name") }}'}
+      - {name: fact_order, description: '{{ doc("fact_order") }}'}
+      - name: text_value
+        description: The fact, where it is a name; null where it is a number.
+      - name: value
+        description: The fact, where it is a number; null where it is a name.
+      - name: number_format
+        description: The Python format in which the value is printed; null for a name.

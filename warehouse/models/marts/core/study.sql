@@ -1,6 +1,8 @@
+{{ config(post_hook='{{ store_macros() }}') }}
+
 {% set seeds = [
     'settings', 'sets', 'scores', 'predictors', 'tax_scenarios', 'flat_tax_rates',
-    'published_incomes'
+    'published_incomes', 'claims', 'literature', 'specifications'
 ] %}
 
 with lines as (
@@ -12,6 +14,8 @@ with lines as (
 -- A sum ignores the order of the raw lines, and where they were read from.
 digests (digest) as (
     select coalesce(sum(('0x' || left(line_hash, 16))::ubigint), 0)::varchar from lines
+    union all
+    select any_value(file_hash) from {{ ref('stg_raw__tax_units') }}
     {% for name in ['stg_registry__models', 'stg_registry__quantities', 'stg_registry__arms'] %}
         union all
         select md5(list_sort(list({{ name }}))::varchar) from {{ ref(name) }}
@@ -39,6 +43,8 @@ select
     sizes.n_quantities,
     sizes.n_runs,
     incomes.income_source,
+    incomes.threshold_usd,
+    incomes.tail_mean_usd,
     incomes.pareto_a,
     (select any_value(score_release) from {{ ref('int_scores_selected') }}) as score_release,
     (select left(sha256(string_agg(digest, '' order by digest)), 16) from digests) as fingerprint

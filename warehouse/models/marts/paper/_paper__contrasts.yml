@@ -12,7 +12,7 @@ models:
           order_by: [model_name, quantity_name]
           columns:
             - {header: "Model", cell: "{model_name}"}
-            - {header: "Quantity", cell: "{quantity_name}", only_if_varies: true, is_key: true}
+            - {header: "Quantity", cell: "{quantity_name}", only_if_varies: true}
             - {header: "Old center", cell: "{baseline_center:r3}"}
             - {header: "Clarified center", cell: "{center:r3}"}
             - {header: "Change", cell: "{center_change:r3}"}
@@ -59,7 +59,7 @@ models:
           order_by: [quantity_name, model_name]
           columns:
             - {header: "Quantity", cell: "{quantity_name}"}
-            - {header: "Model", cell: "{model_name}", only_if_varies: true, is_key: true}
+            - {header: "Model", cell: "{model_name}", only_if_varies: true}
             - {header: "LiteLLM center", cell: "{baseline_center:r3}"}
             - {header: "Native center", cell: "{center:r3}"}
             - {header: "Center change", cell: "{center_change:r3}"}
@@ -80,7 +80,7 @@ models:
           order_by: [model_name, quantity_order]
           columns:
             - {header: "Model", cell: "{model_name}"}
-            - {header: "Quantity", cell: "{quantity_name}", is_key: true}
+            - {header: "Quantity", cell: "{quantity_name}"}
             - {header: "Original center", cell: "{original_center:r3}"}
             - {header: "Revised center", cell: "{revised_center:r3}"}
             - {header: "Center change", cell: "{revision_change:r3}"}

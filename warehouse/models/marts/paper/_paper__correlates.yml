@@ -24,7 +24,6 @@ models:
             - {header: "Predictor", cell: "{predictor_name}"}
             - header: "Outcome"
               cell: "{outcome_name}{is_derived:? — derived, monotone transform of ETI — not an additional test}"
-              is_key: true
             - {header: "Models", cell: "{n_models}"}
             - {header: "Spearman rho", cell: "{spearman_rho:.3f}"}
             - {header: "Raw permutation p", cell: "{p_value:.3f}"}
@@ -111,7 +110,7 @@ models:
           order_by: [predictor_name, outcome_name]
           columns:
             - {header: "predictor", cell: "{predictor_name}"}
-            - {header: "outcome", cell: "{outcome_name}", is_key: true}
+            - {header: "outcome", cell: "{outcome_name}"}
             - {header: "n_models", cell: "{n_models}"}
             - {header: "spearman_rho", cell: "{spearman_rho}"}
             - {header: "raw_p", cell: "{p_value}"}
@@ -139,7 +138,7 @@ models:
           order_by: [analysis, subset]
           columns:
             - {header: "analysis", cell: "{analysis}"}
-            - {header: "subset", cell: "{subset}", is_key: true}
+            - {header: "subset", cell: "{subset}"}
             - {header: "predictor", cell: "{predictor_name}"}
             - {header: "outcome", cell: "{outcome_name}"}
             - {header: "n_models", cell: "{n_models}"}

@@ -72,7 +72,7 @@ models:
           order_by: [set_order, omitted_organization]
           columns:
             - {header: "Subpanel", cell: "{set_short_name}"}
-            - {header: "Omitted organization", cell: "{omitted_organization}", is_key: true}
+            - {header: "Omitted organization", cell: "{omitted_organization}"}
             - {header: "Spearman rho", cell: "{rank_correlation:r3}"}
             - {header: "Top retained model, full panel", cell: "{top_model_name}"}
             - {header: "Top retained model, leave-out", cell: "{new_top_model_name}"}

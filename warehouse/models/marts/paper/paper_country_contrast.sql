@@ -1,12 +1,3 @@
-with chosen as (
-    select * from {{ ref('int_countries_contrasted') }}
-    where is_chosen
-),
-
-tests as (
-    {{ with_adjusted_p_values('chosen', 'spec_id') }}
-)
-
 select
     outcome_id,
     outcome_name,
@@ -23,4 +14,5 @@ select
     bh_p,
     is_derived,
     row_number() over (order by outcome_group desc, outcome_name asc) as row_order
-from tests
+from {{ ref('int_countries_contrasted') }}
+where is_chosen

@@ -8,4 +8,4 @@ select
     (1 - flat_rate) * gini as gini
 from {{ ref('flat_tax_rates') }}
 cross join {{ ref('int_incomes_summarised') }}
-where exists (from {{ ref('int_top_rates_implied') }})
+where has_microdata or exists (from {{ ref('int_top_rates_implied') }})

@@ -8,4 +8,4 @@ select
     p_value,
     is_exact
 from {{ ref('int_scores_correlated') }}
-where is_post_hoc
+where is_chosen and is_post_hoc

@@ -1,12 +1,3 @@
-with declared as (
-    select * from {{ ref('int_scores_correlated') }}
-    where not is_post_hoc
-),
-
-tests as (
-    {{ with_adjusted_p_values('declared', 'score_id') }}
-)
-
 select
     score_id,
     predictor_name,
@@ -21,4 +12,5 @@ select
     family_size,
     is_derived,
     row_number() over (order by predictor_order, outcome_group, outcome_name) as row_order
-from tests
+from {{ ref('int_scores_correlated') }}
+where is_chosen and not is_post_hoc

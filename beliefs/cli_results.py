@@ -1,0 +1,145 @@
+"""The commands that read a built study. Each imports what it needs when it runs."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from warehouse.options import study_option
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_note = partial(click.echo, err=True)
+
+
+def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    options = (
+        click.option("--where", metavar="SQL", help="Keep runs that meet this condition."),
+        click.option("--arm", default="main", show_default=True, metavar="NAME", help="The arm."),
+        click.option(
+            "--weights",
+            type=click.Choice(["equal", "global", "optimized"]),
+            default="equal",
+            show_default=True,
+            help="Weigh the models equally, or by Cooke's classical model.",
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("query", required=False)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="How to print the result.",
+)
+@study_option()
+def sql(query: str | None, output_format: str, folder: Path) -> None:
+    """Print a query's result, or open the DuckDB shell. Both are read-only."""
+    from beliefs.query import open_shell, run_query
+    from warehouse.study import Study
+
+    if query is None:
+        raise click.exceptions.Exit(open_shell(Study(folder)))
+    click.echo(run_query(Study(folder), query, output_format))
+
+
+@click.command()
+@click.argument("quantity")
+@click.option("--model", metavar="MODEL", help="List this model's runs, with their replies.")
+@_panel_options
+@study_option()
+def show(
+    quantity: str, model: str | None, where: str | None, arm: str, weights: str, folder: Path
+) -> None:
+    """Plot each model's belief about a quantity. Part of a name will do."""
+    from beliefs.marts import Panel
+    from beliefs.show import show
+    from warehouse.study import Study
+
+    click.echo(show(Study(folder), quantity, model, Panel(arm, where, weights)))
+
+
+@click.command()
+@click.argument("first", type=_FOLDER, required=False)
+@click.argument("second", type=_FOLDER, required=False)
+@click.option(
+    "--readings", is_flag=True, help="Compare the study's published and corrected readings."
+)
+@study_option()
+def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) -> None:
+    """Show which cells and rankings differ between two exports folders."""
+    from beliefs.diff import describe_folders
+    from beliefs.readings import describe_readings
+    from warehouse.study import Study
+    from warehouse.terminal import plain
+
+    if first and second and not readings:
+        lines = describe_folders(first, second)
+    elif readings and not first:
+        lines = describe_readings(Study.open(folder), _note)
+    else:
+        raise click.UsageError("Give two exports folders, or --readings.")
+    for line in lines:
+        click.echo(plain(line))
+
+
+@click.command()
+@click.option(
+    "--to",
+    "target",
+    type=click.Choice(["policyengine", "ogcore", "csv"], case_sensitive=False),
+    required=True,
+    help="The form to write.",
+)
+@click.option(
+    "--draws", type=click.IntRange(1, 100_000), metavar="N", help="Write N draws, not medians."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="For the draws.")
+@click.option(
+    "--form",
+    "forms",
+    multiple=True,
+    metavar="NAME",
+    help="For PolicyEngine: uniform in place of by-decile, or net-of-tax in place of tax-rate.",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write here, with the notes in a file beside it. [default: standard output]",
+)
+@_panel_options
+@study_option()
+def priors(
+    target: str,
+    draws: int | None,
+    seed: int,
+    forms: tuple[str, ...],
+    output: Path | None,
+    where: str | None,
+    arm: str,
+    weights: str,
+    folder: Path,
+) -> None:
+    """Write pooled medians or draws for a simulator."""
+    from beliefs.marts import Panel
+    from beliefs.priors import Request, priors
+    from warehouse.study import Study
+
+    notes: list[str] = []
+    request = Request(target, draws, seed, forms)
+    text = priors(Study(folder), Panel(arm, where, weights), request, notes.append)
+    _note("\n".join(notes))
+    if output:
+        output.write_text(text, encoding="utf-8")
+        Path(f"{output}.notes.txt").write_text("\n".join([*notes, ""]), encoding="utf-8")
+    else:
+        click.echo(text, nl=False)

@@ -1,0 +1,134 @@
+"""`beliefs priors`: pooled beliefs, in the form that a simulator loads."""
+
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from beliefs.marts import Connection, Panel, open_marts
+from udfs.mixture import Floats, mixture_quantiles_by_weight
+from warehouse.database import fetch
+from warehouse.errors import StudyError
+from warehouse.formats import to_csv
+from warehouse.layouts import SYNTHETIC, Text
+from warehouse.study import Study
+
+_POLICYENGINE_PERIOD = "2026-01-01.2100-12-31"
+_DRAWS_AT_ONCE = 2000
+_POOL = """
+    select
+        list(knots order by model_id, run_index) as knots,
+        list(weight order by model_id, run_index) as weights,
+        pooled_cdf(list(knots), $2 - 1e-12, list(weight)) as below,
+        1 - pooled_cdf(list(knots), $3, list(weight)) as above
+    from selected
+    where quantity_id = $1 and knots is not null and weight > 0
+"""
+
+
+@dataclass(frozen=True)
+class Request:
+    """Medians if `n_draws` is None. `forms` picks among parameters that exclude each other."""
+
+    target: str
+    n_draws: int | None
+    seed: int
+    forms: Sequence[str]
+
+
+def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], None]) -> str:
+    """Return the file's text, and pass on what its user should know."""
+    values: list[tuple[dict[str, Any], list[float]]] = []
+    with open_marts(study) as connection:
+        [about] = fetch(connection, "from study")
+        panel.select(connection)
+        note(f"From the {about['reading']} reading, with {panel.weights} weights for the models.")
+        if about["is_synthetic"]:
+            note("These priors come from synthetic data.")
+        for parameter in _parameters(connection, request):
+            if (drawn := _values(connection, parameter, request, note)) is not None:
+                values.append((parameter, drawn.tolist()))
+    if not values:
+        raise StudyError(
+            f"No selected runs are of a quantity that {request.target} takes. Check --where and "
+            "--arm; --to csv takes every quantity."
+        )
+    if request.target == "csv":
+        return _csv(values, request, about["is_synthetic"])
+    files = [
+        {row["parameter"]: _shaped(row, drawn[index], request.target) for row, drawn in values}
+        for index in range(request.n_draws or 1)
+    ]
+    return json.dumps(files if request.n_draws else files[0], indent=2) + "\n"
+
+
+def _parameters(connection: Connection, request: Request) -> list[dict[str, Any]]:
+    if request.target == "csv":
+        query = "select quantity_id, quantity_id as parameter from panel_quantities"
+        rows = fetch(connection, f"{query} order by quantity_order")
+    else:
+        query = "from seeds.simulator_parameters where simulator = ? order by rowid"
+        rows = fetch(connection, query, request.target)
+    choice_of = {row["form"]: row["choice"] for row in rows if row.get("form")}
+    asked = {choice_of.get(form): form for form in request.forms}
+    if None in asked or len(asked) < len(set(request.forms)):
+        offered = "; ".join(f"{form} ({choice})" for form, choice in choice_of.items()) or "none"
+        raise StudyError(f"Give at most one --form per choice. {request.target} offers: {offered}.")
+    chosen = {choice: form for form, choice in reversed(choice_of.items())} | asked
+    return [row for row in rows if row.get("form") == chosen.get(row.get("choice"))]
+
+
+def _values(
+    connection: Connection, parameter: dict[str, Any], request: Request, note: Callable[[str], None]
+) -> Floats | None:
+    """Return a median or draws, from the pool cut down to what the simulator allows if need be."""
+    name, low, high = map(parameter.get, ("parameter", "lowest_allowed", "highest_allowed"))
+    low, high = -np.inf if low is None else low, np.inf if high is None else high
+    [pool] = fetch(connection, _POOL, parameter["quantity_id"], low, high)
+    if pool["knots"] is None:
+        note(f"{name} is left out: no selected run is of {parameter['quantity_id']}.")
+        return None
+    if parameter.get("note"):
+        note(f"{name}: {parameter['note']}")
+    below, above = pool["below"], pool["above"]
+    if below + above > 1 - 1e-9:
+        raise StudyError(f"All belief about {name} lies outside [{low:g}, {high:g}], its range.")
+
+    is_cut = bool(request.n_draws) or max(below, above) > 0.5
+    if below + above > 1e-9:
+        use = "is cut off" if is_cut else "does not affect its median"
+        note(
+            f"{name}: {below + above:.1%} of the mass lies outside [{low:g}, {high:g}], and {use}."
+        )
+    # Each quantity has its own stream, so that its draws do not depend on the others.
+    rng = np.random.default_rng([request.seed, zlib.crc32(parameter["quantity_id"].encode())])
+    levels = rng.random(request.n_draws) if request.n_draws else np.array([0.5])
+    if is_cut:
+        levels = below + levels * (1 - below - above)
+    knots, weights = np.array(pool["knots"]), np.array(pool["weights"])
+    batches = np.array_split(levels, len(levels) // _DRAWS_AT_ONCE + 1)
+    drawn = np.concatenate([mixture_quantiles_by_weight(knots, weights, p) for p in batches])
+    allowed: Floats = np.clip(drawn, low, high)
+    return allowed
+
+
+def _shaped(parameter: dict[str, Any], value: float, target: str) -> object:
+    if target == "policyengine":
+        return {_POLICYENGINE_PERIOD: value}
+    return [value] * parameter["n_copies"] if parameter["n_copies"] else value
+
+
+def _csv(
+    values: list[tuple[dict[str, Any], list[float]]], request: Request, is_synthetic: bool
+) -> str:
+    header = ["quantity_id", "draw", "value"] if request.n_draws else ["quantity_id", "median"]
+    rows = [
+        [Text(row["quantity_id"]), *[str(number)] * bool(request.n_draws), repr(value)]
+        for row, drawn in values
+        for number, value in enumerate(drawn, start=1)
+    ]
+    label = [SYNTHETIC] * is_synthetic
+    return to_csv([header + ["data"] * is_synthetic, *(row + label for row in rows)])

@@ -1,0 +1,96 @@
+"""A study with hostile names, dbt files of its own, and another leaderboard."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from tests.support import cli, query, read_csv, run, shared, skip, value, write_csv, write_lines
+
+
+def test_names_survive_in_every_format(hostile):
+    names = {row["name"] for row in read_csv(hostile / "models.csv")}
+    assert {
+        row["Model"].removeprefix("'")
+        for row in read_csv(hostile / "exports/variance-decomposition.csv")
+    } == names
+    for file in (hostile / "exports").glob("*.csv"):
+        for row in read_csv(file):
+            assert not any(cell.startswith(("=", "@")) for cell in row.values()), file
+
+    lines = (hostile / "exports/variance-decomposition.md").read_text().splitlines()
+    rows = [re.split(r"(?<!\\)\|", line)[1:-1] for line in lines if line.startswith("|")]
+    assert {len(row) for row in rows} == {6}
+    assert {re.sub(r"\\(.)", r"\1", row[0].strip()) for row in rows[2:]} == names
+    variables = yaml.safe_load((hostile / "exports/_variables.yml").read_text())
+    assert variables["n_models"] == "2"
+    assert {
+        name
+        for (name,) in query(
+            hostile,
+            "select distinct model_id from read_parquet(?)",
+            str(hostile / "exports/runs.parquet"),
+        )
+    } == {row["model_id"] for row in read_csv(hostile / "models.csv")}
+
+
+@pytest.mark.parametrize("name", ["hostile", "paper"])
+def test_every_latex_file_compiles(request, tmp_path, name):
+    if not shutil.which("pdflatex"):
+        skip("needs pdflatex, with booktabs")
+    for file in (request.getfixturevalue(name) / "exports").glob("*.tex"):
+        shutil.copy(file, tmp_path)
+    inputs = [rf"\input{{{file.name}}}\clearpage" for file in sorted(tmp_path.glob("*.tex"))]
+    macros = re.findall(r"newcommand\{(\\\w+)\}", (tmp_path / "facts-macros.tex").read_text())
+    assert r"\factNModels" in macros
+    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    write_lines(tmp_path / "main.tex", preamble, *inputs, *macros, r"\end{document}")
+    result = subprocess.run(
+        ["pdflatex", "-halt-on-error", "-draftmode", "main.tex"],
+        cwd=tmp_path,
+        capture_output=True,
+        input=b"",
+    )
+    assert result.returncode == 0, result.stdout[-1500:]
+
+
+def test_a_studys_own_models_are_built_tested_and_exported(hostile):
+    assert read_csv(hostile / "exports/mine.csv") == [{"Cells": "4"}]
+    assert (
+        "test.beliefs.some_cells" in (hostile / ".beliefs/dbt/target/run_results.json").read_text()
+    )
+
+
+def test_another_release_and_microdata_reach_the_tables(corrected, tmp_path):
+    study = shutil.copytree(corrected, tmp_path / "study")
+    later = [
+        {
+            "release": "later",
+            "model_id": row["model"],
+            "score_id": "within_dollar",
+            "score": 100 * float(row["weighted_exact"]),
+        }
+        for row in read_csv(shared("reference-data/policybench/scores_20260817.csv"))
+    ]
+    write_csv(study / "scores.csv", later + read_csv(study / "scores.csv"))
+    write_lines(study / "study.toml", 'score_release = "later"')
+    units = write_lines(
+        tmp_path / "units.csv", "agi,weight,size", "10,985,1", "100,10,2", "400,5,2"
+    )
+    cli("import", "--microdata", units, "--study", study)
+    assert "Nothing new" in cli("import", "--microdata", units, "--study", study)
+    run("beliefs", "build", cwd=study)
+
+    assert query(
+        study, "select distinct score_id, family_size, n_models from paper_score_correlations"
+    ) == [("within_dollar", 4, 28)]
+    assert value(study, "select count(*) from seeds.scores where release = 'later'") == 30
+    assert (
+        "Baseline top rate (a=2, gamma=1)" in read_csv(study / "exports/top-rate-robustness.csv")[0]
+    )
+    assert (
+        value(study, "select max(abs(top_rate_p50 - 1 / (1 + 6 * eti_p50))) from paper_top_rate")
+        < 1e-12
+    )

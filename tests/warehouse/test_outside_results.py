@@ -1,0 +1,191 @@
+"""Other people's data, through `import` and `build`, against the results that they got.
+
+All of it goes into one study, in which each source is a set of quantities.
+"""
+
+import numpy as np
+import pytest
+
+from tests.support import KEYS, cli, query, read_csv, run, shared, value, write_csv
+from udfs.mixture import mixture_quantiles
+
+POOLS = {
+    "equal": "equal",
+    "global": "global",
+    "global_opt": "optimized",
+    "item_opt": "item_optimized",
+}
+
+
+def reference(name):
+    return read_csv(shared(f"reference-data/{name}"))
+
+
+def answers():
+    """Yield each answer's set, model, question, true value and five quantiles."""
+    for row in reference("cooke/assessments.csv"):
+        yield (
+            row["study"].lower(),
+            row["expert"],
+            row["item"],
+            row["realization"],
+            [row[key] for key in KEYS],
+        )
+    for row in reference("openestimate/runs.csv"):
+        yield (
+            row["domain"],
+            row["model"],
+            row["question_id"],
+            row["true_value"],
+            [row[key] for key in KEYS],
+        )
+    for row in reference("wis/forecasts.csv"):
+        quantiles = [row[f"q0_{level}"] for level in ("050", "250", "500", "750", "950")]
+        yield "wis", row["model"], row["forecast_id"], row["observed"], quantiles
+
+
+@pytest.fixture(scope="module")
+def outside(once):
+    rows, quantities = [], {}
+    for source, model, question, truth, quantiles in answers():
+        key = f"{source}.{question}"
+        rows.append(
+            {"model_id": f"{source}.{model}", "quantity_id": key}
+            | dict(zip(KEYS, quantiles, strict=True))
+        )
+        quantities[key] = {
+            "quantity_id": key,
+            "name": key,
+            "definition": "none",
+            "sets": source,
+            "true_value": truth,
+        }
+
+    def make(folder):
+        write_csv(folder / "quantities.csv", list(quantities.values()))
+        (folder / "models.csv").write_text("model_id,litellm_model\n")
+        (folder / "sets.csv").write_text("set_id,role\narkansas,headline\nwis,appendix\n")
+        cli("import", write_csv(folder / "answers.csv", rows), "--register", "--study", folder)
+        units = shared("reference-data/microdata/cps_tax_units_2024.csv.gz")
+        cli("import", "--microdata", units, "--study", folder)
+        return run("beliefs", "build", cwd=folder)
+
+    return once("outside", make)
+
+
+def close_to(row, *columns):
+    return pytest.approx([float(row[column]) for column in columns], rel=1e-7, abs=1e-12)
+
+
+def test_cookes_scores_and_weights(outside):
+    ours = {
+        row[0]: row[1:]
+        for row in query(
+            outside,
+            "select model_id, calibration_score, information_score, global_weight, optimized_weight from expert_weights",
+        )
+    }
+    expected = reference("cooke/expected_experts.csv")
+    assert len(expected) == 23
+    for row in expected:
+        assert ours[f"{row['study'].lower()}.{row['expert']}"] == close_to(
+            row, "calibration", "information", "weight_global", "weight_global_opt"
+        )
+
+
+def test_cookes_pools_and_their_quantiles(outside):
+    ours = {
+        row[:2]: row[2:]
+        for row in query(
+            outside,
+            "select set_id, weighting, calibration_score, information_score, pooled_answers from expert_pools",
+        )
+    }
+    for row in reference("cooke/expected_pools.csv"):
+        if row["pool"] in POOLS:
+            assert ours[row["study"].lower(), POOLS[row["pool"]]][:2] == close_to(
+                row, "calibration", "information"
+            )
+    expected = reference("cooke/expected_pool_quantiles.csv")
+    assert len(expected) == 160
+    for row in expected:
+        study = row["study"].lower()
+        pooled = {
+            each["quantity_id"]: each["quantiles"] for each in ours[study, POOLS[row["pool"]]][2]
+        }
+        assert pooled[f"{study}.{row['item']}"] == close_to(row, *KEYS)
+
+
+def test_the_weighted_interval_score(outside):
+    ours = {
+        row[0]: row[1:]
+        for row in query(
+            outside,
+            "select quantity_id, wis, is_covered_50::int, is_covered_90::int from calibration_scores where is_pooled",
+        )
+    }
+    expected = reference("wis/expected_per_forecast.csv")
+    assert len(expected) == 887
+    for row in expected:
+        assert ours[f"wis.{row['forecast_id']}"] == close_to(
+            row, "wis_5", "coverage_50", "coverage_90"
+        )
+
+
+def test_openestimates_single_runs(outside):
+    ours = {row["model_id"]: row for row in read_csv(outside / "exports/calibration.csv")}
+    expected = [
+        row
+        for row in reference("openestimate/expected_by_model.csv")
+        if f"{row['domain']}.{row['model']}" in ours
+    ]
+    assert len(expected) == 6
+    found = [ours[f"{row['domain']}.{row['model']}"] for row in expected]
+    for row, theirs in zip(found, expected, strict=True):
+        columns = ("n_runs", "run_coverage_50", "run_coverage_90", "run_wis")
+        assert [float(row[column]) for column in columns] == close_to(
+            theirs, "n", "coverage_50", "coverage_90", "wis"
+        )
+    covered = np.average(
+        [float(row["run_coverage_90"]) for row in found],
+        weights=[int(row["n_runs"]) for row in found],
+    )
+    assert round(covered, 3) == 0.76
+    assert value(outside, "select count(*) from runs where not is_usable") == 1
+
+
+def test_recalibration_uses_only_other_questions(outside):
+    model = "nhanes.gpt-4o"
+    cells = query(
+        outside,
+        """
+        select list(knots), any_value(pit), any_value(true_value)
+        from runs join calibration_scores using (arm, model_id, quantity_id)
+        where model_id = ? and is_pooled and is_usable group by quantity_id order by quantity_id
+    """,
+        model,
+    )
+    pits, folds, covered = np.array([cell[1] for cell in cells]), np.arange(len(cells)) % 10, []
+    for (knots, _, truth), fold in zip(cells, folds, strict=True):
+        low, high = mixture_quantiles(
+            np.array(knots), np.quantile(pits[folds != fold], [0.25, 0.75])
+        )
+        covered.append(low <= truth <= high)
+    ours = value(
+        outside, "select recalibrated_coverage_50 from recalibration where model_id = ?", model
+    )
+    assert ours == pytest.approx(np.mean(covered))
+
+
+def test_microdata_give_the_pareto_tail_and_the_flat_tax(outside):
+    [top] = [
+        row for row in reference("microdata/expected_pareto.csv") if row["percentile"] == "0.99"
+    ]
+    assert query(outside, "select threshold_usd, tail_mean_usd, pareto_a from study")[
+        0
+    ] == close_to(top, "threshold", "tail_mean", "pareto_a")
+    ours = query(outside, "from paper_flat_tax order by flat_rate")
+    for row, theirs in zip(ours, reference("microdata/expected_flat_tax.csv"), strict=True):
+        assert row == close_to(theirs, "rate", "demogrant", "p10", "p50", "p90", "gini")
+    [entry] = [row for row in read_csv(outside / "exports/index.csv") if row["table"] == "A12"]
+    assert "cps_tax_units_2024.csv.gz" in entry["note"]

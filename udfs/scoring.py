@@ -1,0 +1,37 @@
+"""Scores of a mixture of runs against a true value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc
+
+from udfs.mixture import Floats, mixture_cdf
+
+
+@dataclass(frozen=True)
+class Score:
+    """The probability integral transform, and the continuous ranked probability score."""
+
+    pit: float
+    crps: float
+
+
+def score_mixture(knots: Floats, truth: float) -> Score:
+    """Integrate (F(x) − 1{x ≥ truth})² exactly: between adjacent knots it is a line, squared.
+
+    On an atom, the transform is the middle of the CDF's jump.
+
+    >>> score_mixture(np.array([[0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]]), 0).crps  # doctest: +NUMBER
+    0.3333
+    """
+    grid = np.unique(np.append(knots, truth))
+    before, at = (mixture_cdf(knots, grid, include_atoms=flag) for flag in (False, True))
+    is_past = grid[:-1] >= truth
+    start, end = at[:-1] - is_past, before[1:] - is_past
+    crps = np.diff(grid) @ (start**2 + start * end + end**2) / 3
+    place = np.searchsorted(grid, truth)
+    return Score(pit=float(np.clip((before[place] + at[place]) / 2, 0, 1)), crps=float(crps))
+
+
+def chi_square_tail(degrees_of_freedom: int, statistic: float) -> float:
+    return float(chdtrc(degrees_of_freedom, max(statistic, 0)))

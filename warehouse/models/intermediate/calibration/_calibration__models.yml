@@ -1,0 +1,9 @@
+models:
+  - name: int_forecasts_scored
+    description: One row per run, and per cell, of a quantity with a true value.
+  - name: int_experts_assessed
+    description: One row per set, model and resolved quantity, as Cooke's model sees the answer.
+  - name: int_experts_scored
+    description: One row per set and model, with Cooke's scores.
+  - name: int_pools_scored
+    description: One row per set and weighting, with the pool's quantiles and Cooke's scores.

@@ -1,0 +1,182 @@
+models:
+  - name: calibration_scores
+    description: >-
+      One row per cell, and per run, of a quantity with a true value, scoring it against that value.
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - name: run_index
+        description: The run that is scored; null for the cell's mixture.
+      - name: is_pooled
+        description: Whether the row scores the cell's mixture, as against one run.
+      - {name: true_value, description: '{{ doc("true_value") }}'}
+      - name: is_covered_50
+        description: Whether the true value lies between p25 and p75, ends included.
+      - name: is_covered_90
+        description: Whether the true value lies between p05 and p95, ends included.
+      - name: pit
+        description: >-
+          The probability integral transform: the CDF at the true value, or the middle of its jump
+          there.
+      - {name: pinball_loss, description: '{{ doc("pinball_loss") }}'}
+      - {name: wis, description: '{{ doc("wis") }}'}
+      - {name: crps, description: '{{ doc("crps") }}'}
+      - {name: relative_wis, description: '{{ doc("relative_wis") }}'}
+      - {name: relative_crps, description: '{{ doc("relative_crps") }}'}
+
+  - name: calibration
+    description: >-
+      One row per model, averaging its scores over the resolved quantities of the main arm.
+    config:
+      meta:
+        export:
+          file: calibration
+          title: Calibration on the resolved quantities
+          needs: &resolved answers on a quantity with a true_value
+          note: >-
+            Fractions and means. Columns starting with run are of single runs, and the rest of
+            pooled cells. Lower scores are better. Only the relative ones compare across units;
+            there, 1 is the panel's mean.
+          order_by: [relative_wis, model_id]
+          columns:
+            - {header: "model_id", cell: "{model_id}"}
+            - {header: "n_questions", cell: "{n_questions}"}
+            - {header: "coverage_50", cell: "{coverage_50}"}
+            - {header: "coverage_90", cell: "{coverage_90}"}
+            - {header: "wis", cell: "{wis}"}
+            - {header: "crps", cell: "{crps}"}
+            - {header: "relative_wis", cell: "{relative_wis}"}
+            - {header: "n_runs", cell: "{n_runs}"}
+            - {header: "run_coverage_50", cell: "{run_coverage_50}"}
+            - {header: "run_coverage_90", cell: "{run_coverage_90}"}
+            - {header: "run_wis", cell: "{run_wis}"}
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: n_questions, description: '{{ doc("n_questions") }}'}
+      - {name: coverage_50, description: '{{ doc("coverage_50") }}'}
+      - {name: coverage_90, description: '{{ doc("coverage_90") }}'}
+      - name: mean_pit
+        description: The mean transform. Above 0.5, the model tends to guess too low.
+      - {name: pinball_loss, description: '{{ doc("pinball_loss") }}'}
+      - {name: wis, description: '{{ doc("wis") }}'}
+      - {name: crps, description: '{{ doc("crps") }}'}
+      - {name: relative_wis, description: '{{ doc("relative_wis") }}'}
+      - {name: relative_crps, description: '{{ doc("relative_crps") }}'}
+      - name: run_coverage_50
+        description: As coverage_50, of single runs.
+      - name: run_coverage_90
+        description: As coverage_90, of single runs.
+      - name: run_mean_pit
+        description: As mean_pit, of single runs.
+      - name: run_pinball_loss
+        description: As pinball_loss, of single runs.
+      - name: run_wis
+        description: As wis, of single runs.
+      - name: run_crps
+        description: As crps, of single runs.
+      - name: run_relative_wis
+        description: As relative_wis, of single runs.
+      - name: run_relative_crps
+        description: As relative_crps, of single runs.
+      - {name: n_runs, description: '{{ doc("n_runs") }}'}
+
+  - name: recalibration
+    description: >-
+      One row per model with ten or more resolved quantities, before and after recalibration, on
+      held-out questions.
+    config:
+      meta:
+        export:
+          file: recalibration
+          title: Recalibration, judged on held-out questions
+          needs: model with ten or more resolved quantities
+          note: Each tenth of a model's questions is adjusted by where the truth fell in the rest.
+          order_by: [model_id]
+          columns:
+            - {header: "model_id", cell: "{model_id}"}
+            - {header: "n_questions", cell: "{n_questions}"}
+            - {header: "coverage_50", cell: "{coverage_50:r4}"}
+            - {header: "recalibrated_coverage_50", cell: "{recalibrated_coverage_50:r4}"}
+            - {header: "coverage_90", cell: "{coverage_90:r4}"}
+            - {header: "recalibrated_coverage_90", cell: "{recalibrated_coverage_90:r4}"}
+            - {header: "wis", cell: "{wis:.6g}"}
+            - {header: "recalibrated_wis", cell: "{recalibrated_wis:.6g}"}
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: n_questions, description: '{{ doc("n_questions") }}'}
+      - {name: coverage_50, description: '{{ doc("coverage_50") }}'}
+      - name: recalibrated_coverage_50
+        description: As coverage_50, after recalibration on other questions.
+      - {name: coverage_90, description: '{{ doc("coverage_90") }}'}
+      - name: recalibrated_coverage_90
+        description: As coverage_90, after recalibration on other questions.
+      - {name: wis, description: '{{ doc("wis") }}'}
+      - name: recalibrated_wis
+        description: As wis, after recalibration on other questions.
+
+  - name: expert_weights
+    description: One row per set and model, with its scores and weights in Cooke's classical model.
+    config:
+      meta:
+        export:
+          file: expert-weights
+          title: Scores and weights in Cooke's classical model
+          needs: *resolved
+          note: Higher is better. With few questions the calibration score is noisy.
+          order_by: [set_id, -combined_score, model_id]
+          columns:
+            - {header: "set_id", cell: "{set_id}"}
+            - {header: "model_id", cell: "{model_id}"}
+            - {header: "n_questions", cell: "{n_questions}"}
+            - {header: "calibration_score", cell: "{calibration_score}"}
+            - {header: "information_score", cell: "{information_score}"}
+            - {header: "equal_weight", cell: "{equal_weight}"}
+            - {header: "global_weight", cell: "{global_weight}"}
+            - {header: "optimized_weight", cell: "{optimized_weight}"}
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - {name: is_headline, description: '{{ doc("is_headline") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: n_questions, description: '{{ doc("n_questions") }}'}
+      - {name: calibration_score, description: '{{ doc("calibration_score") }}'}
+      - {name: information_score, description: '{{ doc("information_score") }}'}
+      - {name: combined_score, description: '{{ doc("combined_score") }}'}
+      - name: equal_weight
+        description: One over the number of models.
+      - name: global_weight
+        description: The model's share of the combined scores; null if all are zero.
+      - name: optimized_weight
+        description: >-
+          The same, among models whose calibration reaches the best cutoff, and zero for the rest.
+
+  - name: expert_pools
+    description: One row per set and weighting, scoring the pool of the models as one expert.
+    config:
+      meta:
+        export:
+          file: expert-pools
+          title: The pools of Cooke's classical model
+          needs: *resolved
+          note: The weights are scored on the questions that set them, which flatters them.
+          order_by: [set_id, weighting]
+          columns:
+            - {header: "set_id", cell: "{set_id}"}
+            - {header: "weighting", cell: "{weighting}"}
+            - {header: "cutoff", cell: "{cutoff}"}
+            - {header: "calibration_score", cell: "{calibration_score}"}
+            - {header: "information_score", cell: "{information_score}"}
+            - {header: "combined_score", cell: "{combined_score}"}
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - name: weighting
+        description: >-
+          How models are weighted: equal, global, optimized, or item_optimized, which takes each
+          question's own information.
+      - name: cutoff
+        description: The lowest calibration score that gets any weight.
+      - {name: calibration_score, description: '{{ doc("calibration_score") }}'}
+      - {name: information_score, description: '{{ doc("information_score") }}'}
+      - {name: combined_score, description: '{{ doc("combined_score") }}'}
+      - name: pooled_answers
+        description: The pool's five quantiles for each resolved quantity.

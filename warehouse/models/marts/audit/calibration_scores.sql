@@ -1,0 +1,16 @@
+select
+    arm,
+    model_id,
+    quantity_id,
+    run_index,
+    run_index is null as is_pooled,
+    true_value,
+    is_covered_50,
+    is_covered_90,
+    pit,
+    pinball_loss,
+    wis,
+    crps,
+    relative_wis,
+    relative_crps
+from {{ ref('int_forecasts_scored') }}

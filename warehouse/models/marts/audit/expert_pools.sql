@@ -1,0 +1,9 @@
+select
+    set_id,
+    weighting,
+    cutoff,
+    calibration_score,
+    information_score,
+    combined_score,
+    answers as pooled_answers
+from {{ ref('int_pools_scored') }}

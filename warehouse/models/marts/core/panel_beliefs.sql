@@ -1,0 +1,34 @@
+-- The pool of all models, each counting equally however many usable runs it has.
+with runs as (
+    select
+        *,
+        1 / count(*) over (partition by model_id, quantity_id) as weight
+    from {{ ref('int_runs_read') }}
+    where is_chosen and arm = 'main' and knots is not null
+),
+
+pooled as materialized (
+    select
+        quantity_id,
+        count(distinct model_id) as n_models,
+        weighted_avg(point, weight) as center,
+        mixture_quantiles_by_weight(
+            list(knots order by model_id, run_index),
+            list(weight order by model_id, run_index),
+            [percent / 100 for percent in range(1, 100)]
+        ) as percentiles
+    from runs
+    group by quantity_id
+)
+
+select
+    quantity_id,
+    n_models,
+    center,
+    percentiles[5] as pooled_p05,
+    percentiles[25] as pooled_p25,
+    percentiles[50] as pooled_p50,
+    percentiles[75] as pooled_p75,
+    percentiles[95] as pooled_p95,
+    percentiles
+from pooled
