@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from beliefs.cli_results import diff, priors, show, sql
+from beliefs.cli_results import diff, priors, report, show, sql
 from ingest.cli import elicit, import_, init, status
 from warehouse.errors import StudyError
 from warehouse.options import reading_option, study_option
@@ -40,7 +40,7 @@ def main() -> None:
     """Ask language models what they believe about uncertain numbers."""
 
 
-for command in (diff, elicit, import_, init, priors, show, sql, status):
+for command in (diff, elicit, import_, init, priors, report, show, sql, status):
     main.add_command(command)
 
 

@@ -143,3 +143,19 @@ def priors(
         Path(f"{output}.notes.txt").write_text("\n".join([*notes, ""]), encoding="utf-8")
     else:
         click.echo(text, nl=False)
+
+
+@click.command()
+@click.option("--open", "is_opened", is_flag=True, help="Open it in a browser.")
+@study_option()
+def report(is_opened: bool, folder: Path) -> None:
+    """Write a static site of the results to the study's report folder."""
+    import webbrowser
+
+    from beliefs.report.site import write_report
+    from warehouse.study import Study
+
+    index = write_report(Study(folder)).resolve()
+    click.echo(f"Wrote the report: {index}")
+    if is_opened:
+        webbrowser.open(index.as_uri())

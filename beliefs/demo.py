@@ -8,6 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from beliefs import simulation
+from beliefs.report.site import write_report
 from beliefs.simulation import Design
 from ingest import prompts
 from ingest.importer import import_paths
@@ -37,6 +38,7 @@ def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
     import_paths(study, [results], say)
     say("Building with dbt...")
     build(study)
+    say(f"Wrote the report: {write_report(study).resolve()}")
 
 
 def write_demo(folder: Path, design: Design) -> Path:

@@ -51,7 +51,7 @@ class Panel:
         if self.weights != "equal":
             column = f"{self.weights}_weight"
             known = f"from expert_weights where is_headline and {column} is not null"
-            if not connection.sql(known).fetchone():
+            if not connection.sql(known).fetchall():
                 raise StudyError(
                     f"--weights {self.weights} needs answers on quantities of the headline set "
                     "that have a true_value. Add some to quantities.csv, elicit and build."

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from beliefs.published import Comparison, compare_with_published
+from beliefs.report.site import write_report
 from ingest import archive
 from ingest.fetch import fetch_archive
 from ingest.importer import import_paths
@@ -29,6 +30,7 @@ def reproduce(
     import_paths(study, files, say)
     say("Building with dbt...")
     build(study, reading)
+    say(f"Wrote the report: {write_report(study).resolve()}")
 
     comparison = compare_with_published(study.exports, archive.published_tables(copy))
     is_published = (reading or study.settings.reading) == "published"

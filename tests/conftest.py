@@ -116,7 +116,7 @@ def hostile(once):
         write_lines(folder / "models/mine.yml", OWN_LAYOUT)
         write_lines(folder / "tests/some_cells.sql", "from {{ ref('mine') }} where n = 0")
         run("beliefs", "import", write_lines(folder / "runs.jsonl", *lines), cwd=folder)
-        return run("beliefs", "build", cwd=folder)
+        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
 
     return once("hostile", make)
 

@@ -6,7 +6,7 @@
 {# The variance, back on the quantity's scale, of a normal on the transformed one. It has no closed
    form, but on a normal density the trapezoid rule converges very fast. #}
 {% macro transformed_normal_variance(mean, sd) -%}
-    {%- set weights = 'list_transform(range(-15, 16), lambda i: exp(-(i * 0.4) ** 2 / 2) * 0.4 / sqrt(2 * pi()))' -%}
+    {%- set weights = 'list_transform(range(-15, 16), lambda i: exp(-0.08 * i * i) * 0.4 / sqrt(2 * pi()))' -%}
     list_transform(
         [list_transform(range(-15, 16), lambda i: {{ from_real_line('(' ~ mean ~ ' + i * 0.4 * ' ~ sd ~ ')') }})],
         lambda xs: list_transform(

@@ -40,6 +40,7 @@
     'paper_quantile_rule': ['model_id'],
     'paper_resampling_stability': ['model_id'],
     'paper_variance_decomposition': ['model_id'],
+    'cell_standings': ['model_id', 'quantity_id'],
     'facts': ['fact_id'],
     'panel_beliefs': ['quantity_id'],
     'calibration_scores': ['arm', 'model_id', 'quantity_id', '[run_index]'],

@@ -30,7 +30,7 @@ completed as (
     select
         quantities.quantity_id,
         headline.headline_id as set_id,
-        'all quantities' as set_name,
+        'all' as set_name,
         'All' as set_short_name,
         'headline' as set_role
     from {{ ref('stg_registry__quantities') }} as quantities

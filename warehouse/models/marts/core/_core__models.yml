@@ -135,6 +135,21 @@ models:
       - name: percentiles
         description: The pool's quantiles at 1%, 2% and so on to 99%.
 
+  - name: cell_standings
+    description: One row per cell of the main arm, placing it among the other models.
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - name: center_rank
+        description: The rank of the model's center among the models; 1 is highest, and ties share.
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - name: offset_to_width
+        description: >-
+          The center less the median of all models' centers, over their mean 90% width; null if that
+          is zero.
+      - name: change_from_predecessor
+        description: The center less that of the model's predecessor; null if it has none there.
+
   - name: prompts
     description: One row per distinct prompt that was sent.
     columns:

@@ -23,6 +23,7 @@ models:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: model_name, description: '{{ doc("model_name") }}'}
       - {name: model_order, description: '{{ doc("model_order") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - name: eti_p05
         description: The 5% quantile of the pooled ETI, with lower tails starting at zero.
       - {name: eti_p50, description: '{{ doc("eti_p50") }}'}

@@ -2,6 +2,7 @@ select
     rates.model_id,
     models.model_name,
     models.model_order,
+    cells.quantity_id,
     rates.eti_p05,
     rates.eti_p50,
     rates.eti_p95,
