@@ -41,3 +41,10 @@ models:
       +materialized: view
     intermediate:
       +schema: intermediate
+      reading:
+        int_runs_read: &largest
+          # Free the old copy's blocks first, or each rebuild would need room for both copies.
+          +pre-hook: "drop table if exists {{ this }}; checkpoint"
+    marts:
+      core:
+        runs: *largest

@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 MASSES = np.array([0.05, 0.20, 0.25, 0.25, 0.20, 0.05])
 _REACHED_WITHIN = 1e-12
 _PROBES = 128  # knots at which the CDF is evaluated at once; more are narrowed down in rounds
+_PROBE_BUDGET = 2048  # probes times runs: with many runs, more rounds of fewer probes are quicker
 
 
 def run_variances(knots: Floats) -> Floats:
@@ -55,7 +56,7 @@ def weighted_quantiles(knots: Floats, weights: Floats, probabilities: Floats) ->
 
 def _solve(knots: Floats, weights: Floats, probabilities: Floats, grid: Floats) -> Floats:
     """Bracket each quantile between two probes; between adjacent knots the CDF is a line."""
-    n_probes = min(len(grid), _PROBES)
+    n_probes = min(len(grid), _PROBES, max(_PROBE_BUDGET // len(knots), 6))
     probes = np.arange(n_probes) * (len(grid) - 1) // max(n_probes - 1, 1)
     cdf = weights @ _run_cdfs(knots, grid[probes], include_atoms=True)
     n_short = (cdf < probabilities[:, None] - _REACHED_WITHIN).sum(axis=1)

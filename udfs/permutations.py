@@ -20,6 +20,7 @@ N_SAMPLES = 20_000
 MOST_EXACT_ORDERS = math.factorial(8)
 MOST_EXACT_MEDIAN_VALUES = 60
 _TIE = 1e-12
+_Cases = tuple[NDArray[np.integer], NDArray[np.int64]]  # four places in the pool, and their count
 
 
 @dataclass(frozen=True)
@@ -61,18 +62,26 @@ def median_difference_test(first: Floats, second: Floats, seed: int) -> Signific
     """Test the difference between two groups' medians by relabeling their members."""
     observed = abs(np.median(first) - np.median(second)) - _TIE
     pool = np.sort(np.concatenate([first, second]))
-    if len(pool) > MOST_EXACT_MEDIAN_VALUES:
-        left, right = np.split(pool[_shuffles(len(pool), seed)], [len(first)], axis=1)
-        differences = np.median(left, axis=1) - np.median(right, axis=1)
-        return _significance(int((abs(differences) >= observed).sum()), N_SAMPLES, is_exact=False)
-    middles, counts = _median_cases(len(first), len(second))
+    is_exact = len(pool) <= MOST_EXACT_MEDIAN_VALUES
+    sizes = len(first), len(second)
+    middles, counts = _median_cases(*sizes) if is_exact else _sampled_median_cases(*sizes, seed)
     differences = pool[middles] @ np.array([0.5, 0.5, -0.5, -0.5])
-    hits = int(counts[abs(differences) >= observed].sum())
-    return _significance(hits, math.comb(len(pool), len(first)), is_exact=True)
+    return _significance(
+        int(counts[abs(differences) >= observed].sum()), int(counts.sum()), is_exact
+    )
 
 
 @lru_cache(maxsize=4)
-def _median_cases(n_first: int, n_second: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _sampled_median_cases(n_first: int, n_second: int, seed: int) -> _Cases:
+    middles = [
+        np.sort(group)[:, [(group.shape[1] - 1) // 2, group.shape[1] // 2]]
+        for group in np.split(_shuffles(n_first + n_second, seed), [n_first], axis=1)
+    ]
+    return np.hstack(middles), np.ones(N_SAMPLES, dtype=np.int64)
+
+
+@lru_cache(maxsize=4)
+def _median_cases(n_first: int, n_second: int) -> _Cases:
     """Count the labelings of a sorted pool by where each group's two middle members fall.
 
     The pool is labeled place by place. Only a middle member leaves a trace in the state, so most

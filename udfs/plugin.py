@@ -35,6 +35,7 @@ _SUMMARY = (
     " predictive_p95 double, tau double)"
 )
 _SIGNIFICANCE = "struct(p_value double, n_permutations bigint, is_exact boolean)"
+_SCORE = "struct(pit double, crps double)"
 _LIST, _LISTS = "double[]", "double[][]"
 
 
@@ -52,7 +53,7 @@ _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
         "struct(citation varchar, first_author varchar, year integer)[]",
     ),
     (mixture.mixture_quantiles_by_weight, [_LISTS, _LIST, _LIST], _LIST),
-    (scoring.score_mixture, [_LISTS, "double"], "struct(pit double, crps double)"),
+    (scoring.score_mixture, [_LISTS, "double"], _SCORE),
     (scoring.chi_square_tail, ["integer", "double"], "double"),
     (bootstrap.resample_places, [_LIST, _LIST, _LIST, "integer", "integer"], _LISTS),
     (exact_variance, [_LIST], "double"),
@@ -90,7 +91,15 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
         create(
             function.__name__, _batched(function, len(parameters), arrow_type), parameters, result
         )
+    # These two are called for every run, so they work on a whole batch.
     create("run_variance", _run_variances, [_LIST], "double")
+    create("score_run", _score_runs, [_LIST, "double"], _SCORE)
+
+
+def _score_runs(knots: pa.ChunkedArray, truths: pa.ChunkedArray) -> pa.Array:
+    matrix = _numbers(knots.combine_chunks().flatten()).reshape(len(knots), 7)
+    scores = scoring.score_runs(matrix, _numbers(truths.combine_chunks()))
+    return pa.StructArray.from_arrays(scores, ["pit", "crps"])
 
 
 def _run_variances(knots: pa.ChunkedArray) -> pa.Array:

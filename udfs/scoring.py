@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from udfs.mixture import Floats, mixture_cdf
+from udfs.mixture import MASSES, Floats, mixture_cdf
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,27 @@ def score_mixture(knots: Floats, truth: float) -> Score:
     grid = np.unique(np.append(knots, truth))
     before, at = (mixture_cdf(knots, grid, include_atoms=flag) for flag in (False, True))
     is_past = grid[:-1] >= truth
-    start, end = at[:-1] - is_past, before[1:] - is_past
-    crps = np.diff(grid) @ (start**2 + start * end + end**2) / 3
+    crps = _integrate_square(grid, at[:-1] - is_past, before[1:] - is_past)
     place = np.searchsorted(grid, truth)
     return Score(pit=float(np.clip((before[place] + at[place]) / 2, 0, 1)), crps=float(crps))
+
+
+def score_runs(knots: Floats, truths: Floats) -> tuple[Floats, Floats]:
+    """Return the same two scores for many single runs at once, each with its own truth."""
+    y, widths = truths[:, None], np.diff(knots)
+    filled = np.clip((y - knots[:, :-1]) / np.where(widths > 0, widths, 1), 0, 1)
+    filled = np.where(widths > 0, filled, (np.sign(y - knots[:, :-1]) + 1) / 2)
+    pits = np.minimum(filled @ MASSES, 1)
+    # The truth is one more knot, with the transform as its level.
+    grid = np.sort(np.hstack([knots, y]))
+    levels = np.sort(np.hstack([np.tile(np.cumsum([0, *MASSES]), (len(y), 1)), pits[:, None]]))
+    is_past = grid[:, :-1] >= y
+    return pits, _integrate_square(grid, levels[:, :-1] - is_past, levels[:, 1:] - is_past)
+
+
+def _integrate_square(grid: Floats, start: Floats, end: Floats) -> Floats:
+    integrals: Floats = (np.diff(grid) * (start**2 + start * end + end**2)).sum(axis=-1) / 3
+    return integrals
 
 
 def chi_square_tail(degrees_of_freedom: int, statistic: float) -> float:

@@ -7,7 +7,7 @@ from tests.udfs.test_mixture import UNIFORM, runs
 from udfs.bootstrap import resample_places
 from udfs.citations import first_author_and_year, parse_citations
 from udfs.mixture import mixture_quantiles
-from udfs.scoring import score_mixture
+from udfs.scoring import score_mixture, score_runs
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,15 @@ def test_crps_is_twice_the_mean_pinball_loss_over_all_levels(cell, truth):
     assert score_mixture(knots, truth).crps == pytest.approx(
         2 * np.mean(((errors > 0) - levels) * errors), abs=0.01
     )
+
+
+@given(runs, st.integers(-12, 12))
+def test_single_runs_score_as_mixtures_of_one(cell, truth):
+    knots = np.array(cell, dtype=float)
+    scores = [score_mixture(run[None], truth) for run in knots]
+    pits, crps = score_runs(knots, np.full(len(knots), float(truth)))
+    assert pits == pytest.approx([score.pit for score in scores])
+    assert crps == pytest.approx([score.crps for score in scores])
 
 
 def test_only_a_lead_on_every_quantity_is_a_sure_place():

@@ -10,7 +10,7 @@ from tests.support import exported, query, record, run, write_lines
 DAMAGE = """
     update staging.stg_registry__models set mechanism = 'telepathy';
     update staging.stg_registry__quantities set lower_support = upper_support + 1;
-    update intermediate.int_runs_read set quantiles = list_reverse(quantiles);
+    update intermediate.int_runs_read set knots = list_reverse(knots);
     update intermediate.int_cells_pooled set pooled_p05 = pooled_p95 + 1;
     update intermediate.int_top_rates_implied set top_rate_p50 = 2;
     update intermediate.int_attempts_parsed set prompt_hash = attempt_id, model_id = 'stranger';

@@ -8,27 +8,33 @@ with runs as (
     where runs.is_chosen and runs.knots is not null and quantities.true_value is not null
 ),
 
-forecasts as (
+cells as (
+    select
+        arm,
+        model_id,
+        quantity_id,
+        true_value,
+        list(knots order by run_index) as cell_knots
+    from runs
+    group by arm, model_id, quantity_id, true_value
+),
+
+scored as materialized (
+    select
+        *,
+        mixture_quantiles(cell_knots, [0.05, 0.25, 0.5, 0.75, 0.95]) as quantiles,
+        score_mixture(cell_knots, true_value) as score
+    from cells
+    union all by name
     select
         arm,
         model_id,
         quantity_id,
         run_index,
         true_value,
-        list(knots order by runs.run_index) as knots
+        knots[2:6] as quantiles,
+        score_run(knots, true_value) as score
     from runs
-    group by arm, model_id, quantity_id, true_value, rollup (run_index)
-),
-
-scored as materialized (
-    select
-        * exclude (knots),
-        if(run_index is null, knots, null) as cell_knots,
-        coalesce(
-            mixture_quantiles(cell_knots, [0.05, 0.25, 0.5, 0.75, 0.95]), knots[1][2:6]
-        ) as quantiles,
-        score_mixture(knots, true_value) as score
-    from forecasts
 ),
 
 losses as (

@@ -33,13 +33,13 @@ select
     runs.run_index,
     format(
         'The answer runs from {} to {}, and the support from {} to {}.',
-        least(runs.point, runs.quantiles[1]),
-        greatest(runs.point, runs.quantiles[5]),
+        least(runs.point, runs.knots[2]),
+        greatest(runs.point, runs.knots[6]),
         coalesce(quantities.lower_support, '-inf'),
         coalesce(quantities.upper_support, 'inf')
     ) as detail
 from runs
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 where
-    least(runs.point, runs.quantiles[1]) < quantities.lower_support
-    or greatest(runs.point, runs.quantiles[5]) > quantities.upper_support
+    least(runs.point, runs.knots[2]) < quantities.lower_support
+    or greatest(runs.point, runs.knots[6]) > quantities.upper_support

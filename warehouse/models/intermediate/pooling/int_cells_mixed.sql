@@ -7,6 +7,7 @@ with runs as (
         specs.spec_id,
         specs.tail_rule,
         runs.* exclude (spec_id),
+        runs.knots[2:6] as quantiles,
         quantities.lower_support,
         quantities.upper_support
     from {{ ref('int_specifications_chosen') }} as specs

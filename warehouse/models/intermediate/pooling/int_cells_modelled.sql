@@ -7,10 +7,10 @@ with transformed as (
         quantities.lower_support,
         quantities.upper_support,
         {{ to_real_line('runs.point') }} as y,
-        list_transform(runs.quantiles, lambda x: {{ to_real_line('x') }}) as t
+        list_transform(runs.knots[2:6], lambda x: {{ to_real_line('x') }}) as t
     from {{ ref('int_runs_read') }} as runs
     inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
-    where runs.is_chosen and runs.quantiles is not null
+    where runs.is_chosen and runs.knots is not null
 ),
 
 listed as (

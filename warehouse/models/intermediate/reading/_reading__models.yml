@@ -12,8 +12,7 @@ models:
           arguments:
             conditions:
               - is_usable = (point is not null)
-              - quantiles is null or (len(list_filter(knots, lambda x:isfinite(x))) = 7)
-              - quantiles = list_sort(quantiles)
+              - knots is null or (len(list_filter(knots, lambda x:isfinite(x))) = 7)
               - knots = list_sort(knots)
   - name: int_sets_listed
     description: One row per set and member quantity, with the set's labels and role.

@@ -44,7 +44,7 @@ filled as (
 )
 
 select
-    filled.*,
+    filled.* exclude (quantiles),
     {{ run_knots('quantiles', 'quantities.lower_support', 'quantities.upper_support') }} as knots
 from filled
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
