@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint setup
+.PHONY: demo test lint docs setup
 
 demo: setup  ## Simulate a panel offline and build every table
 	$(BIN)/beliefs demo
@@ -16,6 +16,9 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/sqlfluff lint --processes 2 warehouse/models warehouse/tests
+
+docs: setup
+	$(BIN)/python docs/commands.py > docs/commands.md
 
 setup: .venv/installed
 

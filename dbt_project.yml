@@ -45,6 +45,11 @@ models:
         int_runs_read: &largest
           # Free the old copy's blocks first, or each rebuild would need room for both copies.
           +pre-hook: "drop table if exists {{ this }}; checkpoint"
+        int_attempts_parsed: *largest
+      pooling:
+        int_cells_pooled: *largest
     marts:
+      audit:
+        citations: *largest
       core:
         runs: *largest

@@ -29,8 +29,9 @@ class _Group(click.Group):
         except Exception as error:
             duckdb = sys.modules.get("duckdb")
             if duckdb and isinstance(error, duckdb.OperationalError | duckdb.FatalException):
-                cause = str(error).splitlines()[0]
-                raise StudyError(f"{cause}. Mend that and run again.") from error
+                from warehouse.database import explain
+
+                raise explain(error) from error
             raise
 
 

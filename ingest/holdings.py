@@ -79,7 +79,7 @@ def read_holdings(study: Study) -> Holdings:
 
 @contextmanager
 def _current(study: Study) -> Iterator[Connection]:
-    # Read before the database is copied: another command may load and delete them in between.
+    # Read before the database is copied: another command may load and move them in between.
     spooled = spool.read(study.spool)
     try:
         with open_store(study.database, wait=False) as connection:

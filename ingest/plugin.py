@@ -10,15 +10,19 @@ from dbt_common.exceptions import DbtRuntimeError
 from ingest.opening import open_store
 from warehouse.database import SETTINGS
 from warehouse.errors import StudyError
+from warehouse.study import Study
 
 
 class Plugin(BasePlugin):
-    """Migrates the database before dbt connects to it."""
+    """Checks the registries and brings the database up to date, before dbt connects to it."""
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
         config.update(SETTINGS)
+        database = Path(creds.path)
         try:
-            with open_store(Path(creds.path)):
+            if Study(database.parent).is_checkout:  # dbt would load a slip in these unremarked
+                Study.open(database.parent)
+            with open_store(database):
                 pass
         except StudyError as error:  # dbt prints a traceback for any exception but its own
             raise DbtRuntimeError(error.message) from None

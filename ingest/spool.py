@@ -9,6 +9,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -46,13 +47,20 @@ def read(folder: Path) -> list[Source]:
 
 
 def drain(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
-    """Load every file, and delete those whose writer has gone. Loading twice adds nothing."""
-    paths = sorted(folder.glob("*.spool"))
+    """Load every file, and set aside those whose writer has gone. Loading twice adds nothing.
+
+    Paid replies cannot be had again, so a database that holds none also gets those set aside.
+    """
+    paths, loaded = sorted(folder.glob("*.spool")), folder / "loaded"
     finished = [path for path in paths if _is_finished(path)]
-    if paths:
-        load(connection, (_source(path, path in finished) for path in paths))
+    sources = (_source(path, path in finished) for path in paths)
+    is_new = not connection.sql("from raw.imports where origin = 'elicit' limit 1").fetchall()
+    earlier = sorted(loaded.glob("*.spool")) if is_new else []
+    if paths or earlier:
+        load(connection, chain((_source(path, True) for path in earlier), sources))
     for path in finished:
-        path.unlink()
+        loaded.mkdir(exist_ok=True)
+        path.replace(loaded / path.name)
         path.with_suffix(".lock").unlink(missing_ok=True)
 
 

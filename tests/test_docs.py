@@ -6,6 +6,8 @@ import re
 import pytest
 
 from tests.support import ROOT, query, run
+from warehouse.registries import Settings
+from warehouse.study import REGISTRIES
 
 QUERY = re.compile(r"```sql\n(.*?)```\n(?:\n((?:\|[^\n]*\n)+))?", re.DOTALL)
 
@@ -26,3 +28,24 @@ def test_a_query_answers_in_the_stock_shell(paper, sql):
 def test_a_table_is_its_querys_result(paper, sql, table):
     shown = [line.strip("| ").split(" | ") for line in table.splitlines()[2:]]
     assert shown == [list(map(str, row)) for row in query(paper, sql)] != []
+
+
+def test_the_command_reference_is_current():
+    assert (ROOT / "docs/commands.md").read_text() == run("python", ROOT / "docs/commands.py")
+
+
+def test_every_column_of_the_study_files_is_documented():
+    page = (ROOT / "docs/study-files.md").read_text()
+    names = {name for kind in (Settings, *REGISTRIES) for name in kind.model_fields}
+    assert {name for name in names if f"`{name}`" not in page} == set()
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
+            text = (page.parent / target).read_text(errors="replace").lower()
+            headings = [
+                re.sub(r"[^\w -]", "", h).replace(" ", "-")
+                for h in re.findall("(?m)^#+ (.*)", text)
+            ]
+            assert not anchor or anchor in headings, (page, target, anchor)

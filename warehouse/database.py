@@ -44,15 +44,23 @@ def _connect(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
     except duckdb.Error as error:
         message = str(error).splitlines()[0]
         if "set lock" not in message and "another process" not in message:
-            raise StudyError(
-                f"Cannot open {path}: {message.rstrip('.')}. Check its permissions; if it is "
-                "damaged, restore a copy or move it aside and import again."
-            ) from error
+            raise explain(error) from error
         holder = re.search(r"(?:held|open) in (.+?) \(PID (\d+)\)", str(error), re.DOTALL)
         who = f"{Path(holder[1].strip()).name} (PID {holder[2]})" if holder else "another program"
         raise DatabaseBusyError(
             f"{path.name} is locked: it is open in {who}. Close that and run this again."
         ) from error
+
+
+def explain(error: duckdb.Error) -> StudyError:
+    """Turn a fault of the file or the disk into advice."""
+    cause = str(error).splitlines()[0].rstrip(".")
+    if re.search("(?i)corrupt|not a valid|serializ|could not read enough", cause):
+        return StudyError(
+            f"The database is damaged ({cause}). Move beliefs.duckdb aside and import your files "
+            "again; elicited replies come back from the spool folder by themselves."
+        )
+    return StudyError(f"{cause}. Check the disk's space and the folder's permissions, and retry.")
 
 
 def fetch(

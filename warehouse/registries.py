@@ -203,8 +203,6 @@ E = TypeVar("E", bound=Entry)
 def read_registry(path: Path, kind: type[E]) -> list[E]:
     """Read and validate a registry, keeping the order of its rows."""
     sheet = registry_sheet(path, kind)
-    if len(sheet.rows) > MOST_ROWS:
-        raise StudyError(f"{path} has more rows than the limit of {MOST_ROWS:,}. Split the study.")
     entries = []
     first_lines: dict[tuple[str, ...], int] = {}
     for row in sheet.rows:
@@ -221,7 +219,7 @@ def registry_sheet(path: Path, kind: type[Entry]) -> Sheet:
     fields = kind.model_fields
     required = [name for name, field in fields.items() if field.is_required()]
     numeric = [name for name, field in fields.items() if _types(field.annotation) & {int, float}]
-    return read_sheet(path, required or list(fields), list(fields), numeric)
+    return read_sheet(path, required or list(fields), list(fields), numeric, most_rows=MOST_ROWS)
 
 
 def validate(kind: type[E], values: dict[str, Any], place: str) -> E:

@@ -19,8 +19,8 @@ from pathlib import Path
 
 from warehouse.errors import StudyError
 
-MOST_BYTES = 200_000_000
-MOST_PARQUET_ROWS = 2_000_000
+MOST_BYTES = 100_000_000
+MOST_ROWS = 2_000_000
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 50
 _NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"}
@@ -112,6 +112,7 @@ def read_sheet(
     known: Collection[str],
     numeric: Collection[str],
     allow_others: bool = False,
+    most_rows: int = MOST_ROWS,
 ) -> Sheet:
     """Read a CSV file, gzipped or not, or a Parquet file, that has the required columns.
 
@@ -121,6 +122,13 @@ def read_sheet(
         raise StudyError(f"{path} is a workbook. Save its sheet as 'CSV UTF-8', and give that.")
     text = _parquet_as_csv(path) if path.suffix.lower() == ".parquet" else read_text(path)
     separator, n_title_lines = _find_header(path, text, required)
+    if text.count("\n") > most_rows:  # a quick look first, which cannot be too low
+        n_records = sum(
+            1
+            for _ in itertools.islice(_records(path, text, separator, n_title_lines), most_rows + 2)
+        )
+        if n_records > most_rows + 1:
+            raise StudyError(f"{path} has more rows than the limit of {most_rows:,}. Split it.")
     (header_line, header), *records = _records(path, text, separator, n_title_lines)
     columns = [column_name(cell) for cell in header]
     _check_columns(f"{path}, line {header_line}", columns, known, allow_others)
@@ -163,8 +171,8 @@ def _parquet_as_csv(path: Path) -> str:
     import pyarrow.parquet as pq
 
     try:
-        if pq.read_metadata(path).num_rows > MOST_PARQUET_ROWS:
-            raise StudyError(f"{path} has more rows than the limit of {MOST_PARQUET_ROWS:,}.")
+        if pq.read_metadata(path).num_rows > MOST_ROWS:
+            raise StudyError(f"{path} has more rows than the limit of {MOST_ROWS:,}.")
         output = io.BytesIO()
         arrow_csv.write_csv(pq.ParquetFile(path).read(), output)
         return output.getvalue().decode()

@@ -51,7 +51,7 @@ def judge(exchange: Exchange, prices: Prices | None) -> Outcome:
             reply = exchange.dialect.reply(body, text)
         else:
             reply = chat_reply(exchange.parsed.model_dump(), text)
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return Outcome("bad_reply", f"HTTP {status}, but no answer in it: {text[:200].strip()!r}")
     verdicts = [_verdict(choice) for choice in reply.choices]
     outcome = Outcome(reply=reply, verdicts=verdicts, cost_usd=_cost(reply, prices))

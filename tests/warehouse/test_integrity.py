@@ -83,3 +83,13 @@ def test_every_mart_and_column_is_described_in_the_database(demo):
         marts = f"from {catalog} where schema_name = 'main' and not internal"
         assert len(query(demo, marts)) > 30
         assert query(demo, f"{marts} and coalesce(comment, '') = ''") == []
+
+
+def test_the_lineage_shows_every_export(demo):
+    manifest = artifact(demo, "manifest.json")
+    marts = {
+        key
+        for key, node in manifest["nodes"].items()
+        if key.startswith("model.") and node["config"]["meta"]
+    }
+    assert set(manifest["exposures"]["exposure.beliefs.exports"]["depends_on"]["nodes"]) == marts

@@ -71,6 +71,13 @@ def test_an_open_shell_does_not_stop_elicitation(study, provider, elicit):
     assert value(study, "select count(*) from raw.responses") == len(provider.requests) == 5
 
 
+def test_paid_answers_outlive_the_database(study, provider, elicit):
+    elicit(runs=3)
+    (study / "beliefs.duckdb").unlink()
+    assert "Nothing to ask for" in elicit(runs=3)
+    assert value(study, "select count(*) from raw.responses") == len(provider.requests) == 3
+
+
 def test_a_second_run_waits_and_the_database_stays_free(study, provider, start, gate):
     provider.script = [Act(), Act(hold=gate)]
     first = start("--concurrency", "1", "--runs", "4")

@@ -1,0 +1,26 @@
+"""Print the command reference: `python docs/commands.py > docs/commands.md`."""
+
+import click
+
+from beliefs.cli import main
+
+INTRODUCTION = """# Commands
+
+This page is generated from the commands, by `make docs`.
+
+The exit status is 0 on success, 1 on an error and 2 on a mistake in the command line. For tab
+completion in bash, run `eval "$(_BELIEFS_COMPLETE=bash_source beliefs)"`; zsh and fish work alike.
+"""
+
+
+def reference() -> str:
+    root = click.Context(main, info_name="beliefs", terminal_width=96)
+    sections = [INTRODUCTION]
+    for name, command in sorted(main.commands.items()):
+        text = command.get_help(click.Context(command, parent=root, info_name=name))
+        sections.append(f"## beliefs {name}\n\n```text\n{text}\n```\n")
+    return "\n".join(sections)
+
+
+if __name__ == "__main__":
+    click.echo(reference(), nl=False)
