@@ -8,7 +8,7 @@ demo: setup  ## Simulate a panel offline and build every table
 	@echo "The synthetic tables are in demo/exports/. To use the commands: source $(BIN)/activate"
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

@@ -49,9 +49,9 @@ def migrate(connection: Connection) -> None:
 def append(connection: Connection, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
     """Append rows, which all have the same keys, to a raw table."""
     if rows:
-        connection.register("batch", pa.Table.from_pylist(rows))
+        # Found by its name in Python. A registered batch would stay in memory until the commit.
+        batch = pa.Table.from_pylist(rows)  # noqa: F841
         connection.execute(f"insert into raw.{table} by name from batch")
-        connection.unregister("batch")
 
 
 def retract(connection: Connection, source: str) -> list[str]:

@@ -19,7 +19,7 @@ SETTINGS = {
     "memory_limit": "1GB",  # larger joins and sorts spill to disk beside the file
     "checkpoint_threshold": "2MB",  # a replaced table's blocks are reused only after a checkpoint
 }
-_WAIT_SECONDS = 2
+_WAIT_SECONDS = 6
 
 
 class DatabaseBusyError(StudyError):
@@ -27,13 +27,13 @@ class DatabaseBusyError(StudyError):
 
 
 def connect(path: Path, *, read_only: bool = False, wait: bool = True) -> duckdb.DuckDBPyConnection:
-    """Connect to the file, creating it unless `read_only`. `elicit` holds it for moments: wait."""
+    """Connect, creating the file unless `read_only`. Wait for `elicit`, which holds it briefly."""
     deadline = time.monotonic() + _WAIT_SECONDS * wait
     while True:
         try:
             return _connect(path, read_only)
-        except DatabaseBusyError:
-            if time.monotonic() >= deadline:
+        except DatabaseBusyError as error:
+            if "open in duckdb" in error.message or time.monotonic() >= deadline:
                 raise
             time.sleep(0.1)
 

@@ -127,7 +127,7 @@ class _Exporter:
         try:
             table = print_table(layout, rows, is_synthetic)
             title = fill(layout.title, rows[0])
-            note = "Synthetic data. " * is_synthetic + fill(layout.note, self.study)
+            note = "Synthetic data. " * is_synthetic + fill(layout.note, {**rows[0], **self.study})
         except (KeyError, ValueError) as error:
             raise StudyError(f"The layout of {mart} does not fit its columns: {error}") from None
         self._replace(f"{name}.csv", formats.to_csv([table.header, *table.rows]))

@@ -4,7 +4,7 @@ A layout formats and sorts; it never calculates. A cell is a Python format strin
 
 - `{x:r3}` rounds to three places and drops trailing zeros. A format may follow: `{x:r4.3f}`.
 - `{x!p}` gives a fraction as a percentage.
-- `{flag:?text}` prints the text where the flag is true.
+- `{flag:?this|that}` prints this where the flag is true, and that (if given) where it is false.
 """
 
 import re
@@ -39,7 +39,7 @@ class Layout(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
     file: str = Field(pattern=r"^[\w-]+$")
     title: str
-    note: str  # may name columns of the `study` mart
+    note: str  # may name columns of the first row, and of the mart `study`
     needs: str = "runs in the main arm"  # what a study lacks if the mart is empty
     table: str = ""  # its number in the paper
     split_by: str | None = None  # one file for each value of this column
@@ -77,7 +77,7 @@ class _Formatter(string.Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, bool):
-            yes, no = (format_spec[1:], "") if format_spec else ("yes", "no")
+            yes, _, no = (format_spec[1:] or "yes|no").partition("|")
             return yes if value else no
         if isinstance(value, float | Decimal):
             value = float(value)

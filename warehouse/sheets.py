@@ -96,7 +96,7 @@ class Sheet:
 
 def _readings(text: str) -> dict[str, float]:
     """Return the value of a number under each decimal mark that fits its spelling."""
-    text = text.replace("−", "-").replace("–", "-").replace("$", "", 1)
+    text = re.sub(r"^(-?)\$ ?", r"\1", text.replace("−", "-").replace("–", "-"))
     readings = {}
     for mark, spelling in _SPELLINGS.items():
         if spelling.fullmatch(text):
@@ -223,7 +223,7 @@ def _records(path: Path, text: str, separator: str, skip: int) -> Iterator[tuple
     line = skip + 1
     try:
         for record in reader:
-            if any(cells := [cell.strip() for cell in record]):
+            if any(cells := [cell.replace("\u00a0", " ").strip() for cell in record]):
                 yield line, cells
             line = skip + reader.line_num + 1
     except csv.Error as error:

@@ -106,7 +106,7 @@ def strip() -> Any:
         .mark_rule(color=PALE_BLUE, strokeWidth=7)
         .encode(_value("p25"), x2="p75:Q"),
         _data("runs")
-        .mark_circle(color=INK, size=18, opacity=0.4, yOffset=9)
+        .mark_circle(color=INK, size=28, opacity=0.4, yOffset=9)
         .encode(_value("point"), y=_rows(), href="href:N", tooltip=_tip(point="Point")),
         cells.mark_circle(color=BLUE, size=95, opacity=1, stroke="white").encode(_value("center")),
     ]

@@ -25,9 +25,12 @@ def quantity_pages(catalog: Catalog) -> Iterator[Page]:
             "contrasts": "from arm_contrasts order by arm, model_name",
             "issues": "from data_issues where run_index is null order by all",
             "works": """
-                select quantity_id, first_author, year, count(*) as n_models, sum(n_citing_runs) as n
+                select quantity_id, first_author, year, count(*) as n_models,
+                    sum(n_citing_runs) as n
                 from works_cited group by quantity_id, first_author, year
-                qualify row_number() over (partition by quantity_id order by n desc, first_author, year) <= 10
+                qualify row_number() over (
+                    partition by quantity_id order by n desc, first_author, year
+                ) <= 10
                 order by n desc, first_author, year""",
             "prompts": """
                 select quantity_id, prompt_text, count(distinct model_id) as n_models,
@@ -41,7 +44,8 @@ def quantity_pages(catalog: Catalog) -> Iterator[Page]:
     }
     featured = catalog.rows(
         "select quantity_id from set_disagreements join panel_quantities using (quantity_id) "
-        f"where is_headline order by review_lower is null, mean_width_90 desc, quantity_id limit {_N_FIGURES}"
+        "where is_headline order by review_lower is null, mean_width_90 desc, quantity_id "
+        f"limit {_N_FIGURES}"
     )
     for key, quantity in catalog.quantities.items():
         values = {name: groups.get(key, []) for name, groups in by_quantity.items()}
@@ -83,7 +87,8 @@ def _strip(catalog: Catalog, quantity: Row, values: dict[str, list[Row]], n_plot
             "label": catalog.models[run["model_id"]]["label"],
             "name": f"Run {run['run_index']}",
             "point": run["point"],
-            "href": f"{catalog.cell_path(run, run['place'] // RUNS_PER_PAGE)}#run-{run['run_index']}",
+            "href": catalog.cell_path(run, run["place"] // RUNS_PER_PAGE)
+            + f"#run-{run['run_index']}",
         }
         for run in catalog.rows(
             """select model_id, quantity_id, run_index, point,
@@ -112,7 +117,8 @@ def model_pages(catalog: Catalog) -> Iterator[Page]:
         for name, query in {
             "cells": """
                 from cells join cell_standings using (model_id, quantity_id)
-                join panel_quantities using (quantity_id) where arm = 'main' order by quantity_order""",
+                join panel_quantities using (quantity_id)
+                where arm = 'main' order by quantity_order""",
             "harness": "from paper_harness_disclosure",
             "failures": "from failures order by n_attempts desc, arm, failure_class",
             "costs": "from costs order by arm != 'main', arm",

@@ -132,7 +132,7 @@ class _Site:
                     each | {"value": parameters.get(each["name"], each["value"])}
                     for each in spec["params"]
                 ],
-                "title": {"text": page.title, "subtitle": about},
+                "title": {"text": page.title, "subtitle": [about, *_key(chart["kind"], datasets)]},
                 "padding": 16,
             }
         )
@@ -145,6 +145,22 @@ class _Site:
         file = self.folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
+
+
+def _key(kind: str, datasets: dict[str, list[Row]]) -> list[str]:
+    """Say what a strip plot's marks mean, since a saved figure has no page around it."""
+    if kind != "strip":
+        return []
+    extras = {
+        "runs": "Small dots: runs.",
+        "band": "Shade: review range.",
+        "marks": "Dashes: reference values.",
+    }
+    widths = "50% and 90% intervals" if datasets["runs"] else "90% intervals"
+    return [
+        f"Centers with pooled {widths}.",
+        " ".join(text for name, text in extras.items() if datasets[name]),
+    ]
 
 
 def _number(value: Any) -> str:

@@ -54,7 +54,8 @@ def overview(catalog: Catalog) -> Page:
             "or finding like '%<%' order by fact_order"
         ),
         "issues": catalog.rows(
-            "select issue, count(*) as n, list(data_issues order by arm != 'main', data_issues)[:30] "
+            "select issue, count(*) as n, "
+            "list(data_issues order by arm != 'main', data_issues)[:30] "
             "as examples from data_issues group by issue order by n desc, issue"
         ),
         "n_drawn": len(models),
@@ -134,7 +135,8 @@ def calibration(catalog: Catalog) -> Iterator[Page]:
 
 def robustness(catalog: Catalog) -> Iterator[Page]:
     findings = catalog.rows(
-        "from robustness join (select fact_id, fact_kind from facts) using (fact_id) order by holding_share, fact_order"
+        "from robustness join (select fact_id, fact_kind from facts) using (fact_id) "
+        "order by holding_share, fact_order"
     )
     curves = catalog.grouped("from specification_curves order by value, spec_id", "fact_id")
     order = [label for labels in _CHOICES.values() for label in labels.values()]

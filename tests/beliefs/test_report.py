@@ -85,7 +85,7 @@ def test_a_point_on_a_chart_leads_to_its_reply(paper, visit):
     page = visit(paper, GAINS, "#organization=Google")
     page.locator("#strip .mark-symbol").first.locator(
         "path[aria-label*='Gemini 3.5 Flash'][aria-label*='1.3']"
-    ).first.click()
+    ).last.click()
     page.wait_for_url(re.compile("#run-"))
     reply = page.locator(".reply:target")
     expect(reply).to_contain_text("misrecorded")

@@ -14,6 +14,7 @@ from warehouse.layouts import Column, Layout, fill, print_table
         ("{x!p:.1f}%", 0.412, "41.2%"),
         ("a{x:?*}", True, "a*"),
         ("{x}", False, "no"),
+        ("{x:?exact|sampled}", False, "sampled"),
         ("[{x:.2f}]", None, "—"),
         ("{x}", "{x.__class__} {{", "{x.__class__} {{"),
     ],

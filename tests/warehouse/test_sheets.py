@@ -53,6 +53,7 @@ def test_other_numbers_in_the_file_settle_the_decimal_mark(read, text, expected)
     [
         ("row_id;x\n\na;1,234", "line 3: x is '1,234', which is ambiguous"),
         ("row_id;x\na;1.234\nb;0,5\nc;0.5", "line 2: .*ambiguous"),
+        ("row_id,x\na,1$5", "line 2: .*plain number"),
         ("row_id,x\na,5%", "line 2: .*plain number"),
         ("row_id,x\na,1e999", "line 2: .*plain number"),
         ("row_id,x\na,1,5", "line 2: a cell has no column name"),

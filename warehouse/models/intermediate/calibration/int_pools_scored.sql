@@ -1,19 +1,17 @@
 -- Each way of weighting the experts, scored as if it were an expert itself. The optimised ones try
 -- each expert's calibration as the cutoff (in a large panel, 100 of them) and keep the best.
 with experts as (
-    select * from {{ ref('int_experts_scored') }}
+    select
+        *,
+        ntile(100) over (partition by set_id order by calibration_score) as tile
+    from {{ ref('int_experts_scored') }}
 ),
 
 cutoffs as (
     select distinct
         set_id,
         min(calibration_score) over (partition by set_id, tile) as cutoff
-    from (
-        select
-            *,
-            ntile(100) over (partition by set_id order by calibration_score) as tile
-        from experts
-    )
+    from experts
 ),
 
 candidates as (
@@ -88,4 +86,6 @@ select
     *,
     calibration_score * information_score as combined_score
 from scored
-qualify row_number() over (partition by set_id, weighting order by combined_score desc, cutoff) = 1
+qualify row_number() over (
+    partition by set_id, weighting order by combined_score desc, cutoff asc
+) = 1

@@ -13,10 +13,11 @@ with listed as (
             where quantity_id = {{ literal(var('net_of_tax_quantity_id')) }}
         ) as net_of_tax_points
     from {{ ref('int_runs_read') }}
-    where is_usable and spec_id in (
-        select specs.spec_id from {{ ref('int_specifications_chosen') }} as specs
-        where specs.is_reading
-    )
+    where
+        is_usable and spec_id in (
+            select specs.spec_id from {{ ref('int_specifications_chosen') }} as specs
+            where specs.is_reading
+        )
     group by spec_id, is_chosen, arm, model_id
 ),
 

@@ -9,7 +9,7 @@ with lists as (
 facts as (
     select
         * exclude (facts),
-        unnest(facts, recursive := true)
+        unnest(facts, recursive := true) as fact  -- one column for each field
     from lists
 )
 

@@ -48,11 +48,12 @@ left join {{ ref('int_tails_compared') }} as tails
     on
         cells.spec_id = tails.spec_id and cells.arm = 'main'
         and cells.model_id = tails.model_id and cells.quantity_id = tails.quantity_id
-where if(
-    cells.is_normal_fallback,
-    cells.pooled_p05 = cells.lower_support or cells.pooled_p95 = cells.upper_support,
-    tails.tail_width_share > 1 / 3
-)
+where
+    if(
+        cells.is_normal_fallback,
+        cells.pooled_p05 = cells.lower_support or cells.pooled_p95 = cells.upper_support,
+        tails.tail_width_share > 1 / 3
+    )
 union all
 select
     'too_few_runs' as issue,

@@ -9,7 +9,9 @@ select
     / nullif(cells.width_90, 0) as tail_width_share
 from {{ ref('int_specifications_chosen') }} as readings
 inner join {{ ref('int_cells_pooled') }} as cells using (spec_id)
-inner join {{ ref('int_specifications_chosen') }} as others using (uses_recorded_numbers, center_rule)
+inner join
+    {{ ref('int_specifications_chosen') }} as others
+    using (uses_recorded_numbers, center_rule)
 inner join {{ ref('int_cells_pooled') }} as short
     on
         others.spec_id = short.spec_id and cells.arm = short.arm

@@ -8,4 +8,5 @@ select
 from {{ ref('citations') }} as citations
 inner join {{ ref('cells') }} as cells using (model_id, quantity_id)
 where cells.arm = 'main' and citations.first_author is not null
-group by citations.model_id, citations.quantity_id, citations.first_author, citations.year, cells.n_runs
+group by
+    citations.model_id, citations.quantity_id, citations.first_author, citations.year, cells.n_runs

@@ -16,9 +16,9 @@ models:
           title: Leaderboard scores against the answers
           needs: &scores scores that differ among three or more models with answers
           note: >-
-            Scores are from {score_release}. Two-sided p-values are exact up to 8 models, and from
-            20,000 seeded shuffles above that. The top rate restates the ETI, so it shares that
-            test.
+            Scores are from {score_release}. The two-sided p-values are
+            {is_exact:?exact|from 20,000 seeded shuffles, as there are over 8 models}.
+            The top rate restates the ETI, so it shares that test.
           order_by: [row_order]
           columns:
             - {header: "Predictor", cell: "{predictor_name}"}
@@ -57,9 +57,10 @@ models:
           title: "Labs in {other_country} against labs in {reference_country}"
           needs: answers from models of two countries
           note: >-
-            The two countries with the most registered models. Two-sided p-values are exact up to 60
-            models, and from 20,000 seeded relabelings above that. A star marks values taken from
-            the ETI row. A lab's country goes with much else, so this shows no cause.
+            The two countries with the most registered models. The two-sided p-values are
+            {is_exact:?exact|from 20,000 seeded relabelings, as there are over 60 models}.
+            A star marks values taken from the ETI row. A lab's country goes with much else, so this
+            shows no cause.
           order_by: [row_order]
           columns:
             - {header: "Outcome", cell: "{outcome_name}"}
@@ -146,6 +147,7 @@ models:
             - {header: "spearman_rho", cell: "{spearman_rho}"}
             - {header: "n_permutations", cell: "{n_permutations}", missing: ""}
             - {header: "permutation_p", cell: "{p_value}", missing: ""}
+            - {header: "is_exact", cell: "{is_exact}", missing: ""}
     columns:
       - name: subset
         description: The lab that is left out, the period that is kept, or `all`.
