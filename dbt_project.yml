@@ -48,6 +48,8 @@ models:
         int_attempts_parsed: *largest
       pooling:
         int_cells_pooled: *largest
+      ranking:
+        int_cells_ranked: *largest
     marts:
       audit:
         citations: *largest

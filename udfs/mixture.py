@@ -35,7 +35,8 @@ def mixture_quantiles(knots: Floats, probabilities: Floats) -> Floats:
 
 
 def mixture_quantiles_by_weight(knots: Floats, weights: Floats, probabilities: Floats) -> Floats:
-    """The same, for runs whose weights are positive and need not sum to one."""
+    """The same, for runs whose weights need not sum to one."""
+    knots, weights = knots[weights > 0], weights[weights > 0]
     shares = np.broadcast_to(weights / weights.sum(), (len(probabilities), len(knots)))
     return weighted_quantiles(knots, shares, probabilities)
 

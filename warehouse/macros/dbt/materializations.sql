@@ -19,9 +19,13 @@
     {% endif %}
     {% if pre_hooks %}{% do run_hooks(pre_hooks) %}{% endif %}
     {% call statement('main') %}
-        create or replace {{ type }} {{ relation }} as (
-            {{ query }}
-        );
+        {% if 'n_slices' in query %}
+            {{ create_in_slices(relation, query) }}
+        {% else %}
+            create or replace {{ type }} {{ relation }} as (
+                {{ query }}
+            );
+        {% endif %}
         comment on {{ type }} {{ relation }} is {{ literal(model.description) }};
         {% for column in model.columns.values() %}
             comment on column {{ relation }}.{{ adapter.quote(column.name) }}
@@ -30,4 +34,16 @@
     {% endcall %}
     {% if post_hooks %}{% do run_hooks(post_hooks) %}{% endif %}
     {{ return({'relations': [relation]}) }}
+{% endmacro %}
+
+{# Run a query that uses in_slice() once for each slice, of about 100,000 runs. #}
+{% macro create_in_slices(relation, query) %}
+    {% set n_slices = run_query('select count(*) // 100000 + 1 from raw.responses')[0][0] | int %}
+    set variable n_slices = {{ n_slices }};
+    {% for slice in range(n_slices) %}
+        set variable slice = {{ slice }};
+        {{ 'create or replace table %s as' % relation if loop.first else 'insert into %s' % relation }} (
+            {{ query }}
+        );
+    {% endfor %}
 {% endmacro %}

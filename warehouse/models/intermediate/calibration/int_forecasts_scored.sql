@@ -5,7 +5,9 @@ with runs as (
         quantities.true_value
     from {{ ref('int_runs_read') }} as runs
     inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
-    where runs.is_chosen and runs.knots is not null and quantities.true_value is not null
+    where
+        runs.is_chosen and runs.knots is not null and quantities.true_value is not null
+        and {{ in_slice('quantity_id') }}
 ),
 
 cells as (

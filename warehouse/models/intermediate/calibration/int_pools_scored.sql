@@ -28,38 +28,40 @@ candidates as (
     from cutoffs
 ),
 
+questions as (
+    select
+        set_id,
+        n_effective,
+        quantity_id,
+        true_value,
+        list(knots order by model_id) as knots,
+        list(struct_pack(calibration_score, combined_score, information) order by model_id) as panel
+    from {{ ref('int_experts_assessed') }}
+    inner join experts using (set_id, model_id)
+    group by set_id, n_effective, quantity_id, true_value
+),
+
 weighted as (
     select
-        candidates.*,
-        answers.* exclude (set_id),
-        experts.n_effective,
-        case candidates.weighting
-            when 'equal' then 1
-            when 'item_optimized' then experts.calibration_score * answers.information
-            else experts.combined_score
-        end as weight
-    from candidates
-    inner join experts using (set_id)
-    inner join {{ ref('int_experts_assessed') }} as answers using (set_id, model_id)
-    where experts.calibration_score >= candidates.cutoff and weight > 0
+        *,
+        list_transform(panel, lambda expert: case
+            when expert.calibration_score < cutoff then 0
+            when weighting = 'equal' then 1
+            when weighting = 'item_optimized' then expert.calibration_score * expert.information
+            else expert.combined_score
+        end) as weights
+    from questions
+    inner join candidates using (set_id)
 ),
 
 pooled as materialized (
     select
-        set_id,
-        weighting,
-        cutoff,
-        n_effective,
-        quantity_id,
-        true_value,
-        mixture_quantiles_by_weight(
-            list(knots order by model_id), list(weight order by model_id),
-            [0.05, 0.25, 0.5, 0.75, 0.95]
-        ) as quantiles,
-        min(knots[1]) as lowest,
-        max(knots[7]) as highest
+        * exclude (knots, panel, weights),
+        mixture_quantiles_by_weight(knots, weights, [0.05, 0.25, 0.5, 0.75, 0.95]) as quantiles,
+        knots[1][1] as lowest,
+        knots[1][7] as highest
     from weighted
-    group by all
+    where list_max(weights) > 0
 ),
 
 listed as (

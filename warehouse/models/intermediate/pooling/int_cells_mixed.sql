@@ -15,6 +15,7 @@ with runs as (
     inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
     where
         specs.spec_id = specs.mixture_spec_id and runs.is_usable
+        and {{ in_slice('runs.model_id, runs.quantity_id') }}
         and (specs.is_reading or (runs.arm = 'main' and runs.quantity_id in (
             select sets.quantity_id from {{ ref('int_sets_listed') }} as sets
             where sets.is_headline or sets.is_subpanel

@@ -10,7 +10,7 @@ with transformed as (
         list_transform(runs.knots[2:6], lambda x: {{ to_real_line('x') }}) as t
     from {{ ref('int_runs_read') }} as runs
     inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
-    where runs.is_chosen and runs.knots is not null
+    where runs.is_chosen and runs.knots is not null and {{ in_slice('model_id, quantity_id') }}
 ),
 
 listed as (

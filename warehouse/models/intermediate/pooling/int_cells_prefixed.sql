@@ -14,6 +14,7 @@ listed as (
     from {{ ref('int_runs_read') }}
     where
         is_chosen and arm = 'main' and knots is not null
+        and {{ in_slice('model_id, quantity_id') }}
         and quantity_id in (
             select sets.quantity_id from {{ ref('int_sets_listed') }} as sets
             where sets.is_headline
