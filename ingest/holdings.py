@@ -44,6 +44,7 @@ class Usage:
     """A model's requests so far. The tokens are of those that reported them."""
 
     known_cost_usd: float = 0
+    n_priced: int = 0
     n_unpriced: int = 0
     n_answers: int = 0
     n_completion_tokens: int = 0
@@ -138,6 +139,7 @@ def _read_requests(connection: Connection, holdings: Holdings) -> None:
         cost = fields.get("estimated_total_cost_usd")
         cost = (fields.get("usage") or {}).get("cost") if cost is None else cost
         usage.known_cost_usd += cost or 0
+        usage.n_priced += cost is not None
         usage.n_unpriced += cost is None and not fields.get("is_refused")
         if fields.get("completion_tokens"):
             usage.n_measured += 1

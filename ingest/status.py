@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ingest.holdings import Holdings, read_holdings
+from ingest.holdings import Holdings, Usage, read_holdings
 from warehouse.registries import Arm, Model
 from warehouse.study import Study
 from warehouse.terminal import table
@@ -23,15 +23,10 @@ def describe(study: Study) -> Iterator[str]:
         for model, count in counts.items():
             if not is_open and not count["tried"]:
                 continue
-            usage = holdings.usage[arm.arm, model.model_id]
-            spend = (
-                f"${usage.known_cost_usd:,.4f}"
-                if usage.known_cost_usd or not usage.n_unpriced
-                else ""
-            )
-            spend += f" + {usage.n_unpriced:,} unpriced" * bool(usage.n_unpriced)
             grid = [count["filled"], count["missing"] * is_open, count["failed"]]
-            rows.append([arm.arm, model.model_id, *grid, spend.removeprefix(" + ")])
+            rows.append(
+                [arm.arm, model.model_id, *grid, _spend(holdings.usage[arm.arm, model.model_id])]
+            )
             total.update(dict(zip(("filled", "missing", "failed"), grid, strict=True)))
             if is_open and count["askable"] and model.litellm_model:
                 arms_to_ask.append(arm.arm)
@@ -52,6 +47,11 @@ def describe(study: Study) -> Iterator[str]:
     if study.folder != Path():
         command += ["--study", str(study.folder)]
     yield f"Next: {shlex.join(command)}"
+
+
+def _spend(usage: Usage) -> str:
+    parts = [f"${usage.known_cost_usd:,.4f}"] * bool(usage.n_priced)
+    return " + ".join(parts + [f"{usage.n_unpriced:,} unpriced"] * bool(usage.n_unpriced)) or "-"
 
 
 def _count(study: Study, holdings: Holdings, arm: Arm, model: Model) -> Counter[str]:

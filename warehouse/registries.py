@@ -31,7 +31,7 @@ def _none(text: str | None) -> str | None:
 
 
 def _variable_name(text: str) -> str:
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,63}", text):
+    if not re.fullmatch(r"(?!AIza|g?sk_|hf_\w{20})[A-Za-z_][A-Za-z0-9_]{0,63}", text):
         raise ValueError("should be the name of an environment variable, never the key itself")
     return text
 

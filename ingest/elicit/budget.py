@@ -62,5 +62,7 @@ class Budget:
             self.spent_usd += cost or 0
 
     def __str__(self) -> str:
-        unknown = f" and {self.n_unpriced:,} requests of unknown cost" if self.n_unpriced else ""
-        return f"${self.spent_usd:,.4f}{unknown}"
+        unknown = f"{self.n_unpriced:,} requests of unknown cost"
+        if self.n_unpriced and not self.spent_usd:
+            return unknown
+        return f"${self.spent_usd:,.4f}" + f" and {unknown}" * bool(self.n_unpriced)
