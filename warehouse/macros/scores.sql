@@ -2,8 +2,9 @@
 
 {% macro pinball_loss(q, y) -%}
     list_avg(list_transform(
-        [0.05, 0.25, 0.5, 0.75, 0.95]::double[],
-        lambda level, i: (({{ y }} < {{ q }}[i])::integer - level) * ({{ q }}[i] - {{ y }})
+        [1, 2, 3, 4, 5],
+        lambda i: (({{ y }} < {{ q }}[i])::integer - [0.05, 0.25, 0.5, 0.75, 0.95][i]::double)
+        * ({{ q }}[i] - {{ y }})
     ))
 {%- endmacro %}
 
@@ -22,20 +23,22 @@
    infinite, and so counts as a billionth of the range. #}
 {% macro cooke_information(k) -%}
     list_sum(list_transform(
-        {{ bin_masses() }},
-        lambda mass, i: mass
-        * ln(mass / greatest(({{ k }}[i + 1] - {{ k }}[i]) / ({{ k }}[7] - {{ k }}[1]), 1e-9))
+        range(1, 7),
+        lambda i: {{ bin_mass('i') }} * ln(
+            {{ bin_mass('i') }}
+            / greatest(({{ k }}[i + 1] - {{ k }}[i]) / ({{ k }}[7] - {{ k }}[1]), 1e-9)
+        )
     ))
 {%- endmacro %}
 
 {# Cooke: the chance of bin shares this far from the stated masses, in n questions. #}
 {% macro cooke_calibration(bins, n) -%}
+    {%- set share = '(len(list_filter(' ~ bins ~ ', lambda bin: bin = i)) / len(' ~ bins ~ '))' -%}
     chi_square_tail(5, 2 * {{ n }} * list_sum(list_transform(
-        [len([b for b in {{ bins }} if b = bin]) / len({{ bins }}) for bin in range(1, 7)],
-        lambda share, i: share * ln(greatest(share, 1e-300) / {{ bin_masses() }}[i])
+        range(1, 7), lambda i: {{ share }} * ln(greatest({{ share }}, 1e-300) / {{ bin_mass('i') }})
     )))
 {%- endmacro %}
 
-{% macro bin_masses() -%}
-    ([0.05, 0.2, 0.25, 0.25, 0.2, 0.05]::double[])
+{% macro bin_mass(i) -%}
+    [0.05, 0.2, 0.25, 0.25, 0.2, 0.05][{{ i }}]::double
 {%- endmacro %}

@@ -45,10 +45,11 @@ weighted as (
     select
         *,
         list_transform(panel, lambda expert: case
-            when expert.calibration_score < cutoff then 0
+            when expert['calibration_score'] < cutoff then 0
             when weighting = 'equal' then 1
-            when weighting = 'item_optimized' then expert.calibration_score * expert.information
-            else expert.combined_score
+            when weighting = 'item_optimized'
+                then expert['calibration_score'] * expert['information']
+            else expert['combined_score']
         end) as weights
     from questions
     inner join candidates using (set_id)
