@@ -89,7 +89,7 @@ def _run_cdfs(knots: Floats, x: Floats, *, include_atoms: bool) -> Floats:
     edges = knots.T[:, :, None]
     filled = x - edges[:-1]
     with np.errstate(all="ignore"):
-        filled /= edges[1:] - edges[:-1]
+        filled /= abs(edges[1:] - edges[:-1])  # from 0 to -0 is -0, which would flip the sign
     # An atom exactly at x gave 0/0. The first of these two replaces that NaN by its own bound.
     clips = [(np.fmin, 1.0), (np.fmax, 0.0)]
     for clip, bound in clips if include_atoms else reversed(clips):

@@ -40,6 +40,13 @@ def test_knots_a_rounding_error_apart_do_no_harm():
     assert mixture_quantiles(knots, np.array([0.4, 0.625])) == pytest.approx([0.3, 0.4], abs=1e-12)
 
 
+def test_an_atom_at_minus_zero_keeps_its_mass():
+    knots = np.array([[0.0, -0.0, 1, 2, 3, 4, 5], [0, 0, 2, 3, 4, 5, 6]])
+    assert (
+        mixture_quantiles(knots, LEVELS).tolist() == mixture_quantiles(abs(knots), LEVELS).tolist()
+    )
+
+
 @given(runs, st.floats(0.001, 0.999))
 def test_the_quantile_is_where_the_cdf_first_reaches_p(cell, p):
     [x] = mixture_quantiles(np.array(cell, dtype=float), np.array([p]))
