@@ -17,7 +17,7 @@ SETTINGS = {
     "autoinstall_known_extensions": "false",
     "threads": "1",  # the UDFs hold Python's lock anyway, and one thread sums in one order
     "memory_limit": "1500MB",  # larger joins and sorts spill to disk beside the file
-    "checkpoint_threshold": "2MB",  # a replaced table's blocks are reused only after a checkpoint
+    "checkpoint_threshold": "1MB",  # a replaced table's blocks are reused only after a checkpoint
 }
 _WAIT_SECONDS = 6
 

@@ -87,8 +87,9 @@ def test_replies_and_failures_are_all_accounted_for(paper):
     ) == (11_706, 383, 1)
     archived = """
         select sum(n_attempts), count(*) filter (where failure_class = 'out_of_credit')
-        from intermediate.int_attempts_parsed semi join raw.failed_attempts using (line_hash)
+        from intermediate.int_attempts_parsed
         where arm != 'pilot'
+            and attempt_id in (select (import_id::bigint << 32) + line_number from raw.failed_attempts)
     """
     assert query(paper, archived) == [(5_745 + 58, 1_766)]
 

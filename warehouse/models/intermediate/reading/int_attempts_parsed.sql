@@ -1,6 +1,6 @@
 with parsed as materialized (
     select
-        * exclude (response_text),
+        * exclude (response_text, line_hash),
         parse_answer(response_text) as answer
     from {{ ref('stg_raw__attempts') }}
 )

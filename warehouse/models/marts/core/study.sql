@@ -6,7 +6,7 @@
 ] %}
 
 with lines as (
-    select line_hash from {{ ref('int_attempts_parsed') }}
+    select line_hash from {{ ref('stg_raw__attempts') }}
     union all
     select line_hash from {{ ref('stg_raw__requests') }}
 ),
