@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from ingest.store import Connection, append, transaction
+from ingest.store import Connection, append, next_import_id, transaction
 from warehouse.errors import StudyError
 
 TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")
@@ -74,8 +74,7 @@ class _Loader:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.report = Report()
-        [(last_id,)] = connection.sql("select max(import_id) from raw.imports").fetchall()
-        self.first_id = self.next_id = (last_id or 0) + 1
+        self.first_id = self.next_id = next_import_id(connection)
         self.pending: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self.stored: Counter[str] = Counter()
         for table in TABLES:

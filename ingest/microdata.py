@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ingest.opening import open_store
-from ingest.store import UTC_NOW, transaction
+from ingest.store import UTC_NOW, next_import_id, transaction
 from warehouse.errors import StudyError
 from warehouse.sheets import Row, Sheet, read_sheet
 from warehouse.study import Study
@@ -37,12 +37,13 @@ def import_microdata(study: Study, path: Path) -> str:
         }
     )
     with open_store(study.database) as connection, transaction(connection):
-        [(current, import_id)] = connection.sql(
-            "select arg_max(file_hash, import_id), (select count(*) + 1 from raw.imports) "
+        [(current,)] = connection.sql(
+            "select arg_max(file_hash, import_id) "
             "from raw.tax_units semi join raw.active_imports using (import_id)"
         ).fetchall()
         if current == file_hash:
             return "Nothing new to import: these microdata are in use already."
+        import_id = next_import_id(connection)
         connection.execute(
             f"insert into raw.imports values (?, 'microdata', ?, {UTC_NOW})",
             [import_id, str(path.resolve())],

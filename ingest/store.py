@@ -46,6 +46,11 @@ def migrate(connection: Connection) -> None:
             connection.execute(f"insert into raw.migrations values ({number}, {UTC_NOW})")
 
 
+def next_import_id(connection: Connection) -> int:
+    [(last_id,)] = connection.sql("select max(import_id) from raw.imports").fetchall()
+    return int(last_id or 0) + 1
+
+
 def append(connection: Connection, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
     """Append rows, which all have the same keys, to a raw table."""
     if rows:

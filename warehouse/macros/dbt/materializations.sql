@@ -1,5 +1,5 @@
 {# DuckDB replaces a relation atomically, so dbt's portable routine of building beside it,
-   renaming twice and dropping is not needed. That routine took a fifth of the whole build. #}
+   renaming twice and dropping is not needed. Skipping it saves time on every node. #}
 
 {% materialization table, adapter='duckdb' %}
     {{ return(replace_relation('table', compiled_code)) }}

@@ -16,10 +16,7 @@ with runs as (
     where
         specs.spec_id = specs.mixture_spec_id and runs.is_usable
         and {{ in_slice('runs.model_id, runs.quantity_id') }}
-        and (specs.is_reading or (runs.arm = 'main' and runs.quantity_id in (
-            select sets.quantity_id from {{ ref('int_sets_listed') }} as sets
-            where sets.is_headline or sets.is_subpanel
-        )))
+        and (specs.is_reading or (runs.arm = 'main' and quantity_id in {{ grid_quantities() }}))
 ),
 
 shaped as (

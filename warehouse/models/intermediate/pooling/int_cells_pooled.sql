@@ -21,7 +21,4 @@ select
 from {{ ref('int_specifications_chosen') }} as specs
 inner join {{ ref('int_cells_mixed') }} as mixed on specs.mixture_spec_id = mixed.spec_id
 -- The same cells as the specifications that vary the tails.
-where specs.is_reading or (mixed.arm = 'main' and mixed.quantity_id in (
-    select sets.quantity_id from {{ ref('int_sets_listed') }} as sets
-    where sets.is_headline or sets.is_subpanel
-))
+where specs.is_reading or (mixed.arm = 'main' and mixed.quantity_id in {{ grid_quantities() }})

@@ -15,10 +15,7 @@ listed as (
     where
         is_chosen and arm = 'main' and knots is not null
         and {{ in_slice('model_id, quantity_id') }}
-        and quantity_id in (
-            select sets.quantity_id from {{ ref('int_sets_listed') }} as sets
-            where sets.is_headline
-        )
+        and quantity_id in {{ quantities_of_sets('is_headline') }}
     group by model_id, quantity_id
 ),
 
