@@ -1,10 +1,14 @@
 """Compare exported tables with the paper's, cell by cell."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
+import yaml
+
 from beliefs.diff import Change, compare_tables
+from warehouse.study import PACKAGE
 
 _FROM_ROUNDED_FIGURES = "flat-tax-demogrant-appendix.csv"
 _IN_NO_ORDER = "harness-disclosure.csv"
@@ -21,10 +25,26 @@ class Comparison:
     different: list[str] = field(default_factory=list)
 
 
-def compare_with_published(exports: Path, published: Path) -> Comparison:
+def numbered_files() -> list[str]:
+    """Return the file names of the paper's 27 tables: those whose layout gives a number."""
+    described = (
+        model
+        for file in (PACKAGE / "models/marts").rglob("*.yml")
+        for model in yaml.safe_load(file.read_text(encoding="utf-8")).get("models", [])
+    )
+    layouts = (model.get("config", {}).get("meta", {}).get("export") for model in described)
+    numbered = (each for each in layouts if isinstance(each, dict) and each.get("table"))
+    return sorted(f"{layout['file']}.csv" for layout in numbered)
+
+
+def compare_with_published(exports: Path, published: Path, names: Sequence[str]) -> Comparison:
+    """Compare the named tables. Other files in either folder make no difference."""
     comparison = Comparison()
-    for path in sorted(published.glob("*.csv")):
-        name, is_exported = path.name, (exports / path.name).exists()
+    for name in names:
+        path, is_exported = published / name, (exports / name).exists()
+        if not path.exists():
+            comparison.different.append(f"{name}: not in the archive")
+            continue
         diff = compare_tables(path, exports / name if is_exported else path)
         comparison.n_tables += 1
         comparison.n_cells += diff.n_cells

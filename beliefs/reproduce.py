@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from beliefs.published import Comparison, compare_with_published
+from beliefs.published import Comparison, compare_with_published, numbered_files
 from beliefs.report.site import write_report
 from ingest import archive
 from ingest.fetch import fetch_archive
@@ -32,7 +32,8 @@ def reproduce(
     build(study, reading)
     say(f"Wrote the report: {write_report(study).resolve()}")
 
-    comparison = compare_with_published(study.exports, archive.published_tables(copy))
+    published = archive.published_tables(copy)
+    comparison = compare_with_published(study.exports, published, numbered_files())
     is_published = (reading or study.settings.reading) == "published"
     say(_describe(comparison, is_published))
     if is_published and comparison.different:

@@ -158,12 +158,15 @@ def test_the_comparison_tells_each_kind_of_difference(tmp_path):
         (tmp_path / side).mkdir()
         (tmp_path / side / "t.csv").write_text("\n".join(["k,x,y", *rows]))
     (tmp_path / "theirs/u.csv").write_text("k\na")
-    comparison = compare_with_published(tmp_path / "ours", tmp_path / "theirs")
+    (tmp_path / "theirs/under-an-earlier-name.csv").write_text("k\na")
+    names = ["t.csv", "u.csv", "v.csv"]
+    comparison = compare_with_published(tmp_path / "ours", tmp_path / "theirs", names)
     assert (comparison.n_equal, comparison.n_cells) == (5, 7)
     assert comparison.different == [
         "t.csv: the rows are in another order",
         "t.csv | a | y: x, published y",
         "u.csv: not exported",
+        "v.csv: not in the archive",
     ]
 
 
