@@ -1,4 +1,3 @@
-PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: demo test lint docs setup
@@ -22,9 +21,18 @@ docs: setup
 
 setup: .venv/installed
 
+# The first supported Python on the PATH, unless one is named: make PYTHON=/path/to/python
+PYTHON ?= python3 python3.13 python3.12 python3.11
+IS_SUPPORTED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))'
+
 .venv/installed: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("beliefs needs Python 3.11 or later: make PYTHON=..." if sys.version_info < (3, 11) else 0)'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@$(BIN)/python $(IS_SUPPORTED) 2>/dev/null && test -x $(BIN)/pip && exit; \
+	for python in $(PYTHON); do \
+		$$python $(IS_SUPPORTED) 2>/dev/null && $$python -m venv --clear .venv >/dev/null && exit; \
+	done; \
+	uv venv --quiet --clear --seed --python '>=3.11,<3.14' .venv 2>/dev/null && exit; \
+	echo "beliefs needs Python 3.11, 3.12 or 3.13, with its venv module. Install one of them, or uv, and run make again." >&2; \
+	exit 1
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[dev]' \
 		|| $(BIN)/python -m pip install --editable '.[dev]'
