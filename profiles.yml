@@ -10,4 +10,4 @@ beliefs:
       plugins:
         - {module: ingest.plugin, alias: raw}
         - {module: udfs.plugin, alias: udfs}
-        - {module: warehouse.plugin, alias: exports}
+        - {module: warehouse.plugin, alias: study}

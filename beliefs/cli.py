@@ -47,14 +47,27 @@ for command in (diff, elicit, import_, init, priors, report, show, sql, status):
 
 @main.command()
 @click.argument("dbt_arguments", nargs=-1, metavar="[-- DBT_ARGUMENTS]")
+@click.option("--quick", is_flag=True, help="Build only the core, enough for show and sql.")
+@click.option("--force", is_flag=True, help="Build even if nothing has changed.")
 @reading_option
 @study_option()
-def build(dbt_arguments: tuple[str, ...], reading: str | None, folder: Path) -> None:
+def build(
+    dbt_arguments: tuple[str, ...], quick: bool, force: bool, reading: str | None, folder: Path
+) -> None:
     """Build the marts with dbt, test them and export the tables."""
+    from ingest.opening import open_store
     from warehouse.build import build
+    from warehouse.builds import is_current
     from warehouse.study import Study
 
-    build(Study.open(folder), reading, dbt_arguments)
+    study = Study.open(folder)
+    # A study's own dbt files may read anything, so nothing says that their inputs are unchanged.
+    if not (force or dbt_arguments or study.own_dbt_folders):
+        with open_store(study.database) as connection:
+            if is_current(study, connection, reading, quick):
+                click.echo("Nothing has changed since the last build. --force builds it again.")
+                return
+    build(study, reading, dbt_arguments, is_quick=quick)
 
 
 @main.command()

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from warehouse.options import study_option
+from warehouse.options import MAIN_ARM, study_option
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _note = partial(click.echo, err=True)
@@ -16,7 +16,7 @@ _note = partial(click.echo, err=True)
 def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = (
         click.option("--where", metavar="SQL", help="Keep runs that meet this condition."),
-        click.option("--arm", default="main", show_default=True, metavar="NAME", help="The arm."),
+        click.option("--arm", default=MAIN_ARM, show_default=True, metavar="NAME", help="The arm."),
         click.option(
             "--weights",
             type=click.Choice(["equal", "global", "optimized"]),

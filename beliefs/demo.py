@@ -22,10 +22,9 @@ from warehouse.registries import (
     QuantitySet,
     Score,
     Settings,
-    read_registry,
     split_list,
 )
-from warehouse.study import PACKAGE, Study, write_registry
+from warehouse.study import Study, paper_registry, write_registry
 
 _MODELS_IN_SIDE_ARMS = {"mechanism": 1, "original-wording": 3, "tools": 3, "pilot": 1, "probe": 1}
 
@@ -61,9 +60,8 @@ def write_demo(folder: Path, design: Design) -> Path:
 
 
 def _write_registries(study: Study, design: Design) -> None:
-    seeds = PACKAGE / "seeds"
     models = simulation.invent_models(design)
-    real = read_registry(seeds / "quantities.csv", Quantity)
+    real = paper_registry(Quantity)
     study.write_settings(Settings(title="Synthetic demo", runs=design.n_runs, is_synthetic=True))
     write_registry(study.path_of(Model), Model, models)
     write_registry(study.path_of(Quantity), Quantity, simulation.invent_quantities(design, real))
@@ -73,11 +71,11 @@ def _write_registries(study: Study, design: Design) -> None:
         Predictor(score_id="overall", name="Synthetic overall score", is_headline=True),
     ]
     write_registry(study.path_of(Predictor), Predictor, predictors)
-    shutil.copyfile(seeds / "sets.csv", study.path_of(QuantitySet))
+    write_registry(study.path_of(QuantitySet), QuantitySet, paper_registry(QuantitySet))
 
     clarified = ";".join(key for key, each in study.quantities.items() if each.sign_clarifier)
     arms = []
-    for arm in read_registry(seeds / "arms.csv", Arm):
+    for arm in paper_registry(Arm):
         update: dict[str, object] = {"notes": "Synthetic."}
         if count := _MODELS_IN_SIDE_ARMS.get(arm.arm):
             update["models"] = ";".join(model.model_id for model in models[:count])

@@ -9,6 +9,7 @@ import duckdb
 from ingest.opening import open_store
 from warehouse.database import DatabaseBusyError, connect
 from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
 from warehouse.study import Study
 
 Connection = duckdb.DuckDBPyConnection
@@ -41,7 +42,7 @@ def open_marts(study: Study) -> Iterator[Connection]:
 class Panel:
     """Whose runs to pool. `where` is the user's own SQL, on columns of runs and panel_models."""
 
-    arm: str = "main"
+    arm: str = MAIN_ARM
     where: str | None = None
     weights: str = "equal"
 

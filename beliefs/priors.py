@@ -45,7 +45,8 @@ def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], N
     with open_marts(study) as connection:
         [about] = fetch(connection, "from study")
         panel.select(connection)
-        note(f"From the {about['reading']} reading, with {panel.weights} weights for the models.")
+        reading = f" in the {about['reading']} reading" * about["has_two_readings"]
+        note(f"From the arm {panel.arm}{reading}, with {panel.weights} weights for the models.")
         if about["is_synthetic"]:
             note("These priors come from synthetic data.")
         for parameter in _parameters(connection, request):

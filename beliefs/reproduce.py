@@ -10,8 +10,7 @@ from ingest.fetch import fetch_archive
 from ingest.importer import import_paths
 from warehouse.build import build
 from warehouse.errors import StudyError
-from warehouse.registries import Model, read_registry
-from warehouse.study import PACKAGE, Study
+from warehouse.study import Study
 
 
 def reproduce(
@@ -44,8 +43,7 @@ def reproduce(
 
 
 def _check_is_paper(study: Study) -> None:
-    paper = read_registry(PACKAGE / "seeds/models.csv", Model)
-    if study.settings.is_synthetic or any(m.model_id not in study.models for m in paper):
+    if not study.is_paper:
         raise StudyError(
             f"{study.folder.resolve()} holds another study than the paper's. "
             "Give a new folder with --study."

@@ -36,7 +36,8 @@ def show(study: Study, quantity: str, model: str | None, panel: Panel) -> str:
         panel.select(connection)
         unit = f" ({found['unit']})" if found["unit"] else ""
         synthetic = ", synthetic data" * about["is_synthetic"]
-        heading = f"{found['quantity_name']}{unit}: arm {panel.arm}, {about['reading']} reading"
+        reading = f", {about['reading']} reading" * about["has_two_readings"]
+        heading = f"{found['quantity_name']}{unit}: arm {panel.arm}{reading}"
         if model is None:
             lines = list(_strips(connection, found["quantity_id"], panel))
         else:

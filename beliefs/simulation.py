@@ -8,6 +8,7 @@ from statistics import NormalDist
 from typing import Any
 
 from udfs.answers import QUANTILE_KEYS
+from warehouse.options import MAIN_ARM
 from warehouse.registries import Arm, Model, Quantity, Score
 
 RELEASE = "synthetic-leaderboard"
@@ -128,7 +129,7 @@ def simulate_cell(
     center += scale * design.rng(model.model_id, quantity.quantity_id).gauss(0, 0.4)
     spread, price = scale * habits.lognormvariate(0, 0.3), habits.uniform(0.5, 15) / 1e6
     rng = design.rng(arm.arm, model.model_id, quantity.quantity_id)
-    center += scale * rng.gauss(0, 0.2) * (arm.arm != "main")
+    center += scale * rng.gauss(0, 0.2) * (arm.arm != MAIN_ARM)
 
     cell = {
         "provider": "synthetic",

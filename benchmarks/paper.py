@@ -22,7 +22,7 @@ def main(archive: Path, repeats: int) -> None:
         with tempfile.TemporaryDirectory() as name:
             root = Path(name)
             shutil.copytree(ROOT / "warehouse", root / "warehouse")
-            for file in ("dbt_project.yml", "profiles.yml"):
+            for file in ("dbt_project.yml", "profiles.yml", "selectors.yml"):
                 shutil.copy(ROOT / file, root)
             costs["import"].append(measure("beliefs", "import", archive, cwd=root))
             sizes = []

@@ -8,6 +8,7 @@ from pathlib import Path
 from ingest.loader import Line
 from ingest.secrets import Masker
 from udfs.answers import QUANTILE_KEYS
+from warehouse.options import MAIN_ARM
 from warehouse.registries import check_id
 from warehouse.sheets import Row, Sheet, read_sheet
 from warehouse.study import Study
@@ -30,7 +31,7 @@ def read_answers(
     lines = []
     for row in sheet.rows:
         cell = (
-            arm or arms(_id(sheet, row, "arm") if row.cells.get("arm") else "main"),
+            arm or arms(_id(sheet, row, "arm") if row.cells.get("arm") else MAIN_ARM),
             models(_id(sheet, row, "model_id")),
             quantities(_id(sheet, row, "quantity_id")),
         )

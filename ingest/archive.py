@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
 
 REPOSITORY = "https://github.com/PolicyEngine/llm-econ-beliefs"
 MANIFEST = "failure-manifest.csv"
@@ -25,7 +26,7 @@ class Folder:
 with Path(__file__).with_name("archive_folders.csv").open(encoding="utf-8") as _file:
     FOLDERS = [Folder(**row) for row in csv.DictReader(_file)]
 COMMITS = list(dict.fromkeys(folder.commit for folder in FOLDERS))
-_PUBLISHED = next(folder.commit for folder in FOLDERS if folder.arm == "main")
+_PUBLISHED = next(folder.commit for folder in FOLDERS if folder.arm == MAIN_ARM)
 
 
 def short(commit: str) -> str:
@@ -78,4 +79,4 @@ def arm_of(folder: Path, registered: Iterable[str]) -> str:
     for spelling in sorted(spellings, key=len, reverse=True):
         if re.search(rf"-{re.escape(spelling)}(-ablation)?(-batch)?\d+(-v\d+)?$", folder.name):
             return spellings[spelling]
-    return "main"
+    return MAIN_ARM

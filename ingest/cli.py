@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from warehouse.options import study_option
+from warehouse.options import MAIN_ARM, study_option
 
 
 @click.command("import")
@@ -65,7 +65,7 @@ def init(name: Path | None, folder: Path) -> None:
 @click.command()
 @click.option("--model", "models", multiple=True, metavar="ID", help="Ask only these models.")
 @click.option("--quantity", "quantities", multiple=True, metavar="ID", help="Ask only about these.")
-@click.option("--arm", default="main", show_default=True, metavar="NAME", help="The arm to fill.")
+@click.option("--arm", default=MAIN_ARM, show_default=True, metavar="NAME", help="The arm to fill.")
 @click.option(
     "--runs",
     type=click.IntRange(1, 100_000),

@@ -10,7 +10,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from ingest.opening import open_store
 from warehouse.database import SETTINGS
 from warehouse.errors import StudyError
-from warehouse.study import Study
+from warehouse.plugin import study_of_this_run
 
 
 class Plugin(BasePlugin):
@@ -20,8 +20,7 @@ class Plugin(BasePlugin):
         config.update(SETTINGS)
         database = Path(creds.path)
         try:
-            if Study(database.parent).is_checkout:  # dbt would load a slip in these unremarked
-                Study.open(database.parent)
+            study_of_this_run()
             with open_store(database):
                 pass
         except StudyError as error:  # dbt prints a traceback for any exception but its own

@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 from ingest.jsonl import to_line
 from ingest.loader import Line, Source, load
 from ingest.secrets import Masker
+from warehouse.options import MAIN_ARM
 
 Record = Mapping[str, Any]
 
@@ -92,7 +93,7 @@ def _lines(entries: list[bytes]) -> Iterator[Line]:
             entry = json.loads(content)
         except ValueError:
             columns = {"reason": "a reply was cut off while being saved", "content": content}
-            yield Line("rejected_lines", number := number + 1, "main", content.hex(), columns)
+            yield Line("rejected_lines", number := number + 1, MAIN_ARM, content.hex(), columns)
             continue
         for table, record in entry["records"]:
             yield to_line(json.dumps(record), number := number + 1, entry["arm"], table, masker)

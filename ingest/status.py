@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ingest.holdings import Holdings, Usage, read_holdings
+from warehouse.options import MAIN_ARM
 from warehouse.registries import Arm, Model
 from warehouse.study import Study
 from warehouse.terminal import table
@@ -19,7 +20,7 @@ def describe(study: Study) -> Iterator[str]:
     for arm in [*study.arms.values(), *(Arm(arm=name) for name in unregistered)]:
         counts = {model: _count(study, holdings, arm, model) for model in study.models_in(arm)}
         # A side arm that was imported is as its authors left it, and is not ours to fill.
-        is_open = arm.arm == "main" or not sum(count["imported"] for count in counts.values())
+        is_open = arm.arm == MAIN_ARM or not sum(count["imported"] for count in counts.values())
         for model, count in counts.items():
             if not is_open and not count["tried"]:
                 continue
@@ -42,7 +43,7 @@ def describe(study: Study) -> Iterator[str]:
         * bool(n_unpriced)
     )
     command = ["beliefs", "elicit" if arms_to_ask else "build"]
-    if arms_to_ask and arms_to_ask[0] != "main":
+    if arms_to_ask and arms_to_ask[0] != MAIN_ARM:
         command += ["--arm", arms_to_ask[0]]
     if study.folder != Path():
         command += ["--study", str(study.folder)]

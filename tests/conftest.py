@@ -8,7 +8,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from tests.support import ROOT, record, reply, run, shared, write_csv, write_lines
+from tests.support import KEYS, ROOT, record, reply, run, shared, write_csv, write_lines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,11 +21,18 @@ def no_real_keys(monkeypatch):
             monkeypatch.delenv(name)
 
 
-@pytest.fixture(scope="session")
-def once(tmp_path_factory):
-    """Return a function that makes a study once, keeping what the making printed in output.txt."""
+@pytest.fixture(scope="session", autouse=True)
+def base(tmp_path_factory):
+    """The folder that all workers share. It stands in for the user's cache too."""
     base = tmp_path_factory.getbasetemp()
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ["XDG_CACHE_HOME"] = str(base / "cache")
+    return base
+
+
+@pytest.fixture(scope="session")
+def once(base):
+    """Return a function that makes a study once, keeping what the making printed in output.txt."""
 
     def make_once(name, make):
         folder = base / name
@@ -42,7 +49,7 @@ def once(tmp_path_factory):
 def copy_checkout(folder):
     """Give a folder the dbt project, so that it stands for the repository's root."""
     shutil.copytree(ROOT / "warehouse", folder / "warehouse", ignore=shutil.ignore_patterns("*.py"))
-    for name in ("dbt_project.yml", "profiles.yml"):
+    for name in ("dbt_project.yml", "profiles.yml", "selectors.yml"):
         shutil.copy(ROOT / name, folder)
 
 
@@ -76,6 +83,9 @@ models:
     config:
       meta:
         export: {file: mine, title: Mine, note: None., order_by: [n], columns: [{header: Cells, cell: "{n}"}]}
+  - name: plain_view
+    description: All {{ "{of it}" }}.
+    config: {materialized: view, meta: {export: true}}
 """
 
 
@@ -113,12 +123,43 @@ def hostile(once):
             record(4, model_name="../../up", quantity_id="a/b", prompt=HOSTILE, raw_response=leak)
         )
         write_lines(folder / "models/mine.sql", "select count(*) as n from {{ ref('cells') }}")
+        write_lines(
+            folder / "models/plain_view.sql",
+            "select 2 / 3 as n_slices, '=1' as words, null as nothing from {{ ref('study') }}",
+        )
         write_lines(folder / "models/mine.yml", OWN_LAYOUT)
         write_lines(folder / "tests/some_cells.sql", "from {{ ref('mine') }} where n = 0")
         run("beliefs", "import", write_lines(folder / "runs.jsonl", *lines), cwd=folder)
         return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
 
     return once("hostile", make)
+
+
+@pytest.fixture(scope="session")
+def small(once):
+    """Two models on four quantities, in a set and an arm named like the paper's."""
+
+    def make(folder):
+        write_lines(folder / "study.toml", "runs = 3")
+        write_lines(
+            folder / "models.csv", "model_id,litellm_model,organization", "a,x/a,A", "b,x/b,B"
+        )
+        about = {"definition": "A number.", "sets": "simulation", "true_value": 3}
+        write_csv(
+            folder / "quantities.csv", [{"quantity_id": q, "name": q} | about for q in "wxyz"]
+        )
+        rows = [
+            {"model_id": model, "quantity_id": quantity, "arm": arm}
+            | dict(zip(KEYS, [1, 2, 3 + i + j / 7, 6 + n, 12], strict=True))
+            for i, model in enumerate("ab")
+            for j, quantity in enumerate("wxyz")
+            for arm in ("main", "mechanism")
+            for n in range(3)
+        ]
+        run("beliefs", "import", write_csv(folder / "answers.csv", rows), cwd=folder)
+        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
+
+    return once("small", make)
 
 
 @pytest.fixture

@@ -108,3 +108,8 @@ def write_lines(path, *lines):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
     return path
+
+
+def artifact(study, name):
+    """Read a file that dbt wrote about the study's last build."""
+    return json.loads((study / ".beliefs/dbt/target" / name).read_text())

@@ -1,10 +1,10 @@
 """Run dbt for a study. No other module invokes dbt.
 
-dbt works on a copy of the project inside the study, seeded with clean copies of the registries.
-Pointing it at the study's own files would fail on spreadsheet dialects, and an absolute
-`seed-paths` makes dbt overwrite them.
+dbt works on a copy of the project inside the study, joined by the study's own dbt files. It must
+not be pointed at the study's folder: given an absolute `seed-paths`, dbt overwrites the seeds.
 """
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -13,11 +13,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
 
 from warehouse.database import connect
 from warehouse.errors import StudyError
-from warehouse.registries import Settings
-from warehouse.study import PACKAGE, REGISTRIES, Study, write_registry
+from warehouse.project import code_hash, project_files
+from warehouse.study import Study
+
+# dbt makes millions of objects and frees few, so looking for garbage is a tenth of its time.
+_DBT = """
+import atexit, gc
+gc.set_threshold(200_000, 50, 100)
+atexit.register(gc.freeze)
+from dbt.cli.main import cli
+cli()
+"""
+_QUIETLY = ["--quiet", "--log-level-file=warn"]
+# Our unit tests check our SQL on invented rows, which says nothing about a study.
+_NO_UNIT_TESTS = ["--exclude-resource-type=unit_test"]
+_PARSE = "target/partial_parse.msgpack"
 
 
 def build(
@@ -25,6 +39,7 @@ def build(
     reading: str | None = None,
     dbt_arguments: Sequence[str] = (),
     aside: Study | None = None,
+    is_quick: bool = False,
 ) -> None:
     """Run `dbt build`, or the dbt command that the arguments start with.
 
@@ -32,26 +47,35 @@ def build(
     because in this one it would keep the database locked. With `aside`, it works quietly on the
     database and exports in that folder instead of the study's.
     """
-    arguments = list(dbt_arguments) or ["--quiet"]
+    arguments = list(dbt_arguments) or _QUIETLY + _NO_UNIT_TESTS * (not study.own_dbt_folders)
     if arguments[0].startswith("-"):
         arguments.insert(0, "build")
+    arguments += ["--selector=core"] * is_quick
     place = aside or study
+    project = (place.scratch / "dbt").resolve()
+    environment = {
+        "DBT_PROJECT_DIR": str(project),
+        "DBT_PROFILES_DIR": str(project),
+        "BELIEFS_STUDY": str(study.folder.resolve()),
+        "BELIEFS_READING": reading or "",
+        "OPENBLAS_NUM_THREADS": "1",  # our matrices are small, and waiting threads spin
+    }
+    # Parsing takes seconds, and gives the same for all studies that have no dbt files of their own.
+    shared_parse = user_cache_path("beliefs") / "parses" / code_hash(study)
     try:
         with FileLock(place.scratch / "build.lock", timeout=0):
             connect(place.database).close()
-            project = str(_stage_project(study, place.scratch / "dbt").resolve())
-            environment = {
-                "DBT_PROJECT_DIR": project,
-                "DBT_PROFILES_DIR": project,
-                "BELIEFS_READING": reading or "",
-            }
+            _stage_project(study, project)
+            _copy_once(shared_parse, project / _PARSE)
             result = subprocess.run(
-                [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()", *arguments],
+                [sys.executable, "-P", "-c", _DBT, *arguments],
                 cwd=place.folder,
                 stdout=subprocess.PIPE if aside else None,
                 text=True,
                 env=os.environ | environment,
             )
+            if not (result.returncode or dbt_arguments or study.own_dbt_folders):
+                _copy_once(project / _PARSE, shared_parse)
     except Timeout:
         raise StudyError("This study is being built already. Wait for that to end.") from None
     if result.returncode:
@@ -59,27 +83,16 @@ def build(
         raise StudyError("dbt failed, for the reasons above. The raw data are untouched.")
 
 
-def _stage_project(study: Study, project: Path) -> Path:
-    source = study.folder / "warehouse" if study.is_checkout else PACKAGE
+def _stage_project(study: Study, project: Path) -> None:
     shutil.rmtree(project / "warehouse", ignore_errors=True)
-    for part in ("macros", "models", "seeds", "tests"):
-        _copy_files(source / part, project / "warehouse" / part)
-    for folder in study.own_dbt_folders:
-        _copy_files(folder, project / "warehouse" / folder.name / "own")
-    for name in ("dbt_project.yml", "profiles.yml"):  # a wheel holds these inside the package
-        home = source if (source / name).exists() else source.parent
-        shutil.copyfile(home / name, project / name)
-
-    seeds = project / "warehouse/seeds"
-    write_registry(seeds / "settings.csv", Settings, [study.settings])
-    for kind in REGISTRIES:
-        write_registry(seeds / f"{kind.registry}.csv", kind, study.read(kind))
-    return project
+    for path, content in project_files(study).items():
+        (project / path).parent.mkdir(parents=True, exist_ok=True)
+        (project / path).write_bytes(content)
 
 
-def _copy_files(source: Path, target: Path) -> None:
-    """Copy a tree without its permissions, which are read-only in some installations."""
-    for file in filter(Path.is_file, source.rglob("*")):
-        copy = target / file.relative_to(source)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy)
+def _copy_once(source: Path, target: Path) -> None:
+    """Copy a file in one step, unless it is there. Failing to costs time and nothing else."""
+    with contextlib.suppress(OSError):
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            Path(shutil.copyfile(source, f"{target}.{os.getpid()}")).replace(target)

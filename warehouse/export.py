@@ -4,50 +4,97 @@ import csv
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import duckdb
 from pydantic import ValidationError
 
-from warehouse import formats
-from warehouse.database import fetch
+from warehouse import builds, formats
+from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
 from warehouse.gate import Gate
+from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.layouts import SYNTHETIC, Layout, Row, Text, fill, print_table
+from warehouse.study import Study
+from warehouse.terminal import plain
 
+Node = Mapping[str, Any]
 INDEX = "index.csv"
 _VARIABLES, _MACROS = "_variables.yml", "facts-macros.tex"
 _INDEX_COLUMNS = ("file", "table", "title", "note", "mart", "reading", "data", "fingerprint")
-_NO_RUNS = (
-    "The database has no runs yet, so nothing is exported. Load some with `beliefs reproduce` "
-    "(the paper's), `beliefs elicit` or `beliefs import`."
-)
+_NO_RUNS = "The database has no runs, so nothing is exported. Load some with {}"
 
 
-def export(connection: duckdb.DuckDBPyConnection, gate: Gate, folder: Path) -> Iterator[str]:
+def export(
+    connection: duckdb.DuckDBPyConnection,
+    gate: Gate,
+    study: Study,
+    inputs: builds.Inputs,
+    folder: Path,
+) -> Iterator[str]:
     """Export what passed the gate and leave the rest as it was, yielding lines for the user."""
-    marts = defaultdict(list)
+    models: dict[str, list[str]] = defaultdict(list)
+    marts: dict[str, list[Node]] = defaultdict(list)
     for node_id, node in sorted(gate.nodes.items()):
-        if node["resource_type"] == "model" and _meta(node).keys() & {"export", "parquet"}:
-            marts[gate.verdict(node_id, "model.beliefs.study")].append(node)
+        if node["resource_type"] == "model":
+            models[verdict := gate.verdict(node_id)].append(node["name"])
+            marts[verdict] += [node] * any(map(_meta(node).get, ("export", "parquet")))
 
     for test in gate.failed_tests():
-        yield f"The test {test['name']} failed. {test['description']}".strip()
+        yield _describe_failure(connection, test)
     if marts["failed"]:
         yield f"{len(marts['failed'])} tables were not exported, since what feeds them failed."
-    if marts["unselected"]:
-        yield f"{len(marts['unselected'])} tables were not exported, since this build was partial."
+    if "data_issues" in models["passed"]:
+        yield from _describe_issues(connection)
+    exporter = _Exporter(connection, _about(connection, study, inputs), folder)
     if marts["passed"]:
-        [study] = fetch(connection, "from study")
         folder.mkdir(exist_ok=True)
-        yield from _Exporter(connection, study, folder).write(marts["passed"])
-    if gate.verdict("model.beliefs.data_issues") == "passed":
-        issues = connection.sql("select issue, count(*) from data_issues group by all order by all")
-        if counts := ", ".join(f"{n:,} {issue}" for issue, n in issues.fetchall()):
-            yield f"Worth a look, in the table data_issues: {counts}."
+        yield from exporter.write(marts["passed"])
+        builds.note_files(connection, folder, exporter.touched)
+    builds.finish(connection, set(models["passed"]) - exporter.faults.keys(), inputs)
+    built = builds.built_from(connection, "is_mart")
+    if n_older := sum(built.get(name) != inputs for name in models["unselected"] if name in built):
+        yield (
+            f"This build was partial, so {n_older} marts and their exports are older than it, or "
+            "not built yet. A whole `beliefs build` brings them up to date."
+        )
+    if exporter.faults:
+        raise StudyError("\n".join(exporter.faults.values()))
+
+
+def _describe_failure(connection: duckdb.DuckDBPyConnection, test: Node) -> str:
+    rows = connection.sql(f"from ({test['compiled_code']}\n) order by all limit 5").fetchall()
+    found = [
+        f"\n  {', '.join(str(cell) for cell in row if cell is not None)[:200]}" for row in rows
+    ]
+    heading = f"The test {test['name']} failed. {test['description']}".strip()
+    return plain(f"{heading} Its first findings:{''.join(found)}")
+
+
+def _describe_issues(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
+    query = "select issue, count(*) from data_issues where not is_accepted group by all order by 1"
+    if counts := connection.sql(query).fetchall():
+        yield "Worth a look, in the table data_issues:"
+        yield from (f"  {issue} ({n:,}): {ISSUE_KINDS[issue]}." for issue, n in counts)
+
+
+def _about(connection: duckdb.DuckDBPyConnection, study: Study, inputs: builds.Inputs) -> Row:
+    """Return what notes may name. A partial build may have left the mart `study` out."""
+    built = fetch(connection, "from study") if has_table(connection, "main", "study") else []
+    answers = "from raw.responses semi join raw.active_imports using (import_id) limit 1"
+    return {
+        "has_two_readings": False,
+        **(built[0] if built else {}),
+        "has_runs": bool(connection.sql(answers).fetchall()),
+        "is_synthetic": study.settings.is_synthetic,
+        "is_paper": study.is_paper,
+        "has_paper_quantities": study.has_paper_quantities,
+        "reading": inputs.reading,
+        "fingerprint": inputs.fingerprint,
+    }
 
 
 def read_index(folder: Path) -> list[dict[str, str]]:
@@ -64,18 +111,33 @@ def file_name(text: str) -> str:
     return slug if slug == text else f"{slug}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
-def _meta(node: Mapping[str, Any]) -> Mapping[str, Any]:
+def _meta(node: Node) -> Mapping[str, Any]:
     return node["config"].get("meta") or {}
 
 
-def _layout(node: Mapping[str, Any]) -> Layout:
-    try:
-        return Layout.model_validate(_meta(node)["export"])
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise StudyError(
-            f"The layout of {node['name']}: {problem['loc']}: {problem['msg']}."
-        ) from None
+def read_layouts(models: Sequence[Node]) -> dict[str, Layout]:
+    """Validate the layouts, as far as can be done before their marts exist."""
+    layouts, owners = {}, {INDEX.removesuffix(".csv"): "the index"}
+    for node in models:
+        name, given = node["name"], _meta(node).get("export")
+        if not given:
+            continue
+        place = f"{(node.get('patch_path') or node['path']).split('/')[-1]}: the export of {name}"
+        defaults = {"file": name.replace("_", "-"), "title": name, "note": node["description"]}
+        defaults["note"] = defaults["note"].replace("{", "{{").replace("}", "}}")
+        if given is not True and not isinstance(given, Mapping):
+            raise StudyError(f"{place} should be true, or a layout with a file, title and columns.")
+        try:
+            layout = Layout.model_validate(defaults | ({} if given is True else dict(given)))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = ".".join(map(str, problem["loc"]))
+            raise StudyError(f"{place}: {where}: {problem['msg'].lower()}.") from None
+        if not layout.split_by and owners.setdefault(layout.file.lower(), name) != name:
+            other = owners[layout.file.lower()]
+            raise StudyError(f"{place} and {other} would both be {layout.file}.csv. Rename one.")
+        layouts[name] = layout
+    return layouts
 
 
 @dataclass
@@ -83,53 +145,60 @@ class _Exporter:
     connection: duckdb.DuckDBPyConnection
     study: Row
     folder: Path
+    touched: set[str] = field(default_factory=set)
+    faults: dict[str, str] = field(default_factory=dict)  # by mart
 
-    def write(self, marts: list[Mapping[str, Any]]) -> Iterator[str]:
-        before, names = read_index(self.folder), {mart["name"] for mart in marts}
-        index = {row["file"]: row for row in before if row["mart"] not in names}
+    def write(self, marts: list[Node]) -> Iterator[str]:
+        before, relations = read_index(self.folder), {m["name"]: m["relation_name"] for m in marts}
+        index = {row["file"]: row for row in before if row["mart"] not in relations}
         n_kept, skipped = len(index), defaultdict(list)
-        laid_out = [(mart, _layout(mart)) for mart in marts if "export" in _meta(mart)]
         # A paper table keeps its file name when the table of a set would take it too.
-        for mart, layout in sorted(laid_out, key=lambda pair: pair[1].split_by is not None):
-            rows = fetch(self.connection, f"from {mart['relation_name']}") * self._has_runs
+        for mart, layout in sorted(read_layouts(marts).items(), key=lambda x: bool(x[1].split_by)):
+            rows = fetch(self.connection, f"from {relations[mart]}") * self.study["has_runs"]
             if not rows:
-                skipped[layout.needs].append(
-                    f"Table {layout.table}" if layout.table else layout.file
-                )
+                if self._number(layout):
+                    skipped[layout.needs].append(f"Table {layout.table}")
                 self._remove(layout.file, *[_VARIABLES, _MACROS] * layout.as_variables)
-            for name, part in _split(layout, rows).items():
-                if f"{name}.csv" not in index:
-                    index[f"{name}.csv"] = self._write_table(name, mart["name"], layout, part)
-        for mart in marts:
-            if order := _meta(mart).get("parquet"):
-                self._write_parquet(mart["name"], order)
+            try:
+                for name, part in _split(layout, rows).items():
+                    if f"{name}.csv" not in index:
+                        index[f"{name}.csv"] = self._write_table(name, mart, layout, part)
+            except (AttributeError, LookupError, TypeError, ValueError) as error:
+                cause = f"it has no column {error}" if isinstance(error, KeyError) else error
+                self.faults[mart] = f"{mart} was not exported. Mend its layout: {cause}."
+        parquets = [mart for mart in marts if _meta(mart).get("parquet")]
+        for node in parquets:
+            self._write_parquet(node["name"], _meta(node)["parquet"])
 
         self._remove(*(Path(row["file"]).stem for row in before if row["file"] not in index))
         entries = sorted(index.values(), key=_place_in_index)
         lines = [[Text(entry.get(column) or "") for column in _INDEX_COLUMNS] for entry in entries]
         self._replace(INDEX, formats.to_csv([_INDEX_COLUMNS, *lines]))
-        if not self._has_runs:
-            yield _NO_RUNS
+        if not self.study["has_runs"]:
+            ways = "`beliefs elicit` or `beliefs import`."
+            yield _NO_RUNS.format("`beliefs reproduce`." if self.study["is_paper"] else ways)
             return
         for needs, tables in sorted(skipped.items()):
             yield f"Skipped {', '.join(sorted(tables))}: the study has no {needs}."
-        kind = (
-            f"{SYNTHETIC} data, " * self.study["is_synthetic"] + f"{self.study['reading']} reading"
-        )
-        yield f"Wrote {len(index) - n_kept} tables ({kind}) to {self.folder.resolve()}"
+        yield self._summary(len(index) - n_kept, len(parquets))
 
-    @property
-    def _has_runs(self) -> bool:
-        return bool(self.study["n_runs"])
+    def _summary(self, n_tables: int, n_parquets: int) -> str:
+        counts = {"table": n_tables, "Parquet file": n_parquets}
+        written = " and ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n)
+        kinds = [f"{SYNTHETIC} data"] * self.study["is_synthetic"]
+        kinds += [f"{self.study['reading']} reading"] * self.study["has_two_readings"]
+        kind = f" ({', '.join(kinds)})" * bool(kinds)
+        return f"Wrote {written or 'no tables'}{kind} to {self.folder.resolve()}"
+
+    def _number(self, layout: Layout) -> str:
+        return layout.table if self.study["is_paper"] else ""
 
     def _write_table(self, name: str, mart: str, layout: Layout, rows: list[Row]) -> dict[str, str]:
         is_synthetic = self.study["is_synthetic"]
-        try:
-            table = print_table(layout, rows, is_synthetic)
-            title = fill(layout.title, rows[0])
-            note = "Synthetic data. " * is_synthetic + fill(layout.note, {**rows[0], **self.study})
-        except (KeyError, ValueError) as error:
-            raise StudyError(f"The layout of {mart} does not fit its columns: {error}") from None
+        table = print_table(layout, rows, is_synthetic)
+        title = fill(layout.title, rows[0])
+        note = "Synthetic data. " * is_synthetic + fill(layout.note, {**rows[0], **self.study})
+        note = note.strip()
         self._replace(f"{name}.csv", formats.to_csv([table.header, *table.rows]))
         self._replace(f"{name}.md", formats.to_markdown(table, title, note))
         self._replace(f"{name}.tex", formats.to_latex(table, title, note))
@@ -138,7 +207,7 @@ class _Exporter:
             self._replace(_MACROS, formats.to_latex_macros(table, note))
         return {
             "file": f"{name}.csv",
-            "table": layout.table,
+            "table": self._number(layout),
             "title": title,
             "note": note,
             "mart": mart,
@@ -148,13 +217,14 @@ class _Exporter:
         }
 
     def _write_parquet(self, mart: str, order: list[str]) -> None:
-        if not self._has_runs:
+        if not self.study["has_runs"]:
             self._remove(f"{mart}.parquet")
             return
         label = f", '{SYNTHETIC}' as data" * self.study["is_synthetic"]
         rows = self.connection.sql(f"select *{label} from {mart} order by {', '.join(order)}")
         rows.write_parquet(str(self._draft), compression="zstd", row_group_size=20_000)
         self._draft.replace(self.folder / f"{mart}.parquet")
+        self.touched.add(f"{mart}.parquet")
 
     @property
     def _draft(self) -> Path:
@@ -164,12 +234,14 @@ class _Exporter:
         """Replace a file in one step, so that an interruption leaves the old one or the new."""
         self._draft.write_bytes(text.encode())
         self._draft.replace(self.folder / name)
+        self.touched.add(name)
 
     def _remove(self, *names: str) -> None:
         """Remove files, or tables in all their formats."""
         for name in names:
             for suffix in [""] if "." in name else [".csv", ".md", ".tex"]:
                 (self.folder / f"{name}{suffix}").unlink(missing_ok=True)
+                self.touched.add(f"{name}{suffix}")
 
 
 def _split(layout: Layout, rows: list[dict[str, Any]]) -> dict[str, list[Row]]:

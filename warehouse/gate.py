@@ -16,15 +16,14 @@ class Gate:
     nodes: Mapping[str, Mapping[str, Any]]
     statuses: Mapping[str, str]
 
-    def verdict(self, *node_ids: str) -> str:
-        """Return `passed`, `failed` or `unselected`, for marts with their lineage and tests."""
-        feeding = set().union(*(self._lineage[node_id] for node_id in node_ids))
-        tests = {
-            node_id
-            for node_id, node in self.nodes.items()
-            if node["resource_type"] == "test" and self._parents(node_id) & feeding
-        }
-        statuses = {self.statuses.get(node_id) for node_id in feeding | tests}
+    def verdict(self, node_id: str) -> str:
+        """Return `passed`, `failed` or `unselected`, for a dbt model with its lineage and tests.
+
+        A test that did not run is missed only if all that it reads was part of this run.
+        """
+        feeding = self._lineage[node_id]
+        tests = {test for test, parents in self._due_tests.items() if parents & feeding}
+        statuses = {self.statuses.get(key) for key in feeding | tests}
         if statuses - _PASSED - {None}:
             return "failed"
         return "unselected" if None in statuses else "passed"
@@ -39,6 +38,15 @@ class Gate:
     def _parents(self, node_id: str) -> set[str]:
         """Sources are left out: they are not built."""
         return set(self.nodes[node_id]["depends_on"].get("nodes", ())) & self.nodes.keys()
+
+    @cached_property
+    def _due_tests(self) -> dict[str, set[str]]:
+        return {
+            key: self._parents(key)
+            for key, node in self.nodes.items()
+            if node["resource_type"] == "test"
+            and (key in self.statuses or self._parents(key) <= self.statuses.keys())
+        }
 
     @cached_property
     def _lineage(self) -> dict[str, set[str]]:

@@ -12,9 +12,9 @@ import string
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 Row = Mapping[str, Any]
 _NOISE_DECIMALS = 9
@@ -22,13 +22,21 @@ _ROUNDING = re.compile(r"r(\d)(.*)")
 SYNTHETIC = "synthetic"
 
 
+def _template(text: str) -> str:
+    list(string.Formatter().parse(text))  # raises if a brace is unmatched
+    return text
+
+
+Template = Annotated[str, AfterValidator(_template)]
+
+
 class Column(BaseModel):
     """One printed column. Its header is filled in from the first row."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
-    header: str
-    cell: str
-    missing: str = "—"  # the template for a cell in which a value is null
+    header: Template
+    cell: Template
+    missing: Template = "—"  # the template for a cell in which a value is null
     each: str | None = None  # a list of structs, each of which makes a column
     only_if_varies: bool = False
 
@@ -38,14 +46,14 @@ class Layout(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
     file: str = Field(pattern=r"^[\w-]+$")
-    title: str
-    note: str  # may name columns of the first row, and of the mart `study`
+    title: Template
+    note: Template  # may name columns of the first row, and of the mart `study`
     needs: str = "runs in the main arm"  # what a study lacks if the mart is empty
     table: str = ""  # its number in the paper
     split_by: str | None = None  # one file for each value of this column
     as_variables: bool = False  # also write the first two columns as Quarto and LaTeX variables
-    order_by: list[str]  # `-x:r2` sorts by x as rounded to two places, largest first
-    columns: list[Column]
+    order_by: list[str] = []  # `-x:r2` sorts by x as rounded to two places, largest first
+    columns: list[Column] = []  # all of the mart's, if none is given
 
 
 class Text(str):
@@ -105,12 +113,36 @@ def fill(template: str, row: Row, missing: str = "—") -> str:
 
 def print_table(layout: Layout, rows: Sequence[Row], is_synthetic: bool) -> Printed:
     """Sort and format the rows. Synthetic data gets a last column that says so."""
-    ordered = _sorted(rows, layout.order_by)
+    # With no layout to say otherwise, rows stay in the order that the mart's SQL gave them.
+    ordered = _sorted(rows, layout.order_by) if layout.columns or layout.order_by else rows
     columns = [made for column in layout.columns for made in _print_column(column, ordered)]
+    if not layout.columns:
+        columns = [(Text(name), [_sensibly(row[name]) for row in ordered]) for name in rows[0]]
     if is_synthetic:
         columns.append(("Data", [SYNTHETIC] * len(rows)))
     headers, cells = zip(*columns, strict=True)
     return Printed(list(headers), [list(row) for row in zip(*cells, strict=True)])
+
+
+def _sensibly(value: Any) -> str:
+    """Print any value. A fraction gets six significant digits, and a whole part is never cut.
+
+    >>> [_sensibly(x) for x in (2 / 3, 2.08e-5, 9652783387.2, [0.1 + 0.2, None], None)]
+    ['0.666667', '2.08e-05', '9652783387', '[0.3, ]', '']
+    """
+    match value:
+        case float() | Decimal():
+            number = float(value) + 0.0
+            return format(number, ".0f" if 1e5 <= abs(number) < 1e15 else ".6g")
+        case list() | tuple():
+            return f"[{', '.join(map(_sensibly, value))}]"
+        case dict():
+            return Text(", ".join(f"{key}: {_sensibly(item)}" for key, item in value.items()))
+        case bool():
+            return "yes" if value else "no"
+        case str():
+            return Text(value)
+    return "" if value is None else str(value)
 
 
 def _print_column(column: Column, rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:

@@ -1,32 +1,66 @@
-"""Let plain `dbt build` reach the exporter, through the `export_tables` macro."""
+"""The steps of a dbt run that need Python, reached through the macro `in_python`."""
 
+import os
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
-from dbt_common.exceptions import DbtRuntimeError
 
+from warehouse import builds
 from warehouse.errors import StudyError
-from warehouse.export import export
+from warehouse.export import export, read_layouts
 from warehouse.gate import Gate
+from warehouse.seeding import seed_table
 from warehouse.study import Study
+
+Call = dict[str, Any]
+
+
+def study_of_this_run() -> Study:
+    """The study is in the working folder, unless `warehouse.build` works on a copy aside."""
+    return Study.open(Path(os.environ.get("BELIEFS_STUDY", ".")))
 
 
 class Plugin(BasePlugin):
-    """Writes the exports of the study in the working folder."""
+    """Each step reads its arguments from the call, and adds to its `messages` and `errors`."""
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         self._connection = conn
 
     def store(self, target_config: TargetConfig) -> None:
-        run = target_config.config
-        statuses = {result.node.unique_id: str(result.status) for result in run["results"]}
+        call = target_config.config
+        step = {"start": self._start, "seed": self._seed, "finish": self._finish}[call["step"]]
         try:
             with self._connection.cursor() as cursor:
-                gate = Gate(run["nodes"], statuses)
-                run["messages"].extend(export(cursor, gate, Study(Path()).exports))
+                step(cursor, call)
         except StudyError as error:
-            raise DbtRuntimeError(error.message) from None
+            call["errors"].append(error.message)
         except (OSError, duckdb.IOException) as error:
-            raise DbtRuntimeError(f"Could not write the exports: {error}") from None
+            call["errors"].append(f"Could not write the results: {error}")
+
+    @cached_property
+    def _study(self) -> Study:
+        return study_of_this_run()
+
+    def _start(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
+        models = [node for node in call["nodes"].values() if node["resource_type"] == "model"]
+        read_layouts(models)
+        self._inputs = builds.Inputs.of(self._study, cursor, call["reading"])
+        builds.start(cursor, models, call["selected"])
+
+    def _seed(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
+        cursor.register("rows", seed_table(self._study, call["name"], self._inputs.fingerprint))
+        cursor.execute(f"create or replace table {call['relation']} as from rows")
+
+    def _finish(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
+        statuses = {result.node.unique_id: str(result.status) for result in call["results"]}
+        nodes = dict(call["nodes"])
+        for result in call["results"]:  # dbt's graph is from before anything was compiled
+            if str(result.status) == "fail" and (key := result.node.unique_id) in nodes:
+                nodes[key] = nodes[key] | {"compiled_code": result.node.compiled_code}
+        gate = Gate(nodes, statuses)
+        for line in export(cursor, gate, self._study, self._inputs, Study(Path()).exports):
+            call["messages"].append(line)

@@ -1,6 +1,7 @@
 """The rows of a study's registries and its settings, validated once, on entry."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
@@ -15,6 +16,8 @@ from pydantic import (
 )
 
 from warehouse.errors import StudyError
+from warehouse.issue_kinds import ISSUE_KINDS
+from warehouse.options import MAIN_ARM
 from warehouse.sheets import Row, Sheet, column_name, read_sheet
 
 MOST_ROWS = 100_000
@@ -33,6 +36,12 @@ def _none(text: str | None) -> str | None:
 def _variable_name(text: str) -> str:
     if not re.fullmatch(r"(?!AIza|g?sk_|hf_\w{20})[A-Za-z_][A-Za-z0-9_]{0,63}", text):
         raise ValueError("should be the name of an environment variable, never the key itself")
+    return text
+
+
+def _issue_kind(text: str) -> str:
+    if text not in ISSUE_KINDS:
+        raise ValueError(f"should be one of: {', '.join(ISSUE_KINDS)}")
     return text
 
 
@@ -140,7 +149,7 @@ class Arm(Entry):
     registry = "arms"
     key = ("arm",)
     arm: Id
-    baseline: str = "main"
+    baseline: str = MAIN_ARM
     models: str | None = None
     quantities: str | None = None
     clarification: str | None = None
@@ -197,6 +206,16 @@ class Claim(Entry):
     stated: str
 
 
+class AcceptedIssue(Entry):
+    """A kind of data issue that has been reviewed, and is no warning up to this count."""
+
+    registry = "accepted_issues"
+    key = ("issue",)
+    issue: Annotated[str, _AnyCase, AfterValidator(_issue_kind)]
+    count: int = Field(ge=0, lt=2**31)
+    reason: str
+
+
 E = TypeVar("E", bound=Entry)
 
 
@@ -218,7 +237,7 @@ def registry_sheet(path: Path, kind: type[Entry]) -> Sheet:
     """Read a registry's cells as text."""
     fields = kind.model_fields
     required = [name for name, field in fields.items() if field.is_required()]
-    numeric = [name for name, field in fields.items() if _types(field.annotation) & {int, float}]
+    numeric = [name for name in fields if field_types(kind, name) & {int, float}]
     return read_sheet(path, required or list(fields), list(fields), numeric, most_rows=MOST_ROWS)
 
 
@@ -246,10 +265,16 @@ def _values(sheet: Sheet, row: Row, kind: type[Entry]) -> dict[str, Any]:
             if text:
                 values[column] = text
         elif not (column.endswith("_support") and re.fullmatch(r"(?i)[-+−]?(inf(inity)?|∞)", text)):
-            number = sheet.number(row, column, is_whole=int in _types(field.annotation))
+            number = sheet.number(row, column, is_whole=int in field_types(kind, column))
             if number is not None or field.is_required():
                 values[column] = number
     return values
+
+
+@cache
+def field_types(kind: type[Entry], column: str) -> set[Any]:
+    """Return the classes that a column's annotation names: float and None, for example."""
+    return _types(kind.model_fields[column].annotation)
 
 
 def _types(annotation: Any) -> set[Any]:

@@ -7,11 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
 from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
 from warehouse.registries import (
+    AcceptedIssue,
     Arm,
     Claim,
     E,
@@ -30,7 +33,17 @@ from warehouse.registries import (
 from warehouse.sheets import column_name, read_text
 
 PACKAGE = Path(__file__).parent
-REGISTRIES: tuple[type[Entry], ...] = (Model, Quantity, Arm, QuantitySet, Score, Predictor, Claim)
+REGISTRIES: tuple[type[Entry], ...] = (
+    Model,
+    Quantity,
+    Arm,
+    QuantitySet,
+    Score,
+    Predictor,
+    Claim,
+    AcceptedIssue,
+)
+SEEDED: tuple[type[Entry], ...] = (Settings, *REGISTRIES)
 
 
 @dataclass(frozen=True)
@@ -54,11 +67,11 @@ class Study:
     @classmethod
     def copy_paper(cls, folder: Path) -> "Study":
         """Start a study from the paper's registries."""
-        study, seeds = cls(folder), PACKAGE / "seeds"
+        study = cls(folder)
         study.check_is_new()
-        study.write_settings(read_registry(seeds / "settings.csv", Settings)[0])
+        study.write_settings(paper_registry(Settings)[0])
         for kind in reversed(REGISTRIES):  # models.csv marks a study, so it comes last
-            shutil.copyfile(seeds / study.path_of(kind).name, study.path_of(kind))
+            shutil.copyfile(_paper_path(kind), study.path_of(kind))
         return study
 
     @classmethod
@@ -148,7 +161,31 @@ class Study:
 
     @cached_property
     def arms(self) -> dict[str, Arm]:
-        return {"main": Arm(arm="main")} | {arm.arm: arm for arm in self.read(Arm)}
+        return {MAIN_ARM: Arm(arm=MAIN_ARM)} | {arm.arm: arm for arm in self.read(Arm)}
+
+    @cached_property
+    def is_paper(self) -> bool:
+        """Whether the study keeps the paper's title, or else all its models and quantities."""
+        return not self.settings.is_synthetic and (
+            self.settings.title == paper_registry(Settings)[0].title
+            or (
+                all(each.model_id in self.models for each in paper_registry(Model))
+                and all(each.quantity_id in self.quantities for each in paper_registry(Quantity))
+            )
+        )
+
+    @cached_property
+    def has_paper_quantities(self) -> bool:
+        return any(each.quantity_id in self.quantities for each in paper_registry(Quantity))
+
+    def entries(self, kind: type[Entry]) -> list[Any]:
+        """Return a registry's rows as the warehouse gets them."""
+        known: dict[type[Entry], Mapping[str, Entry]] = {
+            Model: self.models,
+            Quantity: self.quantities,
+            Arm: self.arms,
+        }
+        return list(known[kind].values()) if kind in known else self.read(kind)
 
     def quantities_named(self, name: str) -> list[str]:
         """Return the quantity with this id, or the members of the set of this name."""
@@ -213,7 +250,8 @@ class Study:
         for model in self.models.values():
             if name := model.predecessor_id:
                 check(Model, model.model_id, "predecessor_id", name, name in self.models)
-        _ = self.quantities
+        for kind in REGISTRIES:
+            self.entries(kind)
         for arm in self.arms.values():
             check(Arm, arm.arm, "baseline", arm.baseline, arm.baseline in [*self.arms, "none"])
             for name in split_list(arm.models):
@@ -223,6 +261,14 @@ class Study:
         if name := self.settings.score_release:
             releases = {score.release for score in self.read(Score)}
             check(Settings, "settings", "score_release", name, name in releases)
+
+
+def _paper_path(kind: type[Entry]) -> Path:
+    return PACKAGE / "seeds" / f"{kind.registry}.csv"
+
+
+def paper_registry(kind: type[E]) -> list[E]:
+    return read_registry(_paper_path(kind), kind)
 
 
 def write_registry(path: Path, kind: type[E], entries: Sequence[E]) -> None:

@@ -36,6 +36,7 @@ class Catalog:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         [self.study] = self.rows("from study")
+        connection.execute("set variable lead_arm = ?", [self.study["lead_arm"]])
         self.models = self._entries("model", "models")
         self.quantities = self._entries("quantity", "quantities")
 
@@ -55,7 +56,7 @@ class Catalog:
 
     def cell_path(self, row: Mapping[str, Any], page: int = 0) -> str:
         model, quantity = self.models[row["model_id"]], self.quantities[row["quantity_id"]]
-        arm, suffix = file_name(row.get("arm", "main")), f".{page + 1}" * (page > 0)
+        arm, suffix = file_name(row.get("arm", self.study["lead_arm"])), f".{page + 1}" * (page > 0)
         return f"runs/{model['slug']}/{quantity['slug']}.{arm}{suffix}.html"
 
     def _entries(self, kind: str, plural: str) -> dict[str, Row]:

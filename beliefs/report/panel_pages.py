@@ -19,7 +19,7 @@ def quantity_pages(catalog: Catalog) -> Iterator[Page]:
     by_quantity = {
         name: catalog.grouped(query, "quantity_id")
         for name, query in {
-            "cells": "from cells where arm = 'main' order by center, model_id",
+            "cells": "from cells where arm = getvariable('lead_arm') order by center, model_id",
             "pool": "from panel_beliefs",
             "literature": "from literature_comparison order by row_order",
             "contrasts": "from arm_contrasts order by arm, model_name",
@@ -36,7 +36,7 @@ def quantity_pages(catalog: Catalog) -> Iterator[Page]:
                 select quantity_id, prompt_text, count(distinct model_id) as n_models,
                     list(distinct arm order by arm) as arms
                 from runs join prompts using (prompt_hash) group by all
-                order by 'main' not in arms, n_models desc, prompt_text""",
+                order by getvariable('lead_arm') not in arms, n_models desc, prompt_text""",
             "unpooled": """
                 select distinct arm, model_id, quantity_id from runs
                 anti join cells using (arm, model_id, quantity_id) order by all""",
@@ -93,7 +93,7 @@ def _strip(catalog: Catalog, quantity: Row, values: dict[str, list[Row]], n_plot
         for run in catalog.rows(
             """select model_id, quantity_id, run_index, point,
                 row_number() over (partition by model_id order by run_index) - 1 as place
-            from runs where arm = 'main' and quantity_id = ?
+            from runs where arm = getvariable('lead_arm') and quantity_id = ?
             qualify is_usable and place < ? order by all""",
             quantity["id"],
             n_plotted,
@@ -118,10 +118,10 @@ def model_pages(catalog: Catalog) -> Iterator[Page]:
             "cells": """
                 from cells join cell_standings using (model_id, quantity_id)
                 join panel_quantities using (quantity_id)
-                where arm = 'main' order by quantity_order""",
+                where arm = getvariable('lead_arm') order by quantity_order""",
             "harness": "from paper_harness_disclosure",
             "failures": "from failures order by n_attempts desc, arm, failure_class",
-            "costs": "from costs order by arm != 'main', arm",
+            "costs": "from costs order by arm != getvariable('lead_arm'), arm",
             "calibration": "from calibration",
         }.items()
     }

@@ -120,9 +120,8 @@ class _Site:
         if max(len(parameters["order"]), len(parameters.get("columns", []))) > _MOST_FIGURE_ROWS:
             return False
         spec, study = self.specs[chart["kind"]], self.catalog.study
-        about = (
-            "Synthetic data. " * study["is_synthetic"] + f"{study['reading'].capitalize()} reading."
-        )
+        about = "Synthetic data. " * study["is_synthetic"]
+        about += f"{study['reading'].capitalize()} reading." * study["has_two_readings"]
         spec = (
             {"width": 560}
             | spec

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from beliefs.report.catalog import Catalog, Page, Row, chart
 from warehouse.export import read_index
+from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.sheets import read_text
 
 _MOST_HEAT_CELLS = 20_000
@@ -24,8 +25,8 @@ _UNITS = {"score_rho": "Spearman's rho", "country_difference": "Difference"}
 
 def overview(catalog: Catalog) -> Page:
     cells = catalog.rows(
-        "from cells join cell_standings using (model_id, quantity_id) where arm = 'main' "
-        "order by model_id, quantity_id"
+        "from cells join cell_standings using (model_id, quantity_id) "
+        "where arm = getvariable('lead_arm') order by model_id, quantity_id"
     )
     n_drawn = max(_MOST_HEAT_CELLS // len(catalog.quantities), 1)
     models = dict(list(catalog.models.items())[:n_drawn])
@@ -55,10 +56,11 @@ def overview(catalog: Catalog) -> Page:
         ),
         "issues": catalog.rows(
             "select issue, count(*) as n, "
-            "list(data_issues order by arm != 'main', data_issues)[:30] "
+            "list(data_issues order by arm != getvariable('lead_arm'), data_issues)[:30] "
             "as examples from data_issues group by issue order by n desc, issue"
         ),
         "n_drawn": len(models),
+        "meanings": ISSUE_KINDS,
     }
     charts = {"heat": heat} if rows else {}
     return Page(
@@ -114,7 +116,8 @@ def calibration(catalog: Catalog) -> Iterator[Page]:
         for level in (50, 90)
     ]
     pits = catalog.rows(
-        "select pit from calibration_scores where is_pooled and arm = 'main' order by all"
+        "select pit from calibration_scores "
+        "where is_pooled and arm = getvariable('lead_arm') order by all"
     )
     charts = {
         "coverage": chart(

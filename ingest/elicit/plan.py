@@ -8,6 +8,7 @@ from ingest import prompts
 from ingest.holdings import Holdings
 from ingest.loader import text_hash
 from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
 from warehouse.registries import Arm, Model, Quantity
 from warehouse.study import Study
 
@@ -16,7 +17,7 @@ from warehouse.study import Study
 class Selection:
     """What the user asked to fill. No models or no quantities means all of the arm's."""
 
-    arm: str = "main"
+    arm: str = MAIN_ARM
     models: Sequence[str] = ()
     quantities: Sequence[str] = ()
     runs: int | None = None
@@ -76,7 +77,7 @@ def make_plan(study: Study, holdings: Holdings, selection: Selection) -> Plan:
 def _select(study: Study, arm: Arm, selection: Selection) -> tuple[list[Model], list[Quantity]]:
     models = {model.model_id: model for model in study.models_in(arm)}
     quantities = {quantity.quantity_id: quantity for quantity in study.quantities_in(arm)}
-    place = "" if arm.arm == "main" else f", within the arm {arm.arm}"
+    place = "" if arm.arm == MAIN_ARM else f", within the arm {arm.arm}"
     _check_known("--model", selection.models, list(models), f"models.csv{place}")
     _check_known("--quantity", selection.quantities, list(quantities), f"quantities.csv{place}")
     if not models or not quantities:

@@ -1,11 +1,12 @@
 from beliefs.demo import write_demo
+from beliefs.published import numbered_files
 from beliefs.simulation import Design
 from tests.support import cli, query, read_csv
 
 
 def test_all_27_tables_have_rows_that_say_they_are_synthetic(demo):
     index = read_csv(demo / "exports/index.csv")
-    assert len({row["table"] for row in index if row["table"]}) == 27
+    assert len({row["file"] for row in index} & set(numbered_files())) == 27
     for entry in index:
         assert entry["note"].startswith("Synthetic data.")
         assert {row["Data"] for row in read_csv(demo / "exports" / entry["file"])} == {"synthetic"}

@@ -24,15 +24,16 @@ def test_every_published_cell_is_reproduced(paper):
 def test_plain_dbt_writes_the_same_bytes(paper, tmp_path):
     copy_checkout(tmp_path)
     shutil.copy(paper / "beliefs.duckdb", tmp_path)
-    run("dbt", "build", cwd=tmp_path)
+    output = run("dbt", "build", cwd=tmp_path)
+    assert " WARN=0 " in output
+    assert "Wrote " in "".join(output.splitlines()[-12:])
     assert exported(tmp_path) == exported(paper)
 
 
 def test_plain_dbt_on_an_empty_database_says_how_to_load_it(tmp_path):
     copy_checkout(tmp_path)
-    assert "beliefs reproduce" in run(
-        "dbt", "build", "--vars", "{reading: corrected}", cwd=tmp_path
-    )
+    arguments = ("--selector", "core", "--vars", "{reading: corrected}")
+    assert "beliefs reproduce" in run("dbt", "build", *arguments, cwd=tmp_path)
     assert list(exported(tmp_path)) == ["index.csv"]
     assert query(tmp_path, "select reading, n_runs from study") == [("corrected", 0)]
 

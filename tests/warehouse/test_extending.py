@@ -58,6 +58,10 @@ def test_every_latex_file_compiles(request, tmp_path, name):
 
 def test_a_studys_own_models_are_built_tested_and_exported(hostile):
     assert read_csv(hostile / "exports/mine.csv") == [{"Cells": "4"}]
+    assert read_csv(hostile / "exports/plain-view.csv") == [
+        {"n_slices": "0.666667", "words": "'=1", "nothing": ""}
+    ]
+    assert value(hostile, "select count(*) from duckdb_views() where view_name = 'plain_view'") == 1
     assert (
         "test.beliefs.some_cells" in (hostile / ".beliefs/dbt/target/run_results.json").read_text()
     )

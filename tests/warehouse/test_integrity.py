@@ -1,13 +1,13 @@
 """The dbt tests can fail, and failing keeps bad tables from being exported."""
 
-import json
 import shutil
 
 import duckdb
 
-from tests.support import exported, query, record, run, write_lines
+from tests.support import artifact, exported, query, record, run, write_lines
+from warehouse.issue_kinds import ISSUE_KINDS
 
-DAMAGE = """
+DAMAGE = f"""
     update staging.stg_registry__models set mechanism = 'telepathy';
     update staging.stg_registry__quantities set lower_support = upper_support + 1;
     update intermediate.int_runs_read set knots = list_reverse(knots);
@@ -17,17 +17,11 @@ DAMAGE = """
     update paper_score_correlations set holm_p = 0;
     insert into staging.stg_raw__rejected_lines (arm) values ('main');
     insert into intermediate.int_prompts_checked (arm) values ('main');
-    insert into data_issues (issue) values
-        ('several_wordings'), ('missing_clarification'), ('rejected_line'),
-        ('served_model_changed'), ('signs_cancel');
+    insert into data_issues (issue, is_accepted) select unnest({list(ISSUE_KINDS)}), false;
     insert into staging.stg_raw__tax_units (size) values (1);
     insert into intermediate.int_cells_flagged (arm) values ('main');
     insert into claim_checks (claim_order) values (1);
 """
-
-
-def artifact(study, name):
-    return json.loads((study / ".beliefs/dbt/target" / name).read_text())
 
 
 def test_every_dbt_test_fails_on_damaged_tables_and_every_grain_is_tested(demo, tmp_path):
@@ -83,13 +77,3 @@ def test_every_mart_and_column_is_described_in_the_database(demo):
         marts = f"from {catalog} where schema_name = 'main' and not internal"
         assert len(query(demo, marts)) > 30
         assert query(demo, f"{marts} and coalesce(comment, '') = ''") == []
-
-
-def test_the_lineage_shows_every_export(demo):
-    manifest = artifact(demo, "manifest.json")
-    marts = {
-        key
-        for key, node in manifest["nodes"].items()
-        if key.startswith("model.") and node["config"]["meta"]
-    }
-    assert set(manifest["exposures"]["exposure.beliefs.exports"]["depends_on"]["nodes"]) == marts

@@ -187,5 +187,7 @@ def test_microdata_give_the_pareto_tail_and_the_flat_tax(outside):
     ours = query(outside, "from paper_flat_tax order by flat_rate")
     for row, theirs in zip(ours, reference("microdata/expected_flat_tax.csv"), strict=True):
         assert row == close_to(theirs, "rate", "demogrant", "p10", "p50", "p90", "gini")
-    [entry] = [row for row in read_csv(outside / "exports/index.csv") if row["table"] == "A12"]
+    [entry] = [
+        row for row in read_csv(outside / "exports/index.csv") if row["mart"] == "paper_flat_tax"
+    ]
     assert "cps_tax_units_2024.csv.gz" in entry["note"]

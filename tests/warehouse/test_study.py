@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import ROOT, read_csv
+from tests.support import ROOT
 from warehouse.errors import StudyError
 from warehouse.registries import Model, Settings, read_registry
 from warehouse.study import REGISTRIES, Study, write_registry
@@ -10,9 +10,8 @@ QUANTITIES = "quantity_id,name,definition,{}\nq,Q,D,{}\n"
 
 
 @pytest.mark.parametrize("kind", [Settings, *REGISTRIES])
-def test_the_papers_seeds_have_the_columns_of_any_study(kind, tmp_path):
+def test_a_registry_is_written_as_it_is_read(kind, tmp_path):
     path = Study(ROOT).path_of(kind)
-    assert list(read_csv(path)[0]) == list(kind.model_fields)
     entries = read_registry(path, kind)
     write_registry(tmp_path / "copy.csv", kind, entries)
     assert read_registry(tmp_path / "copy.csv", kind) == entries

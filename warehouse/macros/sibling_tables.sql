@@ -1,5 +1,10 @@
 {# Select lists that sibling tables of the paper share. #}
 
+{# Another study may happen to call a set `simulation`, or an arm `mechanism`. #}
+{% macro has_paper_quantities() -%}
+    (select settings.has_paper_quantities from {{ ref('settings') }} as settings)
+{%- endmacro %}
+
 {% macro overview_of_set(set_id) -%}
     select
         model_id,
@@ -12,7 +17,7 @@
         success_rate,
         cost_per_run_usd
     from {{ ref('set_overviews') }}
-    where set_id = {{ literal(set_id) }}
+    where set_id = {{ literal(set_id) }} and {{ has_paper_quantities() }}
 {%- endmacro %}
 
 {% macro disagreement_where(condition) -%}
@@ -46,5 +51,5 @@
         pooled_p95,
         width_90
     from {{ ref('arm_contrasts') }}
-    where arm = {{ literal(arm) }}
+    where arm = {{ literal(arm) }} and {{ has_paper_quantities() }}
 {%- endmacro %}

@@ -7,9 +7,7 @@ data_tests:
     description: >-
       Some runs are of a model or quantity that is not registered. Add it to models.csv or
       quantities.csv, or withdraw its import with `beliefs import --retract`.
-  - name: steps_keep_their_grain
-    description: >-
-      A staging or intermediate dbt model has a key that is repeated or null. If it is a registry,
-      delete the repeated row.
-  - name: marts_keep_their_grain
-    description: A mart has a key that is repeated or null.
+  - name: core_tier_keeps_its_grain
+    description: &grain A dbt model has a key that is repeated or null.
+  - {name: analyses_tier_keeps_its_grain, description: *grain}
+  - {name: paper_tier_keeps_its_grain, description: *grain}

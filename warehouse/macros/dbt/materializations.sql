@@ -11,7 +11,19 @@
     {{ return(replace_relation('view', query)) }}
 {% endmaterialization %}
 
+{# A registry's rows come from the study's own file, in whatever way that was saved. #}
+{% materialization seed, adapter='duckdb' %}
+    {% if not config.meta_get('is_registry') %}
+        {{ return(dbt.materialization_seed_default()) }}
+    {% endif %}
+    {% do in_python('seed', {'name': model.name, 'relation': this | string}) %}
+    {% do store_result('agate_table', response='OK') %}
+    {% call noop_statement('main', 'OK') %}{% endcall %}
+    {{ return({'relations': [this.incorporate(type='table')]}) }}
+{% endmaterialization %}
+
 {% macro replace_relation(type, query) %}
+    {% do refuse_ignored_configs(type) %}
     {% set relation = this.incorporate(type=type) %}
     {% set existing = load_cached_relation(this) %}
     {% if existing is not none and existing.type != type %}
@@ -19,7 +31,7 @@
     {% endif %}
     {% if pre_hooks %}{% do run_hooks(pre_hooks) %}{% endif %}
     {% call statement('main') %}
-        {% if 'n_slices' in query %}
+        {% if config.meta_get('is_sliced') %}
             {{ create_in_slices(relation, query) }}
         {% else %}
             create or replace {{ type }} {{ relation }} as (
@@ -36,9 +48,10 @@
     {{ return({'relations': [relation]}) }}
 {% endmacro %}
 
-{# Run a query that uses in_slice() once for each slice, of about 100,000 runs. #}
+{# Run a query that uses in_slice() once for each slice, of about `runs_per_slice` runs. #}
 {% macro create_in_slices(relation, query) %}
-    {% set n_slices = run_query('select count(*) // 100000 + 1 from raw.responses')[0][0] | int %}
+    {% set n_runs = run_query('select count(*) from raw.responses')[0][0] | int %}
+    {% set n_slices = n_runs // var('runs_per_slice') + 1 %}
     set variable n_slices = {{ n_slices }};
     {% for slice in range(n_slices) %}
         set variable slice = {{ slice }};
@@ -46,4 +59,27 @@
             {{ query }}
         );
     {% endfor %}
+    reset variable n_slices;
+    reset variable slice;
+{% endmacro %}
+
+{% macro refuse_ignored_configs(type) %}
+    {% set honoured = [
+        'access', 'alias', 'database', 'docs', 'enabled', 'event_time', 'full_refresh', 'group',
+        'materialized', 'meta', 'persist_docs', 'post-hook', 'pre-hook', 'quoting', 'schema', 'tags'
+    ] %}
+    {% set defaults = {
+        'on_schema_change': 'ignore', 'on_configuration_change': 'apply', 'lookback': 1,
+        'contract': {'enforced': false, 'alias_types': true}
+    } %}
+    {% set ignored = ['is_sliced'] if type == 'view' and config.meta_get('is_sliced') else [] %}
+    {% for name, value in model.config.items() if name not in honoured %}
+        {% do ignored.append(name) if value and value != defaults.get(name) %}
+    {% endfor %}
+    {% if ignored %}
+        {% do exceptions.raise_database_error(
+            model.name ~ ' sets ' ~ ignored | join(' and ') ~ ', which a ' ~ type
+            ~ ' in this project would ignore. Remove that from its config.'
+        ) %}
+    {% endif %}
 {% endmacro %}

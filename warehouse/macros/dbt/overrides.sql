@@ -25,3 +25,11 @@
     {% endif %}
     {{ return(reading) }}
 {% endmacro %}
+
+{# Whether a test of many dbt models should look at this one. #}
+{% macro is_in_this_run(name, relation) %}
+    {% if execute and flags.WHICH == 'build' %}
+        {{ return('model.beliefs.' ~ name in selected_resources) }}
+    {% endif %}
+    {{ return(execute and load_relation(relation) is not none) }}
+{% endmacro %}

@@ -135,44 +135,9 @@ models:
       - name: percentiles
         description: The pool's quantiles at 1%, 2% and so on to 99%.
 
-  - name: cell_standings
-    description: One row per cell of the main arm, placing it among the other models.
-    columns:
-      - {name: model_id, description: '{{ doc("model_id") }}'}
-      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
-      - name: center_rank
-        description: The rank of the model's center among the models; 1 is highest, and ties share.
-      - {name: n_models, description: '{{ doc("n_models") }}'}
-      - name: offset_to_width
-        description: >-
-          The center less the median of all models' centers, over their mean 90% width; null if that
-          is zero.
-      - name: change_from_predecessor
-        description: The center less that of the model's predecessor; null if it has none there.
-
   - name: prompts
     description: One row per distinct prompt that was sent.
     columns:
       - {name: prompt_hash, description: '{{ doc("prompt_hash") }}'}
       - name: prompt_text
         description: The prompt, exactly as it was sent.
-
-  - name: costs
-    description: One row per arm and model with logged requests, totalling tokens and cost.
-    columns:
-      - {name: arm, description: '{{ doc("arm") }}'}
-      - {name: model_id, description: '{{ doc("model_id") }}'}
-      - {name: wave, description: '{{ doc("wave") }}'}
-      - {name: n_requests, description: '{{ doc("n_requests") }}'}
-      - name: n_unpriced_requests
-        description: The number of requests that may have been billed and whose cost is unknown.
-      - name: n_prompt_tokens
-        description: Tokens sent; null if never reported.
-      - name: n_completion_tokens
-        description: Tokens received, reasoning included; null if never reported.
-      - name: known_cost_usd
-        description: The sum of the costs that are known, in US dollars; null if none is.
-      - name: cost_usd
-        description: >-
-          The total cost in US dollars. Null if any is unknown; in the published reading, only if
-          all are.

@@ -26,6 +26,14 @@ models:
       - name: fingerprint
         description: >-
           A hash of the raw lines and the registries. Equal inputs give equal fingerprints.
+      - name: is_paper
+        description: Whether this is the study of Ghenis (2026), whose tables have numbers.
+      - name: has_two_readings
+        description: >-
+          Whether there is a reading to choose: some answers came with recorded numbers beside
+          their text, or the published reading was asked for.
+      - name: lead_arm
+        description: The arm that a table is about, unless the table compares arms.
 
   - name: panel_models
     description: One row per registered model, whether it has runs or not.
@@ -82,30 +90,3 @@ models:
       - {name: true_value, description: '{{ doc("true_value") }}'}
       - name: true_value_source
         description: Where the known answer is from; null if not stated.
-
-  - name: facts
-    description: One row per named headline figure, for a manuscript to cite.
-    config:
-      meta:
-        export:
-          file: facts
-          title: Headline figures
-          note: The same values are in _variables.yml for Quarto, and in facts-macros.tex.
-          as_variables: true
-          order_by: [fact_order]
-          columns:
-            - {header: "Fact", cell: "{fact_id}"}
-            - {header: "Value", cell: "{value:{number_format}}", missing: "{text_value}"}
-            - {header: "Meaning", cell: "{fact_name}"}
-    columns:
-      - {name: fact_id, description: '{{ doc("fact_id") }}'}
-      - name: fact_kind
-        description: The kind of fact, from the seed fact_kinds.
-      - {name: fact_name, description: '{{ doc("fact_name") }}'}
-      - {name: fact_order, description: '{{ doc("fact_order") }}'}
-      - name: text_value
-        description: The fact, where it is a name; null where it is a number.
-      - name: value
-        description: The fact, where it is a number; null where it is a name.
-      - name: number_format
-        description: The Python format in which the value is printed; null for a name.

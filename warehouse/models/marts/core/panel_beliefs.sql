@@ -1,10 +1,12 @@
+{{ config(meta={'is_sliced': true}) }}
+
 -- The pool of all models, each counting equally however many usable runs it has.
 with runs as (
     select
         *,
         1 / count(*) over (partition by model_id, quantity_id) as weight
     from {{ ref('int_runs_read') }}
-    where is_chosen and arm = 'main' and knots is not null and {{ in_slice('quantity_id') }}
+    where is_chosen and arm = {{ lead_arm() }} and knots is not null and {{ in_slice('quantity_id') }}
 ),
 
 pooled as materialized (

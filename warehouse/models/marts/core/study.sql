@@ -1,32 +1,6 @@
 {{ config(post_hook='{{ store_macros() }}') }}
 
-{% set seeds = [
-    'settings', 'sets', 'scores', 'predictors', 'tax_scenarios', 'flat_tax_rates',
-    'published_incomes', 'claims', 'literature', 'specifications'
-] %}
-
-with lines as (
-    select line_hash from {{ ref('stg_raw__attempts') }}
-    union all
-    select line_hash from {{ ref('stg_raw__requests') }}
-),
-
--- A sum ignores the order of the raw lines, and where they were read from.
-digests (digest) as (
-    select coalesce(sum(('0x' || left(line_hash, 16))::ubigint), 0)::varchar from lines
-    union all
-    select any_value(file_hash) from {{ ref('stg_raw__tax_units') }}
-    {% for name in ['stg_registry__models', 'stg_registry__quantities', 'stg_registry__arms'] %}
-        union all
-        select md5(list_sort(list({{ name }}))::varchar) from {{ ref(name) }}
-    {% endfor %}
-    {% for name in seeds %}
-        union all
-        select md5(list({{ name }} order by rowid)::varchar) from {{ ref(name) }}
-    {% endfor %}
-),
-
-sizes as (
+with sizes as (
     select
         count(distinct model_id) as n_models,
         count(distinct quantity_id) as n_quantities,
@@ -47,7 +21,10 @@ select
     incomes.tail_mean_usd,
     incomes.pareto_a,
     (select any_value(score_release) from {{ ref('int_scores_selected') }}) as score_release,
-    (select left(sha256(string_agg(digest, '' order by digest)), 16) from digests) as fingerprint
+    settings.fingerprint,
+    settings.is_paper,
+    specifications.has_two_readings,
+    {{ lead_arm() }} as lead_arm
 from {{ ref('settings') }} as settings
 cross join {{ ref('int_specifications_chosen') }} as specifications
 cross join {{ ref('int_incomes_summarised') }} as incomes

@@ -152,7 +152,9 @@ models:
           file: wording-comparison-tau
           title: The implied tax rate under two wordings
           needs: arm original-wording
-          note: The bootstrap of Table A9, once for each wording. Revised is the main arm.
+          note: >-
+            The bootstrap of {is_paper:?Table A9|the implied rate}, once for each wording. Revised
+            is the main arm.
           order_by: [model_name]
           columns:
             - {header: "Model", cell: "{model_name}"}

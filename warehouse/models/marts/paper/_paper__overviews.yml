@@ -1,4 +1,45 @@
 models:
+  - name: literature_comparison
+    description: One row per figure from a meta-analysis, beside the pool of all models.
+    config:
+      meta:
+        export:
+          file: literature-comparison
+          title: The panel beside meta-analyses
+          needs: answers on a quantity in the literature seed
+          note: >-
+            The figures are their authors', from meta-analysis.cz (CC BY 4.0) and Neisser (2021).
+            They span many countries and groups, so they are comparisons and not true values.
+          order_by: [row_order]
+          columns:
+            - {header: "Quantity", cell: "{quantity_name}"}
+            - {header: "Kind", cell: "{estimate_kind}"}
+            - {header: "Covering", cell: "{coverage}"}
+            - {header: "Estimate", cell: "{estimate:g}"}
+            - {header: "Range", cell: "[{estimate_lower:g}, {estimate_upper:g}]"}
+            - header: "Panel median [90%]"
+              cell: "{pooled_p50:.3g} [{pooled_p05:.3g}, {pooled_p95:.3g}]"
+            - {header: "Source", cell: "{work}"}
+    columns:
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: row_order, description: '{{ doc("row_order") }}'}
+      - name: estimate_kind
+        description: Whether the figure is the mean that studies report, or is bias-corrected.
+      - name: coverage
+        description: Which studies or people the figure covers.
+      - name: estimate
+        description: The figure; null if only a range is given.
+      - name: estimate_lower
+        description: The lower end of the range that its authors give; null if none.
+      - name: estimate_upper
+        description: The upper end of the range that its authors give; null if none.
+      - name: work
+        description: The meta-analysis.
+      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
+      - {name: pooled_p50, description: '{{ doc("pooled_p50") }}'}
+      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+
   - name: paper_model_overview_labor_tax
     description: One row per model, ranking it over the labor-and-tax quantities.
     config:
@@ -85,47 +126,3 @@ models:
       - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
       - {name: highest_center, description: '{{ doc("highest_center") }}'}
       - {name: review_source, description: '{{ doc("review_source") }}'}
-
-  - name: paper_quantity_disagreement
-    description: One row per headline quantity, giving how far the models' centers lie apart.
-    config:
-      meta:
-        export: &disagreement
-          table: A6
-          file: quantity-disagreement
-          title: Disagreement on the headline quantities
-          note: >-
-            The gap between the lowest and the highest center, beside the width that the models
-            themselves state. A tie goes to the first model in the registry.
-          order_by: [-spread:r3, quantity_name]
-          columns:
-            - {header: "Quantity", cell: "{quantity_name}"}
-            - {header: "Lowest model", cell: "{lowest_model_name}"}
-            - {header: "Lowest center", cell: "{lowest_center:r3}"}
-            - {header: "Highest model", cell: "{highest_model_name}"}
-            - {header: "Highest center", cell: "{highest_center:r3}"}
-            - {header: "Spread", cell: "{spread:r3}"}
-            - {header: "Mean pooled 90% width", cell: "{mean_width_90:r3}"}
-            - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
-    columns: &disagreement_columns
-      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
-      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
-      - {name: lowest_model_name, description: '{{ doc("lowest_model_name") }}'}
-      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
-      - {name: highest_model_name, description: '{{ doc("highest_model_name") }}'}
-      - {name: highest_center, description: '{{ doc("highest_center") }}'}
-      - {name: spread, description: '{{ doc("spread") }}'}
-      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
-      - {name: spread_to_width, description: '{{ doc("spread_to_width") }}'}
-
-  - name: paper_quantity_disagreement_simulation
-    description: One row per simulation setting, giving how far the models' centers lie apart.
-    config:
-      meta:
-        export:
-          <<: *disagreement
-          table: A11
-          file: quantity-disagreement-simulation
-          title: Disagreement on the simulation settings
-          needs: answers in the set simulation
-    columns: *disagreement_columns

@@ -1,4 +1,45 @@
 models:
+  - name: paper_sensitivity_correlations
+    description: One row per variation on the correlation of the headline score with the ETI.
+    config:
+      meta:
+        export:
+          file: correlates-sensitivity
+          title: The score's correlation with the ETI, under variations
+          needs: scored models with answers on the elasticity of taxable income
+          note: >-
+            Without each lab, within each period, and with a test that swaps whole labs' scores
+            between labs of the same size.
+          order_by: [analysis, subset]
+          columns:
+            - {header: "analysis", cell: "{analysis}"}
+            - {header: "subset", cell: "{subset}"}
+            - {header: "predictor", cell: "{predictor_name}"}
+            - {header: "outcome", cell: "{outcome_name}"}
+            - {header: "n_models", cell: "{n_models}"}
+            - {header: "n_organizations", cell: "{n_organizations}"}
+            - {header: "spearman_rho", cell: "{spearman_rho}"}
+            - {header: "n_permutations", cell: "{n_permutations}", missing: ""}
+            - {header: "permutation_p", cell: "{p_value}", missing: ""}
+            - {header: "is_exact", cell: "{is_exact}", missing: ""}
+    columns:
+      - name: subset
+        description: The lab that is left out, the period that is kept, or `all`.
+      - {name: predictor_name, description: '{{ doc("predictor_name") }}'}
+      - {name: outcome_name, description: '{{ doc("outcome_name") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - name: n_organizations
+        description: The number of labs among the models that take part.
+      - {name: spearman_rho, description: '{{ doc("spearman_rho") }}'}
+      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: n_permutations
+        description: The number of arrangements behind the p-value; null where no test is made.
+      - {name: is_exact, description: '{{ doc("is_exact") }}'}
+      - name: analysis
+        description: >-
+          The kind of variation: leave_one_organization_out, within_wave or
+          organization_cluster_permutation.
+
   - name: paper_top_rate
     description: One row per model, giving the top tax rate that its pooled ETI implies.
     config:
@@ -111,8 +152,8 @@ models:
           title: Leaderboard scores beside the answers
           needs: *eti
           note: >-
-            The median elasticity and top rate of Table 4, and the mean width rank over the headline
-            quantities. A dash is a model that the leaderboard does not score.
+            The median elasticity and top rate{is_paper:? of Table 4}, and the mean width rank over
+            the headline quantities. A dash is a model that the leaderboard does not score.
           order_by: [-top_rate_p50:r3, model_order]
           columns:
             - {header: "Model", cell: "{model_name}"}

@@ -12,4 +12,4 @@ select
     band
 from {{ ref('int_conventions_audited') }}
 inner join {{ ref('panel_models') }} using (model_id)
-where is_chosen and arm = 'main'
+where is_chosen and arm = {{ lead_arm() }}

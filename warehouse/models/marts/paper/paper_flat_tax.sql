@@ -1,3 +1,4 @@
+-- depends_on: {{ ref('study') }}
 -- A flat tax that is paid back in equal shares moves every income toward the mean by its rate.
 select
     flat_rate,

@@ -18,4 +18,4 @@ from {{ ref('int_top_rates_implied') }} as rates
 inner join {{ ref('panel_models') }} as models using (model_id)
 inner join {{ ref('int_sets_ranked') }} as sets using (spec_id, model_id)
 left join scores using (model_id)
-where rates.is_chosen and rates.is_baseline and sets.arm = 'main' and sets.is_headline
+where rates.is_chosen and rates.is_baseline and sets.arm = {{ lead_arm() }} and sets.is_headline

@@ -1,1 +1,1 @@
-{{ disagreement_where("set_id = 'simulation'") }}
+{{ disagreement_where("set_id = 'simulation' and " ~ has_paper_quantities()) }}

@@ -10,4 +10,4 @@ select
     ranges.review_source
 from {{ ref('review_ranges') }} as ranges
 inner join {{ ref('int_sets_listed') }} as sets using (quantity_id)
-where sets.set_id = 'labor-tax'
+where sets.set_id = 'labor-tax' and {{ has_paper_quantities() }}

@@ -1,3 +1,4 @@
+-- depends_on: {{ ref('study') }}
 select
     rates.model_id,
     models.model_name,
@@ -17,4 +18,4 @@ inner join {{ ref('panel_models') }} as models using (model_id)
 inner join {{ ref('cells') }} as cells using (model_id)
 where
     rates.is_chosen and rates.is_baseline
-    and cells.arm = 'main' and cells.quantity_id = {{ literal(var('eti_quantity_id')) }}
+    and cells.arm = {{ lead_arm() }} and cells.quantity_id = {{ literal(var('eti_quantity_id')) }}

@@ -1,3 +1,4 @@
+-- depends_on: {{ ref('study') }}
 select
     model_id,
     model_name,

@@ -12,4 +12,6 @@ select
     -contrasts.center_change as revision_change
 from {{ ref('arm_contrasts') }} as contrasts
 inner join {{ ref('panel_quantities') }} as quantities using (quantity_id)
-where contrasts.arm = 'original-wording' and quantities.has_sign_clarifier
+where
+    contrasts.arm = 'original-wording' and quantities.has_sign_clarifier
+    and {{ has_paper_quantities() }}

@@ -1,0 +1,14 @@
+# The three tiers. Each selector builds its tier and all that feeds it.
+selectors:
+  - name: core
+    description: From raw text to runs, cells, the panels and the data's issues.
+    definition: {method: tag, value: core, parents: true, indirect_selection: cautious}
+  - name: analyses
+    description: What any study gets, which is everything but the paper's own tables.
+    definition:
+      union:
+        - {method: selector, value: core}
+        - {method: tag, value: analyses, parents: true, indirect_selection: cautious}
+  - name: paper
+    description: Tax policy, and the marts that name the paper's sets, arms or quantities.
+    definition: {method: tag, value: paper, parents: true, indirect_selection: eager}

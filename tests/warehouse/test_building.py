@@ -1,0 +1,130 @@
+"""Building in parts, building nothing, and what a build refuses."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.support import artifact, cli, exported, query, record, run, value, write_lines
+from warehouse import builds
+from warehouse.database import connect
+from warehouse.study import Study
+
+TIERS = ["core", "analyses", "paper"]
+# Released columns force these arrows from a tier to a later one.
+EXCEPTIONS = {
+    ("study", "int_incomes_summarised"),  # pareto_a and the other columns on incomes
+    ("int_facts_named", "int_facts_taxed"),  # the facts on tax rates
+    ("int_outcomes_measured", "int_top_rates_implied"),  # the outcomes eti and top_rate
+}
+
+
+@pytest.fixture
+def copy(small, tmp_path):
+    return shutil.copytree(small, tmp_path / "study")
+
+
+def test_a_tier_reads_only_itself_and_earlier_ones(small):
+    nodes = artifact(small, "manifest.json")["nodes"]
+    models = {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
+    assert all(node["tags"] == [node["fqn"][2]] for node in models.values())
+    assert {
+        (node["name"], models[parent]["name"])
+        for node in models.values()
+        for parent in models.keys() & node["depends_on"]["nodes"]
+        if TIERS.index(models[parent]["tags"][0]) > TIERS.index(node["tags"][0])
+    } == EXCEPTIONS
+
+
+def test_another_study_hears_nothing_of_the_paper(small):
+    files = [small / "output.txt", *small.glob("exports/*.[cmt]*"), *small.glob("report/**/*.html")]
+    words = re.compile(r"Table A?\d|[Tt]he paper|Ghenis|ed reading|Skipped|[Ee]lasticit|\bETI\b")
+    assert len(files) > 50
+    assert {file.name: found for file in files if (found := words.findall(file.read_text()))} == {}
+    assert value(small, "select count(*) from paper_mechanism_ablation") == 0
+
+
+def test_a_build_is_skipped_until_something_changes(copy, monkeypatch):
+    def is_current(reading=None):
+        with connect(copy / "beliefs.duckdb", read_only=True) as connection:
+            return builds.is_current(Study.open(copy), connection, reading, is_quick=False)
+
+    assert "Nothing has changed" in cli("build", "--study", copy)
+    assert not is_current("published")
+    for name, text in (
+        ("study.toml", "runs = 4"),
+        ("sets.csv", "set_id\nsimulation"),
+        ("exports/facts.md", "edited"),
+        ("exports/runs.parquet", None),
+        ("models/own.sql", "select 1"),
+    ):
+        before = (copy / name).read_bytes() if (copy / name).exists() else None
+        (copy / name).unlink() if text is None else write_lines(copy / name, text)
+        assert not is_current(), name
+        (copy / name).unlink() if before is None else (copy / name).write_bytes(before)
+        assert is_current(), name
+    with monkeypatch.context() as patch:
+        patch.setattr(builds, "code_hash", lambda study: "a later release")
+        assert not is_current()
+    cli(
+        "import",
+        write_lines(copy / "r.jsonl", record(9, model_name="a", quantity_id="w")),
+        "--study",
+        copy,
+    )
+    assert not is_current()
+
+
+def test_a_quick_build_in_slices_gives_the_same_core(copy, small):
+    shutil.rmtree(copy / "exports")
+    write_lines(copy / "sets.csv", "set_id\nsimulation")
+    output = run("beliefs", "build", "--quick", "--", "--vars", "{runs_per_slice: 9}", cwd=copy)
+    assert re.search(r"partial, so \d+ marts and their exports are older", output)
+    assert sorted(exported(copy)) == ["cells.parquet", "index.csv", "runs.parquet"]
+    built = (copy / ".beliefs/dbt/target/run").rglob("int_cells_mixed.sql")
+    assert next(built).read_text().count("insert into") == 48 // 9
+    for mart in ("cells", "panel_beliefs"):
+        assert query(copy, f"from {mart} order by all") == query(small, f"from {mart} order by all")
+    assert "Nothing has changed" in cli("build", "--quick", "--study", copy)
+
+
+def test_one_mart_is_exported_alone_and_faults_spare_the_others(study):
+    cli("import", write_lines(study / "runs.jsonl", record()), "--study", study)
+    configs = {
+        "mine": "meta={'export': true}",
+        "misfit": "meta={'export': {'columns': [{'header': 'X', 'cell': '{nope}'}]}}",
+        "indexed": "indexes=[{'columns': ['n']}], grants={'select': ['a']}",
+    }
+    for name, config in configs.items():
+        select = "select count(*) as n from {{ ref('runs') }}"
+        write_lines(study / f"models/{name}.sql", f"{{{{ config({config}) }}}}", select)
+    output = run(
+        "beliefs", "build", "--", "-s", "+mine", "+misfit", "+indexed", cwd=study, status=1
+    )
+    assert (study / "exports/mine.csv").read_text() == "n\n1\n"
+    assert "misfit was not exported. Mend its layout: it has no column 'nope'" in output
+    assert re.search("indexed sets (grants and indexes|indexes and grants), which", output)
+
+    write_lines(
+        study / "models/misfit.sql", "{{ config(meta={'export': {'colums': []}}) }} select 1"
+    )
+    output = run("beliefs", "build", cwd=study, status=1)
+    assert "misfit.sql: the export of misfit: colums" in output
+    assert value(study, "select count(*) from duckdb_tables() where table_name = 'facts'") == 0
+
+
+def test_an_accepted_issue_warns_again_when_it_grows(study):
+    write_lines(
+        study / "accepted_issues.csv",
+        "Issue,Count,Reason",
+        "too few runs,1,A pilot.",
+        "outside_support,1,Seen.",
+    )
+    write_lines(study / "quantities.csv", "quantity_id,name,definition,lower_support", "q,Q,D,2")
+    cli("import", write_lines(study / "runs.jsonl", record(1), record(2)), "--study", study)
+    output = run("beliefs", "build", "--quick", "--", "--no-use-colors", cwd=study)
+    assert query(study, "select issue, is_accepted, accepted_reason from data_issues") == [
+        *[("outside_support", False, "Seen.")] * 2,
+        ("too_few_runs", True, "A pilot."),
+    ]
+    assert re.findall(r"WARN \d+ (\w+)", output) == ["no_outside_support"]

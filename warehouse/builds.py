@@ -1,0 +1,125 @@
+"""What each mart was last built from, so that no command shows an old result as a new one.
+
+The schema `builds` has a row for each dbt model. Its inputs are cleared when a run of dbt starts
+on it, and noted again only once it, all that feeds it and their tests have passed.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from warehouse.database import fetch, has_table
+from warehouse.project import code_hash, project_files
+from warehouse.study import REGISTRIES, Study
+
+Connection = duckdb.DuckDBPyConnection
+_LINE_TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")
+_SCHEMA = """
+    create schema if not exists builds;
+    create table if not exists builds.models (
+        name varchar, is_core boolean, is_mart boolean,
+        fingerprint varchar, reading varchar, code_hash varchar
+    );
+    create table if not exists builds.files (name varchar, file_hash varchar);
+"""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that decides what a build gives."""
+
+    fingerprint: str
+    reading: str
+    code_hash: str
+
+    @classmethod
+    def of(cls, study: Study, connection: Connection, reading: str | None = None) -> "Inputs":
+        return cls(
+            fingerprint(study, connection), reading or study.settings.reading, code_hash(study)
+        )
+
+
+def fingerprint(study: Study, connection: Connection) -> str:
+    """Hash what the answers and the study's files say, however they were saved or ordered."""
+    active = "semi join raw.active_imports using (import_id)"
+    sums = [
+        f"(select sum(('0x' || left(line_hash, 16))::ubigint) from raw.{table} {active})"
+        for table in _LINE_TABLES
+    ]
+    microdata = f"(select arg_max(file_hash, import_id) from raw.tax_units {active})"
+    parts = [
+        connection.sql(f"select {', '.join(sums)}, {microdata}").fetchall(),
+        vars(study.settings),
+        [[vars(entry) for entry in study.entries(kind)] for kind in REGISTRIES],
+        [text for path, text in project_files(study).items() if path.endswith(".csv")],
+    ]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def start(connection: Connection, models: list[Mapping[str, Any]], selected: list[str]) -> None:
+    """List the project's dbt models, keeping what is known of those that this run leaves alone."""
+    connection.execute(_SCHEMA)
+    connection.execute(
+        """create or replace table builds.models as
+        select project.*, known.fingerprint, known.reading, known.code_hash
+        from (select unnest(?) as name, unnest(?) as is_core, unnest(?) as is_mart) as project
+        left join builds.models as known
+            on project.name = known.name and not list_contains(?::varchar[], known.name)""",
+        [
+            [model["name"] for model in models],
+            ["core" in model["tags"] for model in models],
+            [model["schema"] == "main" for model in models],
+            [model["name"] for model in models if model["unique_id"] in selected],
+        ],
+    )
+
+
+def finish(connection: Connection, names: Iterable[str], inputs: Inputs) -> None:
+    connection.execute(
+        "update builds.models set fingerprint = ?, reading = ?, code_hash = ? "
+        "where list_contains(?::varchar[], name)",
+        [*astuple(inputs), list(names)],
+    )
+
+
+def note_files(connection: Connection, folder: Path, names: Iterable[str]) -> None:
+    """Remember these exports as they now are, or forget those that are gone."""
+    hashes = {name: _file_hash(folder / name) for name in names}
+    connection.execute(
+        """create or replace table builds.files as
+        with written as (select unnest(?::varchar[]) as name, unnest(?::varchar[]) as file_hash)
+        from builds.files anti join written using (name)
+        union all from written where file_hash is not null""",
+        [list(hashes), list(hashes.values())],
+    )
+
+
+def built_from(connection: Connection, condition: str = "true") -> dict[str, Inputs | None]:
+    """Return the inputs of the dbt models that meet a condition; None if one is unfinished."""
+    if not has_table(connection, "builds", "models"):
+        return {}
+    rows = connection.sql(
+        f"select name, fingerprint, reading, code_hash from builds.models where {condition}"
+    )
+    return {name: Inputs(*rest) if rest[0] else None for name, *rest in rows.fetchall()}
+
+
+def is_current(study: Study, connection: Connection, reading: str | None, is_quick: bool) -> bool:
+    """Whether a build would make again what is there, exports included."""
+    built = set(built_from(connection, "is_core" if is_quick else "true").values())
+    return built == {Inputs.of(study, connection, reading)} and all(
+        _file_hash(study.exports / file["name"]) == file["file_hash"]
+        for file in fetch(connection, "from builds.files")
+        if not is_quick or file["name"].endswith(".parquet")
+    )
+
+
+def _file_hash(path: Path) -> str | None:
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

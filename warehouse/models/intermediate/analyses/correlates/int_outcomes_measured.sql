@@ -1,0 +1,62 @@
+-- What the cross-model tests compare. `value_key` is the value as it is when ties are judged.
+with sets as (
+    select * from {{ ref('int_sets_ranked') }}
+    where arm = {{ lead_arm() }}
+),
+
+rates as (
+    select * from {{ ref('int_top_rates_implied') }}
+    where is_baseline
+),
+
+measured as (
+    select
+        spec_id,
+        model_id,
+        ('magnitude:' || set_id, 'Mean |center|, ' || set_name, 1, mean_magnitude) as outcome
+    from sets
+    where is_subpanel
+    union all
+    select
+        spec_id,
+        model_id,
+        unnest([
+            ('width_rank', 'Avg interval-width rank (1 = tightest)', 2, mean_exact_width_rank),
+            ('between_share', 'Max between-run variance share', 5, max_between_share),
+            ('between_sd', 'Median between-run SD', 6, median_between_sd)
+        ]) as outcome
+    from sets
+    where is_headline
+    union all
+    select
+        spec_id,
+        model_id,
+        unnest([
+            ('eti', 'ETI pooled median', 3, eti_p50),
+            ('top_rate', 'Implied optimal top rate (%)', 4, 100 * top_rate_p50)
+        ]) as outcome
+    from rates
+),
+
+outcomes as (
+    select
+        spec_id,
+        model_id,
+        outcome[1] as outcome_id,
+        outcome[2] as outcome_name,
+        outcome[3] as outcome_group,
+        outcome[4] as value
+    from measured
+)
+
+select
+    outcomes.*,
+    specifications.is_chosen,
+    specifications.is_reading,
+    outcome_id in ('between_share', 'between_sd') as is_post_hoc,
+    outcome_id = 'top_rate' as is_derived,
+    if(is_derived, 'eti', outcome_id) as tested_outcome_id,
+    if(outcome_id = 'between_sd', {{ tie_key('value') }}, {{ denoised('value') }}) as value_key
+from outcomes
+inner join {{ ref('int_specifications_chosen') }} as specifications using (spec_id)
+where outcomes.value is not null

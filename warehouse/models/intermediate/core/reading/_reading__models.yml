@@ -1,0 +1,57 @@
+models:
+  - name: int_scores_selected
+    description: One row per registered model and score in the chosen release.
+  - name: int_specifications_chosen
+    description: One row per specification, marking the one that the marts show.
+  - name: int_attempts_parsed
+    description: One row per attempt, with what its text says beside what was recorded.
+  - name: int_runs_read
+    description: One row per specification and slot, with the numbers that count there.
+    data_tests:
+      - grain: {arguments: {columns: [spec_id, arm, model_id, quantity_id, run_index]}}
+      - holds:
+          name: usable_runs_have_ordered_quantiles
+          arguments:
+            conditions:
+              - is_usable = (point is not null)
+              - knots is null or (len(list_filter(knots, lambda x:isfinite(x))) = 7)
+              - knots = list_sort(knots)
+  - name: int_sets_listed
+    description: One row per set and member quantity, with the set's labels and role.
+
+unit_tests:
+  - name: first_usable_attempt_fills_the_slot_under_each_reading
+    model: int_runs_read
+    given:
+      - input: ref('int_specifications_chosen')
+        format: sql
+        rows: |
+          select *, spec_id as runs_spec_id, true as is_reading
+          from (values ('published', false, true, true), ('corrected', true, false, false))
+            as rows (spec_id, is_chosen, uses_recorded_numbers, has_paper_conventions)
+      - input: ref('stg_registry__quantities')
+        format: sql
+        rows: select 'q' as quantity_id, 0.0 as lower_support, null::double as upper_support
+      - input: ref('int_attempts_parsed')
+        format: sql
+        rows: |
+          select *, 'main' as arm, 'm' as model_id, 'q' as quantity_id from (values
+            -- Slot 1: a failed attempt with a good text, a misrecorded answer, a later answer.
+            (1, 1, false, false, null, [], [7, 7, 7, 7, 7]),
+            (2, 1, true, true, 9, [9, 9, 9, 9, 9], [1, 2, 3, 4, 8]),
+            (3, 1, true, null, null, [], [5, 5, 5, 5, 5]),
+            -- Slot 2: crossed quantiles. Slot 3: recorded as parsed, without quantiles.
+            (4, 2, true, null, null, [], [1, 4, 2, 3, 8]),
+            (5, 3, true, true, 6, [1], null)
+          ) as rows (
+            attempt_id, run_index, is_answered, is_recorded_as_parsed, recorded_point,
+            recorded_quantiles, written_quantiles
+          )
+    expect:
+      rows:
+        - {spec_id: published, attempt_id: 2, point: 9, knots: "[0, 9, 9, 9, 9, 9, 9.25]"}
+        - {spec_id: published, attempt_id: 4, point: 4, knots: "[0, 1, 4, 4, 4, 8, 9]"}
+        - {spec_id: published, attempt_id: 5, point: 6, knots: null}
+        - {spec_id: corrected, attempt_id: 2, point: 3, knots: "[0, 1, 2, 3, 4, 8, 9]"}
+        - {spec_id: corrected, attempt_id: 4, point: 3, knots: "[0, 1, 2, 3, 4, 8, 9]"}
+        - {spec_id: corrected, attempt_id: 5, point: null, knots: null}

@@ -1,0 +1,222 @@
+models:
+  - name: set_overviews
+    description: One row per set and model, ranking the model over the set's quantities.
+    config:
+      meta:
+        export:
+          file: model-overview
+          split_by: set_id
+          title: "Models over the set {set_id}"
+          note: >-
+            Models are ranked on each quantity by the size of their center and by the width of their
+            pooled 90% interval, and the ranks are averaged over the set.
+          order_by: [mean_magnitude_rank:r2, mean_width_rank:r2, model_name]
+          columns:
+            - {header: "Model", cell: "{model_name}"}
+            - {header: "Organization", cell: "{organization}"}
+            - {header: "Avg magnitude rank (1=highest)", cell: "{mean_magnitude_rank:r2}"}
+            - {header: "Avg width rank (1=narrowest)", cell: "{mean_width_rank:r2}"}
+            - {header: "Mean absolute pooled center", cell: "{mean_magnitude:.6g}"}
+            - {header: "Mean pooled 90% width", cell: "{mean_width_90:.6g}"}
+            - {header: "Success rate", cell: "{success_rate!p:r1}"}
+            - {header: "Cost / successful run", cell: "{cost_per_run_usd:.3g}"}
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: organization, description: '{{ doc("organization") }}'}
+      - {name: n_cells, description: '{{ doc("n_cells") }}'}
+      - {name: mean_magnitude_rank, description: '{{ doc("mean_magnitude_rank") }}'}
+      - {name: mean_width_rank, description: '{{ doc("mean_width_rank") }}'}
+      - {name: mean_magnitude, description: '{{ doc("mean_magnitude") }}'}
+      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
+      - {name: success_rate, description: '{{ doc("success_rate") }}'}
+      - {name: cost_per_run_usd, description: '{{ doc("cost_per_run_usd") }}'}
+
+  - name: set_disagreements
+    description: One row per set and quantity, giving how far the models' centers lie apart.
+    config:
+      meta:
+        export:
+          file: quantity-disagreement
+          split_by: set_id
+          title: "Disagreement over the set {set_id}"
+          note: >-
+            The gap between the lowest and the highest center, beside the width that the models
+            themselves state.
+          order_by: [-spread, quantity_name]
+          columns:
+            - {header: "Quantity", cell: "{quantity_name}"}
+            - {header: "Lowest model", cell: "{lowest_model_name}"}
+            - {header: "Lowest center", cell: "{lowest_center:.6g}"}
+            - {header: "Highest model", cell: "{highest_model_name}"}
+            - {header: "Highest center", cell: "{highest_center:.6g}"}
+            - {header: "Spread", cell: "{spread:.6g}"}
+            - {header: "Mean pooled 90% width", cell: "{mean_width_90:.6g}"}
+            - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - {name: is_headline, description: '{{ doc("is_headline") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - {name: lowest_model_name, description: '{{ doc("lowest_model_name") }}'}
+      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - {name: highest_model_name, description: '{{ doc("highest_model_name") }}'}
+      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - {name: spread, description: '{{ doc("spread") }}'}
+      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
+      - {name: spread_to_width, description: '{{ doc("spread_to_width") }}'}
+
+  - name: review_ranges
+    description: One row per quantity with a review range, counting the centers inside it.
+    config:
+      meta:
+        export:
+          file: review-ranges
+          title: Centers against review ranges
+          note: A center on an end of the range counts as inside. The ranges are guides, not truths.
+          needs: answers on a quantity with a review range
+          order_by: [quantity_name]
+          columns:
+            - {header: "Quantity", cell: "{quantity_name}"}
+            - {header: "Review range", cell: "[{review_lower:.6g}, {review_upper:.6g}]"}
+            - {header: "Models in range", cell: "{n_models_in_range} / {n_models}"}
+            - {header: "Model min center", cell: "{lowest_center:.6g}"}
+            - {header: "Model max center", cell: "{highest_center:.6g}"}
+            - {header: "Sources", cell: "{review_source}"}
+    columns:
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: review_lower, description: '{{ doc("review_lower") }}'}
+      - {name: review_upper, description: '{{ doc("review_upper") }}'}
+      - {name: n_models_in_range, description: '{{ doc("n_models_in_range") }}'}
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - {name: review_source, description: '{{ doc("review_source") }}'}
+
+  - name: arm_contrasts
+    description: >-
+      One row per cell of an arm that its baseline arm also has, setting the two side by side.
+    config:
+      meta:
+        export:
+          file: arm-comparison
+          split_by: arm
+          title: "The arm {arm} against {baseline_arm}"
+          note: Cells that both arms have. The change is the arm's center less the baseline's.
+          needs: second arm with cells in common with its baseline
+          order_by: [model_name, quantity_name]
+          columns:
+            - {header: "Model", cell: "{model_name}"}
+            - {header: "Quantity", cell: "{quantity_name}"}
+            - {header: "Baseline center", cell: "{baseline_center:.6g}"}
+            - {header: "Arm center", cell: "{center:.6g}"}
+            - {header: "Change", cell: "{center_change:.6g}"}
+            - {header: "Baseline 90% interval", cell: "[{baseline_p05:.6g}, {baseline_p95:.6g}]"}
+            - {header: "Arm 90% interval", cell: "[{pooled_p05:.6g}, {pooled_p95:.6g}]"}
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - name: baseline_arm
+        description: The arm that this one is compared with.
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: baseline_center, description: '{{ doc("baseline_center") }}'}
+      - {name: center, description: '{{ doc("center") }}'}
+      - {name: center_change, description: '{{ doc("center_change") }}'}
+      - {name: baseline_p05, description: '{{ doc("baseline_p05") }}'}
+      - {name: baseline_p95, description: '{{ doc("baseline_p95") }}'}
+      - {name: baseline_width_90, description: '{{ doc("baseline_width_90") }}'}
+      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
+      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+      - {name: width_90, description: '{{ doc("width_90") }}'}
+
+  - name: cell_standings
+    description: One row per cell of the main arm, placing it among the other models.
+    columns:
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - name: center_rank
+        description: The rank of the model's center among the models; 1 is highest, and ties share.
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - name: offset_to_width
+        description: >-
+          The center less the median of all models' centers, over their mean 90% width; null if that
+          is zero.
+      - name: change_from_predecessor
+        description: The center less that of the model's predecessor; null if it has none there.
+
+  - name: facts
+    description: One row per named headline figure, for a manuscript to cite.
+    config:
+      meta:
+        export:
+          file: facts
+          title: Headline figures
+          note: The same values are in _variables.yml for Quarto, and in facts-macros.tex.
+          as_variables: true
+          order_by: [fact_order]
+          columns:
+            - {header: "Fact", cell: "{fact_id}"}
+            - {header: "Value", cell: "{value:{number_format}}", missing: "{text_value}"}
+            - {header: "Meaning", cell: "{fact_name}"}
+    columns:
+      - {name: fact_id, description: '{{ doc("fact_id") }}'}
+      - name: fact_kind
+        description: The kind of fact, from the seed fact_kinds.
+      - {name: fact_name, description: '{{ doc("fact_name") }}'}
+      - {name: fact_order, description: '{{ doc("fact_order") }}'}
+      - name: text_value
+        description: The fact, where it is a name; null where it is a number.
+      - name: value
+        description: The fact, where it is a number; null where it is a name.
+      - name: number_format
+        description: The Python format in which the value is printed; null for a name.
+
+  - name: paper_quantity_disagreement
+    description: One row per headline quantity, giving how far the models' centers lie apart.
+    config:
+      meta:
+        export: &disagreement
+          table: A6
+          file: quantity-disagreement
+          title: Disagreement on the headline quantities
+          note: >-
+            The gap between the lowest and the highest center, beside the width that the models
+            themselves state. A tie goes to the first model in the registry.
+          order_by: [-spread:r3, quantity_name]
+          columns:
+            - {header: "Quantity", cell: "{quantity_name}"}
+            - {header: "Lowest model", cell: "{lowest_model_name}"}
+            - {header: "Lowest center", cell: "{lowest_center:r3}"}
+            - {header: "Highest model", cell: "{highest_model_name}"}
+            - {header: "Highest center", cell: "{highest_center:r3}"}
+            - {header: "Spread", cell: "{spread:r3}"}
+            - {header: "Mean pooled 90% width", cell: "{mean_width_90:r3}"}
+            - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
+    columns: &disagreement_columns
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
+      - {name: lowest_model_name, description: '{{ doc("lowest_model_name") }}'}
+      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - {name: highest_model_name, description: '{{ doc("highest_model_name") }}'}
+      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - {name: spread, description: '{{ doc("spread") }}'}
+      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
+      - {name: spread_to_width, description: '{{ doc("spread_to_width") }}'}
+
+  # Of the paper tier, and described here to share its sibling's layout.
+  - name: paper_quantity_disagreement_simulation
+    description: One row per simulation setting, giving how far the models' centers lie apart.
+    config:
+      meta:
+        export:
+          <<: *disagreement
+          table: A11
+          file: quantity-disagreement-simulation
+          title: Disagreement on the simulation settings
+          needs: answers in the set simulation
+    columns: *disagreement_columns

@@ -1,0 +1,153 @@
+models:
+  - name: specification_curves
+    description: One row per finding and specification, with what the finding becomes there.
+    columns:
+      - {name: fact_id, description: '{{ doc("fact_id") }}'}
+      - {name: fact_name, description: '{{ doc("fact_name") }}'}
+      - {name: fact_order, description: '{{ doc("fact_order") }}'}
+      - {name: finding, description: '{{ doc("finding") }}'}
+      - name: spec_id
+        description: The specification's id in the seed specifications.
+      - name: numbers
+        description: Whether runs' numbers are as recorded or reread from the text.
+      - name: tail_rule
+        description: >-
+          How a run's tails are shaped: support, quarter_gap or normal.
+      - name: center_rule
+        description: >-
+          What the center is: the mean or median of points, or the mixture_median.
+      - name: value
+        description: The fact's value. Where it names a model, that model's mean rank or rate.
+      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: verdict
+        description: The fact's verdict under this specification.
+      - name: holds
+        description: Whether the verdict is the same as the finding.
+
+  - name: robustness
+    description: One row per finding, summarising it over the grid of specifications.
+    config:
+      meta:
+        export:
+          file: robustness
+          title: The findings under other reasonable choices
+          note: >-
+            The analysis is redone with other tails and other centers{has_two_readings:?, and with
+            the numbers both as recorded and as read again}. Where a finding names a model, the value is the winning mean rank or
+            rate.
+          order_by: [fact_order]
+          columns:
+            - {header: "Fact", cell: "{fact_name}"}
+            - {header: "Finding", cell: "{finding}"}
+            - {header: "Holds in", cell: "{holding_share!p:.0f}%"}
+            - {header: "Specifications", cell: "{n_specifications}"}
+            - {header: "Range of values", cell: "[{lowest_value:.3g}, {highest_value:.3g}]"}
+            - {header: "Range of p", cell: "[{lowest_p_value:.3f}, {highest_p_value:.3f}]"}
+            - {header: "Otherwise", cell: "{other_verdicts}"}
+    columns:
+      - {name: fact_id, description: '{{ doc("fact_id") }}'}
+      - {name: fact_name, description: '{{ doc("fact_name") }}'}
+      - {name: fact_order, description: '{{ doc("fact_order") }}'}
+      - {name: finding, description: '{{ doc("finding") }}'}
+      - name: n_specifications
+        description: The number of specifications in which the fact exists.
+      - name: holding_share
+        description: The fraction of specifications in which the finding holds.
+      - name: lowest_value
+        description: The fact's lowest value in any specification.
+      - name: highest_value
+        description: The fact's highest value in any specification.
+      - name: lowest_p_value
+        description: The lowest p-value in any specification; null if the finding is no test.
+      - name: highest_p_value
+        description: The highest p-value in any specification; null if the finding is no test.
+      - name: other_verdicts
+        description: What is found where the finding does not hold; null if it always does.
+
+  - name: ranks_left_out
+    description: One row per set, measure, omitted quantity and model, with its place on the rest.
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - {name: measure, description: '{{ doc("measure") }}'}
+      - name: omitted_quantity_id
+        description: The quantity that is left out.
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - name: mean_rank
+        description: The model's mean rank over the other quantities.
+      - {name: place, description: '{{ doc("place") }}'}
+
+  - name: rank_intervals
+    description: >-
+      One row per set, measure and model, with how far its place depends on the choice of
+      quantities.
+    config:
+      meta:
+        export:
+          file: rank-intervals
+          title: Places under other choices of quantities
+          note: >-
+            A place is the rank of a model's mean rank; 1 is the largest or the narrowest. The
+            interval is from 1,000 seeded resamples of the set's quantities.
+          order_by: [set_id, measure, place, model_name]
+          columns:
+            - {header: "Set", cell: "{set_id}"}
+            - {header: "Measure", cell: "{measure}"}
+            - {header: "Model", cell: "{model_name}"}
+            - {header: "Place", cell: "{place:g}"}
+            - {header: "Leaving one out", cell: "[{best_left_out_place:g}, {worst_left_out_place:g}]"}
+            - {header: "Resampled 90% interval", cell: "[{place_p05:g}, {place_p95:g}]"}
+    columns:
+      - {name: set_id, description: '{{ doc("set_id") }}'}
+      - {name: measure, description: '{{ doc("measure") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+      - {name: place, description: '{{ doc("place") }}'}
+      - name: best_left_out_place
+        description: The best place with one quantity left out; null for a single quantity.
+      - name: worst_left_out_place
+        description: The worst place with one quantity left out; null for a single quantity.
+      - name: place_p05
+        description: The 5% quantile of the place over resamples of the quantities.
+      - name: place_p95
+        description: The 95% quantile of the place over resamples of the quantities.
+
+  - name: claim_checks
+    description: One row per statement in claims.csv, beside its value under each reading.
+    config:
+      meta:
+        export:
+          file: claims
+          title: Stated figures against the answers
+          needs: claims.csv
+          note: A figure holds if the value rounds to it. A change may be as small as a last digit.
+          order_by: [claim_order]
+          columns:
+            - {header: "Claim", cell: "{claim_id}"}
+            - {header: "Section", cell: "{section}"}
+            - {header: "Statement", cell: "{statement}"}
+            - {header: "Stated", cell: "{stated}"}
+            - {header: "Published", cell: "{published}"}
+            - {header: "Corrected", cell: "{corrected}"}
+            - {header: "Verdict", cell: "{claim_verdict}"}
+    columns:
+      - name: claim_id
+        description: The claim's id in claims.csv.
+      - name: claim_order
+        description: The claim's position in claims.csv.
+      - name: section
+        description: Where the claim is made; null if not stated.
+      - name: statement
+        description: The claim, in words; null if not stated.
+      - {name: fact_id, description: '{{ doc("fact_id") }}'}
+      - name: stated
+        description: The value that is claimed, as text.
+      - name: published
+        description: >-
+          The fact under the published reading, printed like the stated value; null if there is
+          none.
+      - name: corrected
+        description: >-
+          The fact under the corrected reading, printed like the stated value; null if there is
+          none.
+      - name: claim_verdict
+        description: Under which readings the stated value is found.

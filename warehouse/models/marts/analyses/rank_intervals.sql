@@ -1,0 +1,40 @@
+with indexed as (
+    select
+        sets.set_id,
+        cells.model_id,
+        dense_rank() over (partition by sets.set_id order by cells.model_id) as model_number,
+        dense_rank() over (partition by sets.set_id order by cells.quantity_id) as quantity_number,
+        unnest(['magnitude', 'width']) as measure,
+        unnest([cells.magnitude_rank, cells.width_rank]) as cell_rank
+    from {{ ref('int_cells_ranked') }} as cells
+    inner join {{ ref('int_sets_listed') }} as sets using (quantity_id)
+    where cells.is_chosen and cells.arm = {{ lead_arm() }}
+),
+
+resampled as materialized (
+    select
+        set_id,
+        measure,
+        unnest(list(distinct model_id order by model_id)) as model_id,
+        unnest(resample_places(
+            list(model_number), list(quantity_number), list(cell_rank),
+            1000, {{ var('resampling_seed') }}
+        )) as ends
+    from indexed
+    group by set_id, measure
+)
+
+select
+    set_id,
+    measure,
+    model_id,
+    models.model_name,
+    any_value(varied.place) filter (where varied.omitted_quantity_id is null) as place,
+    min(varied.place) filter (where varied.omitted_quantity_id is not null) as best_left_out_place,
+    max(varied.place) filter (where varied.omitted_quantity_id is not null) as worst_left_out_place,
+    resampled.ends[1] as place_p05,
+    resampled.ends[2] as place_p95
+from {{ ref('int_ranks_varied') }} as varied
+inner join resampled using (set_id, measure, model_id)
+inner join {{ ref('panel_models') }} as models using (model_id)
+group by all

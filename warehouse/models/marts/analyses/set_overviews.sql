@@ -1,0 +1,15 @@
+select
+    sets.set_id,
+    sets.model_id,
+    models.model_name,
+    models.organization,
+    sets.n_cells,
+    sets.mean_magnitude_rank,
+    sets.mean_width_rank,
+    sets.mean_magnitude,
+    sets.mean_width_90,
+    sets.success_rate,
+    sets.cost_per_run_usd
+from {{ ref('int_sets_ranked') }} as sets
+inner join {{ ref('panel_models') }} as models using (model_id)
+where sets.is_chosen and sets.arm = {{ lead_arm() }}

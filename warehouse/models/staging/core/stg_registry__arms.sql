@@ -1,0 +1,5 @@
+select
+    * exclude (baseline, models, quantities),
+    case when arm != {{ main_arm() }} then nullif(baseline, 'none') end as baseline_arm,
+    clarification is not null as has_clarification
+from {{ ref('arms') }}

@@ -1,0 +1,40 @@
+"""The files of the dbt project that builds a study, and a hash of the code behind a build."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import duckdb
+
+from warehouse.study import PACKAGE, SEEDED, Study
+
+_ROOT_FILES = ("dbt_project.yml", "profiles.yml", "selectors.yml")
+_REGISTRY_SEEDS = {f"warehouse/seeds/{kind.registry}.csv" for kind in SEEDED}
+# dbt needs a file for each seed. These seeds get their rows from `warehouse.seeding`.
+_STAND_IN = b"the_rows_come_from_the_study\n"
+
+
+def project_files(study: Study) -> dict[str, bytes]:
+    """Return each file's content by its path in the project. Only own dbt files vary by study."""
+    files = {path: file.read_bytes() for path, file in _sources(study)}
+    return dict(sorted((files | dict.fromkeys(_REGISTRY_SEEDS, _STAND_IN)).items()))
+
+
+def _sources(study: Study) -> Iterator[tuple[str, Path]]:
+    source = study.folder / "warehouse" if study.is_checkout else PACKAGE
+    for name in _ROOT_FILES:  # a wheel holds these inside the package
+        yield name, (source if (source / name).exists() else source.parent) / name
+    folders = {part: source / part for part in ("macros", "models", "seeds", "tests")}
+    folders |= {f"{folder.name}/own": folder for folder in study.own_dbt_folders}
+    for place, folder in folders.items():
+        for file in filter(Path.is_file, folder.rglob("*")):
+            yield f"warehouse/{place}/{file.relative_to(folder).as_posix()}", file
+
+
+def code_hash(study: Study) -> str:
+    """Identify the SQL and the Python that make the marts, so that any upgrade shows."""
+    digest = hashlib.sha256(repr((duckdb.__version__, project_files(study))).encode())
+    for package in (PACKAGE, PACKAGE.with_name("udfs")):
+        for file in sorted(package.glob("*.py")):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,39 @@
+"""Give dbt a study's registries as typed tables, read and validated as every command reads them.
+
+A registry's columns and their types are those of its class in `warehouse.registries`.
+"""
+
+from typing import Any
+
+import pyarrow as pa
+
+from warehouse.registries import Entry, Settings, field_types
+from warehouse.study import SEEDED, Study
+
+_KINDS = {kind.registry: kind for kind in SEEDED}
+_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32(), float: pa.float64()}
+
+
+def seed_table(study: Study, name: str, fingerprint: str) -> pa.Table:
+    kind = _KINDS[name]
+    if kind is not Settings:
+        return _table(kind, study.entries(kind))
+    table = _table(Settings, [study.settings])
+    derived = {
+        "is_paper": study.is_paper,
+        "has_paper_quantities": study.has_paper_quantities,
+        "fingerprint": fingerprint,
+    }
+    for column, value in derived.items():
+        table = table.append_column(column, pa.array([value]))
+    return table
+
+
+def _table(kind: type[Entry], entries: list[Any]) -> pa.Table:
+    schema = pa.schema((name, _type(kind, name)) for name in kind.model_fields)
+    return pa.Table.from_pylist([vars(entry) for entry in entries], schema)
+
+
+def _type(kind: type[Entry], column: str) -> pa.DataType:
+    types = field_types(kind, column)
+    return next((arrow for python, arrow in _TYPES.items() if python in types), pa.string())
