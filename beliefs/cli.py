@@ -1,6 +1,7 @@
 """The `beliefs` command. Each subcommand imports what it needs when it runs."""
 
 import errno
+import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,9 @@ class _Group(click.Group):
 @click.version_option(package_name="beliefs")
 def main() -> None:
     """Ask language models what they believe about uncertain numbers."""
+    for stream in (sys.stdout, sys.stderr):  # Windows would redirect in its legacy code page
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 for command in (diff, elicit, import_, init, priors, report, show, sql, status):

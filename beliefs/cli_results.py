@@ -60,7 +60,7 @@ def show(
     quantity: str, model: str | None, where: str | None, arm: str, weights: str, folder: Path
 ) -> None:
     """Plot each model's belief about a quantity. Part of a name will do."""
-    from beliefs.marts import Panel
+    from beliefs.panel import Panel
     from beliefs.show import show
     from warehouse.study import Study
 
@@ -130,7 +130,7 @@ def priors(
     folder: Path,
 ) -> None:
     """Write pooled medians or draws for a simulator."""
-    from beliefs.marts import Panel
+    from beliefs.panel import Panel
     from beliefs.priors import Request, priors
     from warehouse.study import Study
 

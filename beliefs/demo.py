@@ -11,7 +11,7 @@ from beliefs import simulation
 from beliefs.report.site import write_report
 from beliefs.simulation import Design
 from ingest import prompts
-from ingest.importer import import_paths
+from ingest.importer import Options, import_paths
 from warehouse.build import build
 from warehouse.errors import StudyError
 from warehouse.registries import (
@@ -24,7 +24,8 @@ from warehouse.registries import (
     Settings,
     split_list,
 )
-from warehouse.study import Study, paper_registry, write_registry
+from warehouse.registry_files import write_registry
+from warehouse.study import Study, paper_registry
 
 _MODELS_IN_SIDE_ARMS = {"mechanism": 1, "original-wording": 3, "tools": 3, "pilot": 1, "probe": 1}
 
@@ -34,7 +35,7 @@ def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
     say(f"Simulating {design.n_models} fictional models. Every answer is synthetic.")
     results = write_demo(folder, design)
     study = Study.open(folder)
-    import_paths(study, [results], say)
+    import_paths(study, [results], say, Options())
     say("Building with dbt...")
     build(study)
     say(f"Wrote the report: {write_report(study).resolve()}")

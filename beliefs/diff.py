@@ -11,7 +11,7 @@ from pathlib import Path
 
 from warehouse.errors import StudyError
 from warehouse.export import INDEX, read_index
-from warehouse.sheets import read_text
+from warehouse.texts import read_text
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _NUMBER = re.compile(r"[-+]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d{1,3})?")

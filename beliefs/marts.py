@@ -1,74 +1,93 @@
-"""Open a study's marts for reading, and select runs from them."""
+"""Open a study's marts for reading, and say so if they are older than the study."""
 
 import contextlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+import os
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 import duckdb
 
 from ingest.opening import open_store
-from warehouse.database import DatabaseBusyError, connect
+from warehouse import builds
+from warehouse.database import DatabaseBusyError, connect, has_table
 from warehouse.errors import StudyError
-from warehouse.options import MAIN_ARM
+from warehouse.project import code_hash
 from warehouse.study import Study
+from warehouse.terminal import some, warn
 
 Connection = duckdb.DuckDBPyConnection
+CORE = ("study", "runs", "cells", "panel_models", "panel_quantities", "data_issues")
 
 
 def check_database(study: Study) -> None:
-    """Make sure that there is a database, and load any spooled replies if it is free."""
-    if any(study.spool.glob("*.spool")):
+    """Make sure that there is a database, and load what its spool holds if it is free."""
+    if any(study.spool.rglob("*.*")) and os.access(study.folder, os.W_OK):
         with contextlib.suppress(DatabaseBusyError), open_store(study.database, wait=False):
             pass
     if not study.database.exists():
         raise StudyError(
-            "The study has no database yet. Fill it with `beliefs elicit`, `beliefs import` or "
-            "`beliefs reproduce`, and run `beliefs build`."
+            "The study has no database yet. Fill it with `beliefs elicit` or `beliefs import`, "
+            "and run `beliefs build`."
         )
 
 
 @contextlib.contextmanager
-def open_marts(study: Study) -> Iterator[Connection]:
+def open_marts(
+    study: Study, needed: Sequence[str] | None = CORE, say: Callable[[str], None] = warn
+) -> Iterator[Connection]:
+    """Open the database read-only. `needed` names the marts that will be read; None is all."""
     check_database(study)
+    _upgrade(study)
     with connect(study.database, read_only=True) as connection:
+        if warning := staleness(study, connection, needed):
+            say(warning)
         try:
             yield connection
         except duckdb.CatalogException as error:
             cause = str(error).splitlines()[0]
-            raise StudyError(f"The marts are not built. Run `beliefs build`. ({cause})") from None
+            raise StudyError(f"The marts are not built. Run {_build(study)}. ({cause})") from None
 
 
-@dataclass(frozen=True)
-class Panel:
-    """Whose runs to pool. `where` is the user's own SQL, on columns of runs and panel_models."""
+def _upgrade(study: Study) -> None:
+    """The marts of format 1 lack columns that are read now. Make them again, as they were read."""
+    with connect(study.database, read_only=True) as connection:
+        if has_table(connection, "builds", "models") or not has_table(connection, "main", "study"):
+            return
+        [(reading,)] = connection.sql("select reading from study").fetchall()
+    from warehouse.build import build
 
-    arm: str = MAIN_ARM
-    where: str | None = None
-    weights: str = "equal"
+    warn("an earlier release built this study. Building it once with this one...")
+    build(Study.open(study.folder), reading, is_quiet=True)
 
-    def select(self, connection: Connection) -> None:
-        """Make the table `selected`, in which a model's weight is shared among its usable runs."""
-        weight = "1"
-        if self.weights != "equal":
-            column = f"{self.weights}_weight"
-            known = f"from expert_weights where is_headline and {column} is not null"
-            if not connection.sql(known).fetchall():
-                raise StudyError(
-                    f"--weights {self.weights} needs answers on quantities of the headline set "
-                    "that have a true_value. Add some to quantities.csv, elicit and build."
-                )
-            weight = f"coalesce((select {column} {known} and model_id = chosen.model_id), 0)"
-        runs = connection.sql("from runs inner join panel_models using (model_id)")
-        try:
-            connection.register("chosen", runs.filter(self.where or "true"))
-            connection.execute(
-                "create temp table selected as select * exclude (response_text), "
-                f"{weight} / count(knots) over (partition by model_id, quantity_id) as weight "
-                "from chosen where arm = ?",
-                [self.arm],
-            )
-        except (duckdb.ProgrammingError, duckdb.DataError) as error:
-            raise StudyError(
-                f"--where: {str(error).splitlines()[0]} It may use the columns of runs and "
-                "panel_models, as in --where \"is_frontier and country = 'US'\"."
-            ) from None
+
+def staleness(study: Study, connection: Connection, needed: Sequence[str] | None) -> str | None:
+    """Say why the marts may not be true of the study as it now is."""
+    built = builds.built_from(connection, "is_mart")
+    if not built:
+        is_old = has_table(connection, "main", "study")
+        return f"an earlier release built these results. Run {_build(study)}." if is_old else None
+    try:  # a database that is sent alone has no files to be older than
+        now = builds.fingerprint(study, connection) if study.exists else None
+    except StudyError as error:
+        return f"the study's files were edited after the last build, and now fail: {error.message}"
+    core, fix = built["study"], f"Run {_build(study)}."
+    if any(study.spool.glob("*.spool")):
+        return f"newer answers are on their way, and are not in these results. {fix}"
+    if core is None:
+        return f"the last build did not finish, so these results may be old or mixed. {fix}"
+    if now not in (None, core.fingerprint):
+        return (
+            "the answers or the study's files have changed since the last good build, so these "
+            f"results are out of date. {fix}"
+        )
+    if older := [name for name in needed or built if built.get(name) != core]:
+        return f"the last build left out {', '.join(some(older, 3))}, which may be old. {fix}"
+    if now and core.code_hash != code_hash(study):
+        return f"these results were built by another release, or from other dbt files. {fix}"
+    return None
+
+
+def _build(study: Study) -> str:
+    place = ["--study", str(study.folder)] * (study.folder != Path())
+    return f"`{shlex.join(['beliefs', 'build', *place])}`"

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from beliefs.marts import Connection, Panel, open_marts
+from beliefs.marts import Connection, open_marts
+from beliefs.panel import Panel
 from udfs.mixture import Floats, mixture_quantiles_by_weight
 from warehouse.database import fetch
 from warehouse.errors import StudyError
@@ -42,7 +43,7 @@ class Request:
 def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], None]) -> str:
     """Return the file's text, and pass on what its user should know."""
     values: list[tuple[dict[str, Any], list[float]]] = []
-    with open_marts(study) as connection:
+    with open_marts(study, panel.marts) as connection:
         [about] = fetch(connection, "from study")
         panel.select(connection)
         reading = f" in the {about['reading']} reading" * about["has_two_readings"]

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import subprocess
 import sys
 from decimal import Decimal
@@ -10,19 +11,21 @@ from typing import Any
 
 import duckdb
 
-from beliefs.marts import check_database
+from beliefs.marts import CORE, check_database, staleness
+from warehouse.builds import built_from
 from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.formats import to_csv
 from warehouse.layouts import Text
 from warehouse.study import Study
-from warehouse.terminal import table
+from warehouse.terminal import table, warn
 
 
 def open_shell(study: Study) -> int:
     """Run the shell, read-only so that no slip can change the raw tables; return its status."""
     check_database(study)
-    connect(study.database, read_only=True).close()
+    with connect(study.database, read_only=True) as connection:
+        _warn_if_stale(study, connection, None)
     command = [sys.executable, "-P", "-m", "duckdb_cli", "-readonly", str(study.database.resolve())]
     if os.name == "posix":  # so that Ctrl-C is the shell's alone
         os.execv(command[0], command)
@@ -32,6 +35,7 @@ def open_shell(study: Study) -> int:
 def run_query(study: Study, sql: str, output_format: str) -> str:
     check_database(study)
     with connect(study.database, read_only=True) as connection:
+        _warn_if_stale(study, connection, sql)
         try:
             result = connection.execute(sql)
             header = [column[0] for column in result.description or []] if result else []
@@ -46,6 +50,14 @@ def run_query(study: Study, sql: str, output_format: str) -> str:
     if output_format == "csv":
         return to_csv([list(map(Text, header)), *cells]).removesuffix("\n")
     return table(header, cells)
+
+
+def _warn_if_stale(study: Study, connection: duckdb.DuckDBPyConnection, sql: str | None) -> None:
+    """After a quick build, a query is warned only of the older marts that it names."""
+    words = set(re.findall(r"\w+", (sql or "").lower()))
+    named = [name for name in built_from(connection, "is_mart") if name in words]
+    if warning := staleness(study, connection, None if sql is None else [*CORE, *named]):
+        warn(warning)
 
 
 def _cell(value: Any, output_format: str) -> str:

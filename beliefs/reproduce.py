@@ -7,7 +7,7 @@ from beliefs.published import Comparison, compare_with_published, numbered_files
 from beliefs.report.site import write_report
 from ingest import archive
 from ingest.fetch import fetch_archive
-from ingest.importer import import_paths
+from ingest.importer import Options, import_paths
 from warehouse.build import build
 from warehouse.errors import StudyError
 from warehouse.study import Study
@@ -26,7 +26,7 @@ def reproduce(
     copy = copy or fetch_archive(repository or archive.REPOSITORY, say)
     files = archive.raw_files(copy)
     study = Study.open(folder) if Study(folder).exists else Study.copy_paper(folder)
-    import_paths(study, files, say)
+    import_paths(study, files, say, Options())
     say("Building with dbt...")
     build(study, reading)
     say(f"Wrote the report: {write_report(study).resolve()}")

@@ -4,7 +4,8 @@ import shutil
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from beliefs.marts import Connection, Panel, open_marts
+from beliefs.marts import Connection, open_marts
+from beliefs.panel import Panel
 from udfs.answers import QUANTILE_KEYS
 from warehouse.database import fetch
 from warehouse.errors import StudyError
@@ -30,7 +31,7 @@ _ROWS = f"""
 
 
 def show(study: Study, quantity: str, model: str | None, panel: Panel) -> str:
-    with open_marts(study) as connection:
+    with open_marts(study, panel.marts) as connection:
         [about] = fetch(connection, "from study")
         found = _find(connection, "quantity", quantity)
         panel.select(connection)
@@ -42,11 +43,27 @@ def show(study: Study, quantity: str, model: str | None, panel: Panel) -> str:
             lines = list(_strips(connection, found["quantity_id"], panel))
         else:
             lines = list(_runs(connection, found["quantity_id"], _find(connection, "model", model)))
+        cautions = list(_cautions(connection, found["quantity_id"], panel.arm))
     if not lines:
         raise StudyError(
             f"No runs match for {found['quantity_id']}. Check --arm, --where and --weights."
         )
-    return plain("\n".join([heading + synthetic, "", *lines]))
+    return plain("\n".join([" ".join(heading.split()) + synthetic, "", *lines, *cautions]))
+
+
+def _cautions(connection: Connection, quantity_id: str, arm: str) -> Iterator[str]:
+    """State the data issues of the plotted runs that the study has not accepted."""
+    query = """
+        select issue, count(*) as n, min(concat(model_id || ': ', detail)) as example
+        from data_issues
+        where not is_accepted and coalesce(arm, $2) = $2 and coalesce(quantity_id, $1) = $1
+            and coalesce(model_id, quantity_id) is not null
+            and (model_id is null or model_id in (select model_id from selected))
+        group by issue order by issue
+    """
+    for row in fetch(connection, query, quantity_id, arm):
+        more = f" (and {row['n'] - 1:,} more like it in data_issues)" * (row["n"] > 1)
+        yield f"Caution, {row['issue']}: {row['example']}{more}"
 
 
 def _find(connection: Connection, kind: str, text: str) -> dict[str, Any]:
@@ -78,7 +95,7 @@ def _strips(connection: Connection, quantity_id: str, panel: Panel) -> Iterator[
     pool = f"Pool of {len(rows) - 1}" + f", {panel.weights} weights" * (panel.weights != "equal")
     cells = [
         [
-            row["model_name"] or pool,
+            " ".join((row["model_name"] or pool).split()),
             row["n_runs"],
             f"{row['center']:.4g}",
             "[{0:.4g}, {3:.4g}]".format(*row["ends"]),

@@ -1,16 +1,30 @@
 """The commands that put answers into a study. Each imports what it needs when it runs."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from warehouse.options import MAIN_ARM, study_option
 
+if TYPE_CHECKING:
+    from warehouse.study import Study
+
 
 @click.command("import")
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--arm", metavar="NAME", help="The arm to import into. [default: from the folder]")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="OURS=THEIRS",
+    help="Map a table's heading, as in model_id=respondent or quantity_id=place+horizon.",
+)
 @click.option("--retract", metavar="SOURCE", help="Exclude an earlier import: its path or number.")
+@click.option("--restore", metavar="SOURCE", help="Undo a retraction: its path or number.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before retracting paid answers.")
 @click.option("--register", is_flag=True, help="Add unknown models and quantities to the study.")
 @click.option(
     "--microdata",
@@ -22,30 +36,54 @@ from warehouse.options import MAIN_ARM, study_option
 def import_(
     paths: tuple[Path, ...],
     arm: str | None,
+    columns: tuple[str, ...],
     retract: str | None,
+    restore: str | None,
+    yes: bool,
     register: bool,
     microdata: Path | None,
     folder: Path,
 ) -> None:
-    """Import result folders, JSON Lines files, or CSV or Parquet tables of quantiles."""
-    from ingest import importer, store
+    """Import tables of quantiles, result folders, a hub, or a colleague's copy of the study."""
+    from ingest import importer
     from ingest.microdata import import_microdata
-    from ingest.opening import open_store
     from warehouse.study import Study
 
-    if not paths and retract is None and microdata is None:
-        raise click.UsageError("Give a path to import, --microdata FILE or --retract SOURCE.")
-    study = (
-        Study.start_empty(folder) if register and not Study(folder).exists else Study.open(folder)
-    )
-    if retract is not None:
-        with open_store(study.database) as connection:
-            for source in store.retract(connection, retract):
-                click.echo(f"Retracted {source}")
-    if microdata:
-        click.echo(import_microdata(study, microdata))
-    if paths:
-        importer.import_paths(study, paths, click.echo, arm, register)
+    if not paths and retract is None and restore is None and microdata is None:
+        raise click.UsageError("Give a path to import, or --microdata, --retract or --restore.")
+    if not register and not Study(folder).exists:
+        Study.open(folder)  # to say so, before the lock leaves a folder behind
+    with Study(folder).lock("import"):
+        is_new = register and not Study(folder).exists
+        study = Study.start_empty(folder) if is_new else Study.open(folder)
+        if retract is not None:
+            _decide(study, "retract", retract, yes)
+        if restore is not None:
+            _decide(study, "restore", restore, yes)
+        if microdata:
+            click.echo(import_microdata(study, microdata))
+        if paths:
+            importer.import_paths(
+                study, paths, click.echo, importer.Options(arm, register, columns)
+            )
+
+
+def _decide(study: "Study", action: str, source: str, yes: bool) -> None:
+    from ingest import retractions
+    from ingest.opening import open_store
+
+    with open_store(study.database) as connection:
+        imports = retractions.find(connection, source, is_active=action == "retract")
+        if action == "retract" and (n_paid := retractions.count_paid(connection, imports)):
+            click.echo(
+                f"This withdraws {n_paid:,} paid answers, which `beliefs elicit` would buy again. "
+                "--restore brings them back."
+            )
+            if not yes and sys.stdin.isatty():
+                click.confirm("Retract them?", abort=True)
+        retractions.decide(connection, study, imports, action)
+    for name in dict.fromkeys(each.source for each in imports):
+        click.echo(f"{action.capitalize().removesuffix('e')}ed {name}")
 
 
 @click.command()

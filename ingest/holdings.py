@@ -1,42 +1,51 @@
-"""What a study holds already, read from its raw tables and its spool.
+"""What a study holds already, read from its raw tables, under the ids that it now uses.
 
-Planning must not wait for a build, nor for a shell to close, so this reads no mart, and works on a
-copy of the database when the file is locked.
+Planning must not wait for a build, so this reads no mart.
 """
 
+import itertools
 import json
-import shutil
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
-from ingest import spool
-from ingest.loader import load
-from ingest.opening import open_store
+from ingest.elicit.dialects import reported_cost
+from ingest.opening import open_current
 from ingest.store import Connection
-from udfs.answers import parse_answer
-from warehouse.database import DatabaseBusyError
-from warehouse.study import Study
+from udfs.answers import parse_reply
+from udfs.levels import STANDARD_LEVELS
+from udfs.protocols import Protocol, Request, read_request
+from warehouse.registries import Arm, Renamable
+from warehouse.study import RENAMABLE, Study
+from warehouse.terminal import some
 
 _ACTIVE = "inner join raw.active_imports using (import_id)"
 
 
 @dataclass
 class HeldCell:
-    """A cell's slots, by run index."""
+    """A cell's slots, by run index, and how its usable answers were asked for."""
 
     usable: set[int] = field(default_factory=set)
     tried: set[int] = field(default_factory=set)
     imported: set[int] = field(default_factory=set)
+    n_displaced: int = 0  # usable answers to a slot that another copy of the study had filled
     prompt_hash: str | None = None
+    protocols: set[Protocol] = field(default_factory=set)
+    token_limits: set[int] = field(default_factory=set)
 
     def lacking(self, n_runs: int) -> list[int]:
         first = 0 if 0 in self.imported else 1
         empty = [index for index in range(first, first + n_runs) if index not in self.usable]
         return empty[: max(n_runs - len(self.usable), 0)]
+
+    def seat_displaced(self) -> None:
+        """Give them the lowest slots that were never tried, as `int_attempts_parsed` does."""
+        free = (index for index in itertools.count(1) if index not in self.tried)
+        seats = list(itertools.islice(free, self.n_displaced))
+        self.usable.update(seats)
+        self.tried.update(seats)
 
 
 @dataclass
@@ -44,6 +53,7 @@ class Usage:
     """A model's requests so far. The tokens are of those that reported them."""
 
     known_cost_usd: float = 0
+    dearest_usd: float = 0  # of one answer
     n_priced: int = 0
     n_unpriced: int = 0
     n_answers: int = 0
@@ -61,6 +71,18 @@ class Holdings:
     def cell(self, arm: str, model_id: str, quantity_id: str) -> HeldCell:
         return self.cells.setdefault((arm, quantity_id), {}).setdefault(model_id, HeldCell())
 
+    def tried_cells(self) -> Iterator[tuple[tuple[str, str, str], HeldCell]]:
+        for (arm, quantity_id), cells in self.cells.items():
+            for model_id, cell in cells.items():
+                if cell.tried:
+                    yield (arm, model_id, quantity_id), cell
+
+    def usage_of(self, model_id: str, arm: str) -> Usage:
+        """Return the model's usage in this arm, or else in the arm where most of it is known."""
+        others = [usage for (_, key), usage in self.usage.items() if key == model_id]
+        own = self.usage[arm, model_id]
+        return own if own.n_measured else max([own, *others], key=lambda each: each.n_measured)
+
     def wordings(self, arm: str, quantity_id: str, only_imported: bool = False) -> Counter[str]:
         """Count the models that answered each prompt."""
         return Counter(
@@ -70,74 +92,73 @@ class Holdings:
         )
 
 
-def read_holdings(study: Study) -> Holdings:
+def read_holdings(study: Study, connection: Connection | None = None) -> Holdings:
+    """Read the study's own database, or another's under this study's ids."""
+    if connection is None:
+        with open_current(study) as current:
+            return read_holdings(study, current)
     holdings = Holdings()
-    with _current(study) as connection:
-        _read_attempts(connection, holdings)
-        _read_requests(connection, holdings)
+    _read_attempts(study, connection, holdings, _read_requests(study, connection, holdings))
     return holdings
 
 
-@contextmanager
-def _current(study: Study) -> Iterator[Connection]:
-    # Read before the database is copied: another command may load and move them in between.
-    spooled = spool.read(study.spool)
-    try:
-        with open_store(study.database, wait=False) as connection:
-            yield connection
-    except DatabaseBusyError:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            open_store(_snapshot(study.database, Path(folder))) as connection,
-        ):
-            load(connection, spooled)
-            yield connection
+def describe_orphans(study: Study, holdings: Holdings) -> Iterator[str]:
+    """Name the ids that have answers and no row. An imported arm needs none."""
+    counts: dict[type[Renamable], Counter[str]] = defaultdict(Counter)
+    for key, cell in holdings.tried_cells():
+        for kind, name in zip(RENAMABLE, key, strict=True):
+            if name not in study.ids[kind] and not (kind is Arm and cell.imported):
+                counts[kind][name] += len(cell.usable)
+    for kind, orphans in counts.items():
+        listed = some([f"{name} ({n:,} answers)" for name, n in orphans.items()])
+        yield (
+            f"{study.path_of(kind).name} has no row for {', '.join(listed)}. If you renamed it, "
+            "put the old id in the new row's former_ids, or its answers will be bought again. To "
+            "leave it out, put the row back with is_excluded set to true."
+        )
 
 
-def _snapshot(database: Path, folder: Path) -> Path:
-    """Copy the file and its log, again if a checkpoint rewrote the file meanwhile."""
-    copy, log = folder / database.name, f"{database.name}.wal"
-    while True:
-        before = database.stat().st_mtime_ns
-        shutil.copyfile(database, copy)
-        try:
-            shutil.copyfile(database.with_name(log), folder / log)
-        except FileNotFoundError:
-            (folder / log).unlink(missing_ok=True)
-        if database.stat().st_mtime_ns == before:
-            return copy
-
-
-def _rows(connection: Connection, query: str) -> Iterator[tuple[str, ...]]:
+def _rows(connection: Connection, query: str) -> Iterator[tuple[Any, ...]]:
     result = connection.execute(query)
     while batch := result.fetchmany(2048):
         yield from batch
 
 
-def _read_attempts(connection: Connection, holdings: Holdings) -> None:
+def _read_attempts(
+    study: Study, connection: Connection, holdings: Holdings, requests: dict[str, Request]
+) -> None:
     slot = "arm, model_id, quantity_id, run_index"
     query = f"select {slot}, prompt_hash, is_answered, origin, record from raw.responses {_ACTIVE}"
     for *key, index, prompt_hash, is_answered, origin, record in _rows(connection, query):
-        cell, fields = holdings.cell(*key), json.loads(record)
-        cell.tried.add(int(index))
+        cell, fields = holdings.cell(*study.present_cell(*key)), json.loads(record)
+        cell.tried.add(index)
         if origin != "elicit":
-            cell.imported.add(int(index))
-        if parse_answer(fields.get("raw_response")).quantiles:
-            cell.usable.add(int(index))
+            cell.imported.add(index)
+        levels = fields.get("levels_ppm") or STANDARD_LEVELS
+        if parse_reply(fields.get("raw_response"), levels, fields.get("finish_reason")).quantiles:
+            cell.n_displaced += index in cell.usable
+            cell.usable.add(index)
+            if origin == "elicit" and (request := requests.get(fields["request_id"])):
+                cell.protocols.add(request.protocol)
+                cell.token_limits.update(filter(None, [request.max_tokens]))
         if is_answered and prompt_hash:
             cell.prompt_hash = prompt_hash
             holdings.prompts.setdefault(prompt_hash, fields["prompt"])
     query = f"select distinct {slot} from raw.failed_attempts {_ACTIVE} where run_index is not null"
     for *key, index in _rows(connection, query):
-        holdings.cell(*key).tried.add(int(index))
+        holdings.cell(*study.present_cell(*key)).tried.add(index)
+    for _, cell in holdings.tried_cells():
+        cell.seat_displaced()
 
 
-def _read_requests(connection: Connection, holdings: Holdings) -> None:
-    query = f"select arm, model_id, record from raw.requests {_ACTIVE}"
-    for arm, model_id, record in _rows(connection, query):
-        usage, fields = holdings.usage[arm, model_id], json.loads(record)
+def _read_requests(study: Study, connection: Connection, holdings: Holdings) -> dict[str, Request]:
+    """Total the usage, and return the requests that were elicited, by their ids."""
+    requests = {}
+    query = f"select arm, model_id, quantity_id, origin, record from raw.requests {_ACTIVE}"
+    for *key, origin, record in _rows(connection, query):
+        usage, fields = holdings.usage[study.present_cell(*key)[:2]], json.loads(record)
         cost = fields.get("estimated_total_cost_usd")
-        cost = (fields.get("usage") or {}).get("cost") if cost is None else cost
+        cost = reported_cost(fields.get("usage")) if cost is None else cost
         usage.known_cost_usd += cost or 0
         usage.n_priced += cost is not None
         usage.n_unpriced += cost is None and not fields.get("is_refused")
@@ -146,3 +167,8 @@ def _read_requests(connection: Connection, holdings: Holdings) -> None:
             usage.n_answers += fields.get("batch_size") or 1
             usage.n_prompt_tokens += fields.get("prompt_tokens") or 0
             usage.n_completion_tokens += fields["completion_tokens"]
+        if origin == "elicit":
+            requests[fields["request_id"]] = read_request(record)
+            each = (cost or 0) / (fields.get("batch_size") or 1)
+            usage.dearest_usd = max(usage.dearest_usd, each)
+    return requests

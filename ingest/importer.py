@@ -1,61 +1,95 @@
 """`beliefs import`: find the files, pick a reader for each, and load them together."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from ingest import archive
-from ingest.answers_table import read_answers
+from ingest import archive, hub, merging
+from ingest.answers_table import AnswersTable, Facts, read_headings, spellers_of
+from ingest.conflicts import refuse_conflicts
+from ingest.descriptions import note_descriptions
 from ingest.jsonl import read_jsonl, read_manifest
 from ingest.loader import Report, Source, load
 from ingest.opening import open_store
 from ingest.secrets import Masker
+from ingest.table_lines import survey, to_lines
 from warehouse.errors import StudyError
-from warehouse.registries import Model, Quantity, check_id
+from warehouse.registries import Model, Quantity, Renamable, check_id
+from warehouse.registry_files import amend_registry, to_cells
 from warehouse.study import Study
+from warehouse.terminal import some
+from warehouse.texts import WORKBOOKS
 
-_MOST_LISTED = 20
-_TABLES = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx", ".xls", ".ods")
+_TABLES = (".csv", ".tsv", ".txt", ".gz", ".parquet", *WORKBOOKS)
+Say = Callable[[str], None]
+NewIds = dict[type[Renamable], list[str]]
 
 
-def import_paths(
-    study: Study,
-    paths: Sequence[Path],
-    say: Callable[[str], None],
-    arm: str | None = None,
-    register: bool = False,
-) -> None:
-    """Import files and folders. Bad lines raise at the end, when the good ones are in."""
+@dataclass(frozen=True)
+class Options:
+    arm: str | None = None
+    register: bool = False
+    columns: Sequence[str] = ()  # each as OURS=THEIRS
+
+
+def import_paths(study: Study, paths: Sequence[Path], say: Say, options: Options) -> None:
+    """Import files, folders and copies of the study."""
+    copies = [p for p in paths if merging.is_study(p) and not p.samefile(study.folder)]
+    for copy in copies:
+        if options.arm or options.columns:
+            raise StudyError(f"{copy} is a study, to which --arm and --column do not apply.")
+        merging.merge(study, Study.open(copy), options.register, say)
+        study = Study(study.folder)  # its registries may have grown
+    if files := [path for path in paths if path not in copies]:
+        _import_files(study, files, say, options)
+
+
+def _import_files(study: Study, paths: Sequence[Path], say: Say, options: Options) -> None:
+    """Bad lines raise at the end, when the good ones are in."""
     try:
-        arm = arm if arm is None else check_id(arm.strip())
+        arm = options.arm if options.arm is None else check_id(options.arm.strip())
     except ValueError as error:
         raise StudyError(f"--arm {error}.") from None
-    masker = Masker(model.api_key_env for model in study.models.values())
-    sources = [_source(study, file, arm, masker, say) for path in paths for file in _files(path)]
-    for source in sources:
-        if source.origin == "table" and not register:
-            _check_registered(study, source)
+    masker, spellers, headings = (
+        Masker.of(study),
+        spellers_of(study),
+        read_headings(options.columns),
+    )
+    tables: list[AnswersTable] = []
+    sources = []
+    for path in paths:
+        if hub.is_hub(path):
+            tables += hub.read_hub(path, spellers, arm, say)
+            continue
+        for file in _files(path):
+            if file.suffix.lower() in _TABLES and file.name != archive.MANIFEST:
+                tables.append(AnswersTable(file, spellers, arm, headings))
+            else:
+                sources.append(_archive_source(study, file, arm, masker))
+    facts = _check_tables(study, tables, options.register, say)
+    sources += [Source(str(table.path), "table", to_lines(table, masker)) for table in tables]
 
     with open_store(study.database) as connection:
-        report = load(connection, sources)
-    say(_summary(report))
-    new = _unregistered(study, report.cells)
-    if register and any(new):
-        study.append(Model, [{"model_id": key, "litellm_model": "none"} for key in new[0]])
-        study.append(
-            Quantity, [{"quantity_id": k, "name": k, "definition": "none"} for k in new[1]]
-        )
-        say(f"Registered {len(new[0]):,} models and {len(new[1]):,} quantities.")
-    elif any(new):
-        say(f"Warning: {_describe(new)}. Add them before building, or import with --register.")
+        report = load(connection, sources, partial(refuse_conflicts, connection, study))
+        say(_summary(report))
+        new = _unregistered(study, report.cells)
+        if options.register:
+            _register(study, new, facts, say)
+        elif any(new.values()):
+            say(f"Warning: {_describe(new)}. Add them before building, or import with --register.")
+        note_descriptions(connection, Study(study.folder))
     if bad := report.bad_lines:
         heading = (
             f"{len(bad):,} bad line(s), kept in raw.rejected_lines. The good lines are loaded; "
             "mend these and import the file again."
         )
-        raise StudyError("\n  ".join([heading, *_some(bad)]))
+        raise StudyError("\n  ".join([heading, *some(bad)]))
 
 
 def _files(path: Path) -> list[Path]:
+    if path.suffix == ".spool":
+        raise StudyError(f"{path} is part of a study. Import that study's folder instead.")
     if not path.is_dir():
         return [path.resolve()]
     files = [
@@ -65,49 +99,83 @@ def _files(path: Path) -> list[Path]:
         if file.is_file() and not file.name.startswith(".")
     ]
     if not files:
-        raise StudyError(f"{path} holds no .jsonl files. Give a results folder, or a file.")
+        raise StudyError(
+            f"{path} holds no .jsonl files. Give a file, or a folder of results, of a hub or of "
+            "another copy of the study."
+        )
     return files
 
 
-def _source(
-    study: Study, file: Path, arm: str | None, masker: Masker, say: Callable[[str], None]
-) -> Source:
+def _archive_source(study: Study, file: Path, arm: str | None, masker: Masker) -> Source:
     def arm_of(folder: Path | str) -> str:
         return arm or archive.arm_of(Path(folder), study.arms)
 
     if file.name == archive.MANIFEST:
         return Source(str(file), "archive", read_manifest(file, arm_of))
-    if file.suffix.lower() in _TABLES:
-        return Source(str(file), "table", read_answers(file, study, arm, masker, say))
     return Source(str(file), "archive", read_jsonl(file, arm_of(file.parent), masker))
 
 
-def _check_registered(study: Study, source: Source) -> None:
-    for line in source.lines:
-        if any(_unregistered(study, [line.cell])):
-            new = _unregistered(study, [each.cell for each in source.lines])
-            raise StudyError(
-                f"{source.name}, from line {line.number}: {_describe(new)}. Nothing was "
-                "imported. Correct the ids, or add them with --register."
+def _check_tables(study: Study, tables: list[AnswersTable], register: bool, say: Say) -> Facts:
+    facts: Facts = {Model: {}, Quantity: {}}
+    for table in tables:
+        first_lines = survey(table, say)
+        if not register and any((new := _unregistered(study, first_lines)).values()):
+            line = min(
+                n for c, n in first_lines.items() if c[0] in new[Model] or c[1] in new[Quantity]
             )
+            raise StudyError(
+                f"{table.path}, from line {line}: {_describe(new)}. Nothing was imported. Correct "
+                "the ids, or add them with --register."
+            )
+        for kind, found in table.facts().items() if register else ():
+            for key, cells in found.items():
+                facts[kind][key] = cells | facts[kind].get(key, {})
+    if not register and any("true_value" in table.sheet.columns for table in tables):
+        say("The column true_value reaches quantities.csv only with --register.")
+    return facts
 
 
-def _unregistered(study: Study, cells: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
+def _register(study: Study, new: NewIds, facts: Facts, say: Say) -> None:
+    """Add the new ids, and fill in cells that are empty. What the user wrote is never replaced."""
+    n_filled, kept = 0, []
+    for kind, ids in new.items():
+        rows = {
+            key: {kind.key[0]: key} | ({"name": key} if kind is Quantity else {}) for key in ids
+        }
+        for stored, cells in facts[kind].items():
+            if stored in rows:
+                rows[stored] |= cells
+                continue
+            key = study.ids[kind][stored]
+            written = to_cells(study.registry(kind)[key])
+            if blank := {name: text for name, text in cells.items() if name not in written}:
+                rows[key] = {kind.key[0]: key} | blank
+                n_filled += len(blank)
+            if (truth := cells.get("true_value")) and written.get("true_value", truth) != truth:
+                kept.append(f"{key} ({written['true_value']}, not {truth})")
+        if rows:
+            amend_registry(study.path_of(kind), kind, list(rows.values()))
+    if any(new.values()):
+        n_truths = sum("true_value" in facts[Quantity].get(key, ()) for key in new[Quantity])
+        truths = f", {n_truths:,} of them with a true value" * bool(n_truths)
+        say(f"Registered {len(new[Model]):,} models and {len(new[Quantity]):,} quantities{truths}.")
+    if n_filled:
+        say(f"Filled in {n_filled:,} empty cells of rows that were registered already.")
+    if kept:
+        say(f"Warning: quantities.csv keeps its own true_value for {', '.join(some(kept, 5))}.")
+
+
+def _unregistered(study: Study, cells: Iterable[tuple[str, str]]) -> NewIds:
     distinct = dict.fromkeys(cells)
-    return (
-        list({key: None for key, _ in distinct if key not in study.models}),
-        list({key: None for _, key in distinct if key not in study.quantities}),
-    )
+    return {
+        Model: list({key: None for key, _ in distinct if key not in study.ids[Model]}),
+        Quantity: list({key: None for _, key in distinct if key not in study.ids[Quantity]}),
+    }
 
 
-def _describe(new: tuple[list[str], list[str]]) -> str:
-    registries = zip(("models.csv", "quantities.csv"), new, strict=True)
-    return "; ".join(f"{name} lacks {', '.join(_some(ids))}" for name, ids in registries if ids)
-
-
-def _some(items: list[str]) -> list[str]:
-    n_more = len(items) - _MOST_LISTED
-    return items[:_MOST_LISTED] + [f"and {n_more:,} more"] * (n_more > 0)
+def _describe(new: NewIds) -> str:
+    lacking = ((kind.registry, ", ".join(some(ids))) for kind, ids in new.items() if ids)
+    return "; ".join(f"{name}.csv lacks {ids}" for name, ids in lacking)
 
 
 def _summary(report: Report) -> str:
@@ -115,4 +183,6 @@ def _summary(report: Report) -> str:
     if not report.added:
         return f"Nothing new to import.{known}"
     counts = ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in report.added.most_common())
-    return f"Imported {counts} (arms: {', '.join(sorted(report.arms))}).{known}"
+    why = "; ".join(f"{reason}: {n:,}" for reason, n in report.unusable.most_common())
+    unusable = f"\n{report.unusable.total():,} of the responses are unusable ({why})." * bool(why)
+    return f"Imported {counts} (arms: {', '.join(some(sorted(report.arms), 12))}).{known}{unusable}"

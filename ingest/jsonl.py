@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from ingest.loader import Line, text_hash
 from ingest.secrets import Masker, may_hold_secrets, without_account_ids
+from udfs.answers import parse_reply
+from udfs.levels import STANDARD_LEVELS, check_levels
 from warehouse.errors import StudyError
 from warehouse.registries import Id
 from warehouse.sheets import read_sheet
@@ -35,6 +37,8 @@ class _Run(_Record):
     parsed_ok: bool | None = None
     point_estimate: float | None = None
     quantiles: dict[str, float | None] | None = None
+    finish_reason: Any = None
+    levels_ppm: Annotated[list[int], AfterValidator(check_levels)] | None = None
 
 
 class _Usage(BaseModel):
@@ -92,12 +96,18 @@ def to_line(text: str, number: int, arm: str, run_table: str, masker: Masker) ->
         "quantity_id": record.quantity_id,
         "record": text,
     }
+    problem = None
     if isinstance(record, _Run):
         columns["run_index"] = record.run_index
         columns["prompt_hash"] = text_hash(record.prompt) if record.prompt else None
         if run_table == "responses":
             columns["is_answered"] = bool(record.raw_response or record.parsed_ok)
-    return Line("requests" if is_request else run_table, number, arm, identity.strip(), columns)
+            levels = record.levels_ppm or STANDARD_LEVELS
+            problem = parse_reply(record.raw_response, levels, record.finish_reason).unusable_reason
+    table = "requests" if is_request else run_table
+    return Line(
+        table, number, arm, identity.strip(), columns, problem and problem.replace("_", " ")
+    )
 
 
 def read_manifest(path: Path, arm_of_batch: Callable[[str], str]) -> Iterator[Line]:

@@ -7,15 +7,15 @@ file stay apart.
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
 from ingest.store import Connection, append, next_import_id, transaction
-from warehouse.errors import StudyError
 
 TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")
+Check = Callable[[list[int]], None]
 _BATCH_LINES = 4096
 
 
@@ -28,6 +28,7 @@ class Line:
     arm: str
     identity: str
     columns: dict[str, Any]
+    problem: str | None = None  # why a response has no usable answer
 
     @property
     def cell(self) -> tuple[str, str]:
@@ -49,6 +50,7 @@ class Report:
 
     added: Counter[str] = field(default_factory=Counter)
     n_known: int = 0
+    unusable: Counter[str] = field(default_factory=Counter)  # of those added, by problem
     arms: set[str] = field(default_factory=set)
     cells: dict[tuple[str, str], None] = field(default_factory=dict)  # in the order first seen
     bad_lines: list[str] = field(default_factory=list)
@@ -59,14 +61,15 @@ def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def load(connection: Connection, sources: Iterable[Source]) -> Report:
-    """Load the sources in one transaction."""
+def load(connection: Connection, sources: Iterable[Source], check: Check | None = None) -> Report:
+    """Load the sources in one transaction, unless the check of the new imports raises."""
     with transaction(connection):
         loader = _Loader(connection)
         for source in sources:
             loader.add(source)
         loader.flush()
-        _refuse_conflicts(connection, loader.first_id)
+        if check:
+            check(list(range(loader.first_id, loader.next_id)))
     return loader.report
 
 
@@ -76,15 +79,18 @@ class _Loader:
         self.report = Report()
         self.first_id = self.next_id = next_import_id(connection)
         self.pending: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        self.stored: Counter[str] = Counter()
+        self.stored: Counter[int] = Counter()  # by hash, as a number to save memory
+        # A retracted file comes back if it is imported again. The spool is read unasked.
+        known = "from raw.active_imports union from raw.imports where origin = 'elicit'"
         for table in TABLES:
-            hashes = connection.sql(
-                f"select line_hash from raw.{table} semi join raw.active_imports using (import_id)"
+            hashes = connection.execute(
+                f"select line_hash from raw.{table} semi join ({known}) using (import_id)"
             )
-            self.stored.update(line_hash for (line_hash,) in hashes.fetchall())
+            while batch := hashes.fetchmany(_BATCH_LINES):
+                self.stored.update(int(line_hash, 16) for (line_hash,) in batch)
 
     def add(self, source: Source) -> None:
-        seen: Counter[str] = Counter()
+        seen: Counter[int] = Counter()
         has_news = False
         for line in source.lines:
             if line.table == "rejected_lines":
@@ -92,14 +98,16 @@ class _Loader:
                 self.report.bad_lines.append(f"{source.name}, line {line.number}: {reason}")
             else:
                 self.report.cells[line.cell] = None
-            line_hash = text_hash(f"{line.table}\n{line.arm}\n{line.identity}")
-            seen[line_hash] += 1
-            if seen[line_hash] <= self.stored[line_hash]:
+            line_hash = line.columns.get("line_hash")  # a line of another copy has its hash
+            line_hash = line_hash or text_hash(f"{line.table}\n{line.arm}\n{line.identity}")
+            seen[key := int(line_hash, 16)] += 1
+            if seen[key] <= self.stored[key]:
                 self.report.n_known += 1
                 continue
             has_news = True
-            self.stored[line_hash] += 1
+            self.stored[key] += 1
             self.report.added[line.table] += 1
+            self.report.unusable.update(filter(None, [line.problem]))
             self.report.arms.add(line.arm)
             place = {"import_id": self.next_id, "line_number": line.number, "arm": line.arm}
             self.pending[line.table].append(place | {"line_hash": line_hash} | line.columns)
@@ -119,43 +127,3 @@ class _Loader:
     def flush(self) -> None:
         while self.pending:
             append(self.connection, *self.pending.popitem())
-
-
-_CONFLICT = """
-    select
-        arm, model_id, quantity_id,
-        arg_min((source, line_number, run_index), (import_id, line_number)) as earlier,
-        arg_min((source, line_number, run_index), (import_id, line_number))
-            filter (where {differs} != first_value) as later
-    from (
-        select
-            * exclude (record),
-            first({differs}) over (partition by {group} order by import_id, line_number)
-                as first_value
-        from raw.responses inner join raw.active_imports using (import_id)
-        where is_answered and {differs} is not null
-    )
-    group by {group}
-    having bool_or({differs} != first_value and import_id >= ? and origin != 'elicit')
-    order by later
-    limit 1
-"""
-
-
-def _refuse_conflicts(connection: Connection, first_id: int) -> None:
-    """Elicited answers are exempt: they were paid for, and their planner has made these checks."""
-    cell = "arm, model_id, quantity_id"
-    for group, differs, problem in (
-        (f"{cell}, run_index", "line_hash", "would refill run {run} of {cell}, answered at"),
-        (cell, "prompt_hash", "would mix two prompts in {cell}; the other prompt is at"),
-    ):
-        query = _CONFLICT.format(group=group, differs=differs)
-        for arm, model, quantity, earlier, later in connection.execute(
-            query, [first_id]
-        ).fetchall():
-            what = problem.format(run=later[2], cell=f"{model} on {quantity} in arm {arm}")
-            raise StudyError(
-                f"{later[0]}, line {later[1]}: {what} {earlier[0]}, line {earlier[1]}. Nothing "
-                "was imported. Keep both with --arm NEW_NAME, or withdraw the earlier one with "
-                "`beliefs import --retract SOURCE`."
-            )

@@ -19,7 +19,8 @@ _COLUMNS = ("agi", "weight", "size")
 def import_microdata(study: Study, path: Path) -> str:
     """Append a file's units, which take the place of any earlier ones, and say what was done."""
     sheet = read_sheet(path, _COLUMNS, _COLUMNS, _COLUMNS, allow_others=True)
-    values = np.array([_unit(sheet, row) for row in sheet.rows]).reshape(-1, len(_COLUMNS))
+    rows = list(sheet.rows)
+    values = np.array([_unit(sheet, row) for row in rows]).reshape(-1, len(_COLUMNS))
     agi, weight, size = values.T
     is_positive = (agi > 0) & (weight > 0)
     top = is_positive & (agi == agi[is_positive].max(initial=0))
@@ -31,9 +32,9 @@ def import_microdata(study: Study, path: Path) -> str:
     file_hash = hashlib.sha256(values.tobytes()).hexdigest()[:32]
     units = pa.table(
         {
-            "line_number": [row.line for row in sheet.rows],
+            "line_number": [row.line for row in rows],
             **{"agi": agi, "weight": weight, "size": size},
-            "record": [json.dumps(row.cells) for row in sheet.rows],
+            "record": [json.dumps(row.cells) for row in rows],
         }
     )
     with open_store(study.database) as connection, transaction(connection):

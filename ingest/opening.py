@@ -1,19 +1,66 @@
-"""Open a study's database for writing, and bring it up to date."""
+"""Open a study's database and bring it up to date: the file itself, or a throwaway copy."""
 
+import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from ingest import spool
+from ingest import retractions, spool
+from ingest.loader import load
 from ingest.store import Connection, migrate
-from warehouse.database import connect
+from warehouse.database import DatabaseBusyError, connect
 from warehouse.study import Study
 
 
 @contextmanager
 def open_store(path: Path, *, wait: bool = True) -> Iterator[Connection]:
-    """Apply any migrations, and load any replies that are spooled beside the file."""
+    """Apply any migrations, and load any replies and retractions that are spooled beside it."""
+    folder = Study(path.parent).spool
     with connect(path, wait=wait) as connection:
         migrate(connection)
-        spool.drain(connection, Study(path.parent).spool)
+        spool.drain(connection, folder)
+        retractions.replay(connection, folder, may_log=True)
         yield connection
+
+
+@contextmanager
+def open_copy(study: Study) -> Iterator[Connection]:
+    """Open the study as it stands, without changing a file of it or waiting for any lock."""
+    # Read before the database is copied: another command may load and move them in between.
+    waiting = spool.read(study.spool)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        connect(snapshot(study.database, Path(folder))) as connection,
+    ):
+        migrate(connection)
+        earlier = [spool.source(path, True) for path in spool.lacking(connection, study.spool)]
+        load(connection, earlier + waiting)
+        retractions.replay(connection, study.spool, may_log=False)
+        yield connection
+
+
+@contextmanager
+def open_current(study: Study) -> Iterator[Connection]:
+    """Open the database, or a copy if a shell or a build is holding it."""
+    with ExitStack() as stack:
+        try:
+            connection = stack.enter_context(open_store(study.database, wait=False))
+        except DatabaseBusyError:
+            connection = stack.enter_context(open_copy(study))
+        yield connection
+
+
+def snapshot(database: Path, folder: Path) -> Path:
+    """Copy the file and its log, again if a checkpoint rewrote the file meanwhile."""
+    copy, log = folder / database.name, f"{database.name}.wal"
+    while database.exists():
+        before = database.stat().st_mtime_ns
+        shutil.copyfile(database, copy)
+        try:
+            shutil.copyfile(database.with_name(log), folder / log)
+        except FileNotFoundError:
+            (folder / log).unlink(missing_ok=True)
+        if database.stat().st_mtime_ns == before:
+            break
+    return copy

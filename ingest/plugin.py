@@ -7,6 +7,7 @@ from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
+from ingest.descriptions import note_descriptions
 from ingest.opening import open_store
 from warehouse.database import SETTINGS
 from warehouse.errors import StudyError
@@ -20,8 +21,8 @@ class Plugin(BasePlugin):
         config.update(SETTINGS)
         database = Path(creds.path)
         try:
-            study_of_this_run()
-            with open_store(database):
-                pass
+            study = study_of_this_run()
+            with open_store(database) as connection:
+                note_descriptions(connection, study)
         except StudyError as error:  # dbt prints a traceback for any exception but its own
             raise DbtRuntimeError(error.message) from None

@@ -6,17 +6,31 @@ from string import Template
 
 from warehouse.errors import StudyError
 from warehouse.registries import Arm, Quantity
-from warehouse.sheets import read_text
+from warehouse.study import Study
+from warehouse.texts import read_text
 
 DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.txt")
-_FROM_QUANTITY = ("name", "definition", "interpretation", "population", "unit")
-_PLACEHOLDERS = (*_FROM_QUANTITY, "rules", "sign_clarifier", "clarification")
+_PLACEHOLDERS = (
+    "name",
+    "definition",
+    "interpretation",
+    "population",
+    "unit",
+    "rules",
+    "sign_clarifier",
+    "clarification",
+)
 _MEMORY_RULES = (
     "Rely on what you already know. Use no search, code or other tool, and do not try to piece "
     "together a survey of the evidence: say what you yourself believe."
 )
 _TOOL_RULES = "You may search the web and run code first. Then say what you yourself believe."
 _IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*\n)(- .*\n)")
+
+
+def template_of(study: Study) -> str:
+    path = study.prompt_template
+    return read_template(path if path.exists() else DEFAULT_TEMPLATE)
 
 
 def read_template(path: Path) -> str:
@@ -37,7 +51,7 @@ def read_template(path: Path) -> str:
 def render(template: str, quantity: Quantity, arm: Arm) -> str:
     """Fill in a template. A line is left out if all of its placeholders are empty."""
     clauses = _clauses(quantity.sign_clarifier)
-    values = {name: getattr(quantity, name) or "" for name in _FROM_QUANTITY} | {
+    values = quantity.description | {
         "rules": _TOOL_RULES if arm.has_tools else _MEMORY_RULES,
         "sign_clarifier": _block(
             "On its sign:", clauses[::-1] if arm.is_sign_reversed else clauses

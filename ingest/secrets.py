@@ -5,6 +5,8 @@ import os
 import re
 from collections.abc import Iterable
 
+from warehouse.study import Study
+
 MASK = "[masked]"
 _SHORTEST_KEY = 8  # local servers take placeholders such as `none`, which occur in honest text
 _KEY_SHAPE = re.compile(r"\b(?:sk-|xai-|AIza)(?=[\w*-]{0,80}[0-9*])[\w*-]{20,}")
@@ -21,6 +23,10 @@ class Masker:
         escaped = {json.dumps(key)[1:-1] for key in keys}
         escaped |= {key.replace("/", "\\/") for key in escaped}
         self._spellings = sorted(keys | escaped, key=len, reverse=True)
+
+    @classmethod
+    def of(cls, study: Study) -> "Masker":
+        return cls(model.api_key_env for model in study.models.values())
 
     def mask(self, text: str) -> str:
         for spelling in self._spellings:

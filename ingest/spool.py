@@ -1,24 +1,26 @@
 """Replies on their way to the database, which a shell or a build may be holding.
 
 Each `elicit` process appends to a file of its own, one line per request with all its answers, and
-syncs it before going on. Whatever next opens the database loads the files.
+syncs it before going on. Whatever next opens the database loads the files, and sets them aside in
+`loaded/`. They stay there, to refill a database that is lost or replaced by an older copy.
 """
 
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import duckdb
+import click
 from filelock import FileLock, Timeout
 
 from ingest.jsonl import to_line
-from ingest.loader import Line, Source, load
+from ingest.loader import Line, Source, load, text_hash
 from ingest.secrets import Masker
+from ingest.store import Connection, append
 from warehouse.options import MAIN_ARM
 
 Record = Mapping[str, Any]
@@ -36,32 +38,71 @@ class Writer:
 
 
 @contextmanager
+def alone(folder: Path) -> Iterator[None]:
+    """Wait for any other command that adds paid replies, so that no slot is bought twice."""
+    lock = FileLock(folder / "elicit.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        click.echo("Another `beliefs elicit` is running on this study. Waiting for it to end...")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
 def writing(folder: Path) -> Iterator[Writer]:
     path = folder / f"{time.time_ns()}-{os.getpid()}.spool"
     with _lock(path), path.open("ab") as file:
         yield Writer(file)
 
 
+def merged_prefix(folder: Path) -> str:
+    """Name the files that came from a colleague's copy, so that they can be retracted together."""
+    return f"merged-{text_hash(str(folder.resolve()))[:8]}-"
+
+
+def write_whole(path: Path, records: Iterable[tuple[str, str, Record]]) -> None:
+    """Add a finished file to a spool in one step. Each record has its arm and its raw table."""
+    draft = path.with_suffix(".draft")
+    draft.parent.mkdir(exist_ok=True)
+    with draft.open("wb") as file:
+        for arm, group in groupby(records, lambda each: each[0]):
+            Writer(file).write(arm, [(table, record) for _, table, record in group])
+    draft.replace(path)
+
+
 def read(folder: Path) -> list[Source]:
-    """Return what is spooled now. A line that its writer has not finished is left out."""
-    return [_source(path, is_finished=False) for path in sorted(folder.glob("*.spool"))]
+    """Return what is waiting now. A line that its writer has not finished is left out."""
+    return [source(path, is_finished=False) for path in sorted(folder.glob("*.spool"))]
 
 
-def drain(connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
-    """Load every file, and set aside those whose writer has gone. Loading twice adds nothing.
+def lacking(connection: Connection, folder: Path) -> list[Path]:
+    """Return the files that were set aside as loaded, but not by this copy of the database."""
+    known = set(connection.sql("select name, n_bytes from raw.spool_files").fetchall())
+    paths = sorted(folder.glob("loaded/*.spool"))
+    return [path for path in paths if (path.name, path.stat().st_size) not in known]
 
-    Paid replies cannot be had again, so a database that holds none also gets those set aside.
-    """
-    paths, loaded = sorted(folder.glob("*.spool")), folder / "loaded"
+
+def drain(connection: Connection, folder: Path) -> None:
+    """Load every file, and set aside those whose writer has gone. Loading twice adds nothing."""
+    paths, earlier = sorted(folder.glob("*.spool")), lacking(connection, folder)
     finished = [path for path in paths if _is_finished(path)]
-    sources = (_source(path, path in finished) for path in paths)
-    is_new = not connection.sql("from raw.imports where origin = 'elicit' limit 1").fetchall()
-    earlier = sorted(loaded.glob("*.spool")) if is_new else []
-    if paths or earlier:
-        load(connection, chain((_source(path, True) for path in earlier), sources))
+    if not paths and not earlier:
+        return
+    load(connection, (source(path, path in earlier + finished) for path in earlier + paths))
+    sizes = [{"name": path.name, "n_bytes": path.stat().st_size} for path in earlier + finished]
+    append(connection, "spool_files", sizes)
     for path in finished:
-        loaded.mkdir(exist_ok=True)
-        path.replace(loaded / path.name)
+        target = folder / "loaded" / path.name
+        target.parent.mkdir(exist_ok=True)
+        # A colleague may have copied the study while this file was still being written.
+        if target.exists() and target.stat().st_size > path.stat().st_size:
+            path.unlink()
+        else:
+            path.replace(target)
         path.with_suffix(".lock").unlink(missing_ok=True)
 
 
@@ -77,7 +118,7 @@ def _is_finished(path: Path) -> bool:
         return False
 
 
-def _source(path: Path, is_finished: bool) -> Source:
+def source(path: Path, is_finished: bool) -> Source:
     try:
         content = path.read_bytes()
     except FileNotFoundError:  # just loaded by another command
@@ -91,9 +132,10 @@ def _lines(entries: list[bytes]) -> Iterator[Line]:
     for content in filter(None, entries):
         try:
             entry = json.loads(content)
-        except ValueError:
+            arm, records = entry["arm"], entry["records"]
+        except (KeyError, TypeError, ValueError):
             columns = {"reason": "a reply was cut off while being saved", "content": content}
             yield Line("rejected_lines", number := number + 1, MAIN_ARM, content.hex(), columns)
             continue
-        for table, record in entry["records"]:
-            yield to_line(json.dumps(record), number := number + 1, entry["arm"], table, masker)
+        for table, record in records:
+            yield to_line(json.dumps(record), number := number + 1, arm, table, masker)

@@ -5,31 +5,35 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ingest.holdings import Holdings, Usage, read_holdings
+from ingest.holdings import Holdings, Usage, describe_orphans, read_holdings
 from warehouse.options import MAIN_ARM
 from warehouse.registries import Arm, Model
 from warehouse.study import Study
-from warehouse.terminal import table
+from warehouse.terminal import table, warn
 
 
 def describe(study: Study) -> Iterator[str]:
     """Yield the report. A failed slot was tried and has no usable answer; a missing one was not."""
     holdings = read_holdings(study)
+    for orphans in describe_orphans(study, holdings):
+        warn(orphans)
     unregistered = sorted({arm for arm, _ in holdings.cells} - study.arms.keys())
     rows, arms_to_ask, total = [], [], Counter[str]()
-    for arm in [*study.arms.values(), *(Arm(arm=name) for name in unregistered)]:
+    registered = (arm for arm in study.arms.values() if not arm.is_excluded)
+    for arm in [*registered, *(Arm(arm=name) for name in unregistered)]:
         counts = {model: _count(study, holdings, arm, model) for model in study.models_in(arm)}
         # A side arm that was imported is as its authors left it, and is not ours to fill.
         is_open = arm.arm == MAIN_ARM or not sum(count["imported"] for count in counts.values())
         for model, count in counts.items():
             if not is_open and not count["tried"]:
                 continue
-            grid = [count["filled"], count["missing"] * is_open, count["failed"]]
+            is_due = is_open and bool(model.litellm_model)  # people answer what they choose to
+            grid = [count["filled"], count["missing"] * is_due, count["failed"]]
             rows.append(
                 [arm.arm, model.model_id, *grid, _spend(holdings.usage[arm.arm, model.model_id])]
             )
             total.update(dict(zip(("filled", "missing", "failed"), grid, strict=True)))
-            if is_open and count["askable"] and model.litellm_model:
+            if is_due and count["askable"] and arm.arm in study.arms:
                 arms_to_ask.append(arm.arm)
 
     yield study.settings.title + (" (synthetic data)" if study.settings.is_synthetic else "")
@@ -59,7 +63,7 @@ def _count(study: Study, holdings: Holdings, arm: Arm, model: Model) -> Counter[
     count: Counter[str] = Counter()
     for quantity in study.quantities_in(arm):
         cell = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)
-        lacking = set(cell.lacking(study.settings.runs))
+        lacking = set(cell.lacking(model.runs or study.settings.runs))
         count.update(
             filled=len(cell.usable),
             missing=len(lacking - cell.tried),

@@ -1,4 +1,4 @@
-"""The raw schema: its migrations, and the only two ways in which it changes."""
+"""The raw schema: its migrations, and appending to its tables."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -57,20 +57,3 @@ def append(connection: Connection, table: str, rows: Sequence[Mapping[str, Any]]
         # Found by its name in Python. A registered batch would stay in memory until the commit.
         batch = pa.Table.from_pylist(rows)  # noqa: F841
         connection.execute(f"insert into raw.{table} by name from batch")
-
-
-def retract(connection: Connection, source: str) -> list[str]:
-    """Exclude the imports of a file, a folder or a number, and return their sources."""
-    path = Path(source).resolve()
-    imports = connection.sql("select import_id, source from raw.active_imports order by all")
-    active = dict(imports.fetchall())
-    chosen = [key for key, name in active.items() if Path(name).is_relative_to(path)]
-    chosen = chosen or [key for key in active if str(key) == source]
-    if not chosen or not source:
-        latest = "".join(f"\n  {key}  {name}" for key, name in list(active.items())[-10:])
-        raise StudyError(
-            f"Nothing that still counts was imported from {source}. Give an import's file, "
-            f"folder or number{f'. The latest are:{latest}' if latest else '.'}"
-        )
-    connection.execute(f"insert into raw.retractions select unnest(?), {UTC_NOW}", [chosen])
-    return [active[key] for key in chosen]

@@ -36,7 +36,7 @@ def test_the_command_reference_is_current():
 
 def test_every_column_of_the_study_files_is_documented():
     page = (ROOT / "docs/study-files.md").read_text()
-    names = {name for kind in (Settings, *REGISTRIES) for name in kind.model_fields}
+    names = {name for kind in (Settings, *REGISTRIES) for name in kind.columns()}
     assert {name for name in names if f"`{name}`" not in page} == set()
 
 

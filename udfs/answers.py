@@ -1,4 +1,4 @@
-"""Read five quantiles out of a model's reply, or name the reason that there are none.
+"""Read the quantiles out of a model's reply, or name the reason that there are none.
 
 The parser never repairs: a number is returned only if it stands whole in the text, with its sign.
 """
@@ -6,17 +6,23 @@ The parser never repairs: a number is returned only if it stands whole in the te
 import json
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-QUANTILE_KEYS = ("p05", "p25", "p50", "p75", "p95")
+from udfs.levels import STANDARD_LEVELS, Levels, level_key
+from udfs.reasoning import after_reasoning
+
+QUANTILE_KEYS = tuple(map(level_key, STANDARD_LEVELS))
 LARGEST_NUMBER = 1e30  # sums of squares of anything smaller stay finite
 _POINT_KEY = "point_estimate"
+_CUT = {"length", "max_tokens", "max_output_tokens", "pause_turn", "model_context_window_exceeded"}
 
 _NUMBER = r"[-+−]?(?:[0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?:[eE][-+−]?[0-9]++)?"
 _SPACE = r"(?:\s|\\++[nrt])*+"  # a reply that was escaped twice spells its line breaks out
 _QUOTE = r"\\*+[\"']"
-_KEY = "|".join((*QUANTILE_KEYS, _POINT_KEY))
+_KEY = rf"p[0-9]{{1,2}}(?:\.[0-9]{{1,4}})?|{_POINT_KEY}"
 _QUOTED_KEY = re.compile(rf"[\"']({_KEY}){_QUOTE}{_SPACE}:{_SPACE}", re.IGNORECASE)
 _BARE_KEY = re.compile(rf"\b({_KEY})[ \t]*+:{_SPACE}", re.IGNORECASE)
 # Only what follows a number shows that it is complete: `1` may be a cut `1.8`, `0,5` a half.
@@ -27,7 +33,12 @@ _COMPLETE_NUMBER = re.compile(
 )
 _CUT_NUMBER = re.compile(r"[\\\"']*+[-+−.0-9eE]*+[\s\\nrt]*+\Z")
 _OBJECT_START = re.compile(r"\{\s*+[\"'\\]")
-_REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_STRING_OR_COMMENT = re.compile(
+    rf"({_STRING})|(?:(?<!:)//|(?<=\s)#)[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL
+)
+_STRING_OR_BRACE = re.compile(rf"{_STRING}|[{{}}]", re.DOTALL)
+_OPENS_WITH_OBJECT = re.compile(r"\s*+(?:```\w*+\s*+)?\{")
 
 
 @dataclass(frozen=True)
@@ -49,36 +60,69 @@ _Mentions = dict[str, list[Any]]  # every value that each key was given
 _DECODER = json.JSONDecoder(object_pairs_hook=_Object, parse_int=float)
 
 
+def is_cut_off(finish_reason: str | None) -> bool:
+    """Whether the provider says that it ended the reply before the model did."""
+    return str(finish_reason).lower() in _CUT
+
+
 def parse_answer(text: str | None) -> Answer:
-    """Parse a reply in linear time.
+    """Parse a whole reply at the standard levels.
 
     >>> parse_answer('{"p05": -1.3, "p25": -0.9, "p50": -0.6, "p75": -0.4, "p95": 0, "note": "cu')
     Answer(status='salvaged', unusable_reason=None, quantiles=[-1.3, -0.9, -0.6, -0.4, 0.0], ...)
     """
+    return parse_reply(text, STANDARD_LEVELS, None)
+
+
+def parse_reply(text: str | None, levels: Levels, finish_reason: str | None) -> Answer:
+    """Parse a reply in linear time."""
     if not text or text.isspace():
         return _unusable("empty")
+    keys = _keys(tuple(levels))
     try:
         document = _DECODER.decode(text)
     except (ValueError, RecursionError):
         document = None
-    if isinstance(document, _Object) and _has_quantile(mentions := _own_mentions(document)):
-        return _judge(mentions, "json")
+    if isinstance(document, _Object) and (mentions := _own_mentions(document)).keys() & keys:
+        return _judge(mentions, keys, "json")
 
-    if tags := list(_REASONING_TAG.finditer(text)):
-        if not tags[-1][1]:
-            return _unusable("unclosed_reasoning")
-        text = text[tags[-1].end() :]
-    if _has_quantile(mentions := _embedded_mentions(text)):
-        return _judge(mentions, "unwrapped")
-    return _salvage(text)
+    if (answer := after_reasoning(text)) is None:
+        return _unusable("unclosed_reasoning")
+    bare = _without_comments(answer)
+    if is_cut_off(finish_reason) and not _is_one_object(bare):
+        return _unusable("truncated")  # it may be a draft, in reasoning that no marker shows
+    if (mentions := _embedded_mentions(bare)).keys() & keys:
+        return _judge(mentions, keys, "unwrapped" if bare == answer else "salvaged")
+    return _salvage(bare, keys)
+
+
+@lru_cache(maxsize=64)
+def _keys(levels: tuple[int, ...]) -> list[str]:
+    return list(map(level_key, levels))
 
 
 def _unusable(reason: str) -> Answer:
     return Answer("unusable", reason)
 
 
-def _has_quantile(mentions: _Mentions) -> bool:
-    return any(key in mentions for key in QUANTILE_KEYS)
+def _without_comments(text: str) -> str:
+    """Blank the comments, from the line on which the first object starts."""
+    if "{" not in text:
+        return text
+    start = text.rfind("\n", 0, text.index("{")) + 1
+    return text[:start] + _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n", text[start:])
+
+
+def _is_one_object(text: str) -> bool:
+    """Whether an object opens the text, and nothing follows if it closes."""
+    if not _OPENS_WITH_OBJECT.match(text):
+        return False
+    depth = 0
+    for token in _STRING_OR_BRACE.finditer(text):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if not depth:
+            return not text[token.end() :].replace("`", "").strip()
+    return True
 
 
 def _own_mentions(document: _Object) -> _Mentions:
@@ -113,7 +157,7 @@ def _embedded_mentions(text: str) -> _Mentions:
     return mentions
 
 
-def _salvage(text: str) -> Answer:
+def _salvage(text: str, keys: Sequence[str]) -> Answer:
     """Take the number after each key from text that is not JSON."""
     mentions: _Mentions = defaultdict(list)
     for key in list(_QUOTED_KEY.finditer(text)) or _BARE_KEY.finditer(text):
@@ -125,15 +169,15 @@ def _salvage(text: str) -> Answer:
         elif _CUT_NUMBER.match(text, key.end()):
             continue
         mentions[key[1].lower()].append(value)
-    answer = _judge(mentions, "salvaged")
+    answer = _judge(mentions, keys, "salvaged")
     if answer.unusable_reason == "missing_quantiles" and text.count("{") > text.count("}"):
         return _unusable("truncated")
     return answer
 
 
-def _judge(mentions: _Mentions, status: str) -> Answer:
+def _judge(mentions: _Mentions, keys: Sequence[str], status: str) -> Answer:
     """Accept the quantiles only if each key has exactly one value, and that is a number."""
-    given = [mentions.get(key, []) for key in QUANTILE_KEYS]
+    given = [mentions.get(key, []) for key in keys]
     numbers = [{_number(value) for value in values} for values in given]
     if any(None in values for values in numbers):
         return _unusable("invalid_number")

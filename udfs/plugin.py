@@ -22,6 +22,7 @@ from udfs import (
     mixture,
     normals,
     permutations,
+    protocols,
     random_effects,
     scoring,
 )
@@ -29,6 +30,12 @@ from udfs import (
 _ANSWER = (
     "struct(status varchar, unusable_reason varchar, quantiles double[], stated_point double,"
     " is_coerced boolean)"
+)
+_REQUEST = (
+    "struct(request_id varchar, protocol struct(litellm_model varchar, mechanism varchar,"
+    " temperature double, reasoning_effort varchar, system_message varchar,"
+    " request_options varchar, has_tools boolean), max_tokens integer, n_asked integer,"
+    " is_mechanism_checked boolean, started_at varchar)"
 )
 _SUMMARY = (
     "struct(center double, latent_p05 double, latent_p95 double, predictive_p05 double,"
@@ -47,6 +54,8 @@ def exact_variance(values: mixture.Floats) -> float:
 # Functions of one row: null if an argument is null.
 _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
     (answers.parse_answer, ["varchar"], _ANSWER),
+    (answers.parse_reply, ["varchar", "integer[]", "varchar"], _ANSWER),
+    (protocols.read_request, ["varchar"], _REQUEST),
     (
         citations.parse_citations,
         ["varchar"],
@@ -116,7 +125,9 @@ def _batched(
         result = None if any(value is None for value in row) else function(*row)
         if isinstance(result, np.ndarray):
             return result.tolist()
-        return vars(result) if is_dataclass(result) else result
+        if not is_dataclass(result):
+            return result
+        return {name: vars(v) if is_dataclass(v) else v for name, v in vars(result).items()}
 
     def batch(*columns: pa.ChunkedArray) -> pa.Array:
         rows = zip(*(_rows(column.combine_chunks()) for column in columns), strict=True)

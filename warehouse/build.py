@@ -40,6 +40,7 @@ def build(
     dbt_arguments: Sequence[str] = (),
     aside: Study | None = None,
     is_quick: bool = False,
+    is_quiet: bool = False,
 ) -> None:
     """Run `dbt build`, or the dbt command that the arguments start with.
 
@@ -58,6 +59,7 @@ def build(
         "DBT_PROFILES_DIR": str(project),
         "BELIEFS_STUDY": str(study.folder.resolve()),
         "BELIEFS_READING": reading or "",
+        "PYTHONIOENCODING": "utf-8",
         "OPENBLAS_NUM_THREADS": "1",  # our matrices are small, and waiting threads spin
     }
     # Parsing takes seconds, and gives the same for all studies that have no dbt files of their own.
@@ -70,8 +72,8 @@ def build(
             result = subprocess.run(
                 [sys.executable, "-P", "-c", _DBT, *arguments],
                 cwd=place.folder,
-                stdout=subprocess.PIPE if aside else None,
-                text=True,
+                stdout=subprocess.PIPE if aside or is_quiet else None,
+                encoding="utf-8",
                 env=os.environ | environment,
             )
             if not (result.returncode or dbt_arguments or study.own_dbt_folders):
@@ -79,7 +81,7 @@ def build(
     except Timeout:
         raise StudyError("This study is being built already. Wait for that to end.") from None
     if result.returncode:
-        print(result.stdout or "", end="")
+        print(result.stdout or "", end="", file=sys.stderr)
         raise StudyError("dbt failed, for the reasons above. The raw data are untouched.")
 
 

@@ -96,7 +96,9 @@ def _unique(names: Iterable[str]) -> Iterator[str]:
 
 
 def _one_line(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return " ".join(
+        "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text).split()
+    )
 
 
 def _markdown(text: str) -> str:

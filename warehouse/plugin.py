@@ -21,7 +21,7 @@ Call = dict[str, Any]
 
 def study_of_this_run() -> Study:
     """The study is in the working folder, unless `warehouse.build` works on a copy aside."""
-    return Study.open(Path(os.environ.get("BELIEFS_STUDY", ".")))
+    return Study.open(Path(os.environ.get("BELIEFS_STUDY", ".")), say=lambda warning: None)
 
 
 class Plugin(BasePlugin):

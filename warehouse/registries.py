@@ -1,9 +1,9 @@
 """The rows of a study's registries and its settings, validated once, on entry."""
 
+import json
 import re
 from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -11,20 +11,23 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    ValidationError,
     model_validator,
 )
 
-from warehouse.errors import StudyError
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.options import MAIN_ARM
-from warehouse.sheets import Row, Sheet, column_name, read_sheet
+from warehouse.sheets import column_name
 
-MOST_ROWS = 100_000
+_JOINERS = dict.fromkeys(range(0x200C, 0x2010))  # invisible, and ordinary in Persian and Hebrew
+# What a column of its own sets, or what would change the shape of a request or hold a key.
+_NOT_OPTIONS = re.compile(
+    "model|messages|input|n|stream|temperature|reasoning_effort|response_format|tools|tool_choice"
+    "|timeout|max_(completion_|output_)?tokens|base_url|drop_params|.*(headers|_key|secret.*|_token)"
+)
 
 
 def check_id(text: str) -> str:
-    if not text.isprintable() or not 0 < len(text) <= 200:
+    if not text.translate(_JOINERS).isprintable() or not 0 < len(text) <= 200:
         raise ValueError("should be one line of 1 to 200 characters")
     return text
 
@@ -45,6 +48,18 @@ def _issue_kind(text: str) -> str:
     return text
 
 
+def _options(text: str) -> str | None:
+    try:
+        options = json.loads(text.replace("“", '"').replace("”", '"'))
+    except (ValueError, RecursionError):
+        options = None
+    if not isinstance(options, dict) or not isinstance(options.get("extra_body", {}), dict):
+        raise ValueError('should be a JSON object, such as {"top_p": 0.9}')
+    for name in filter(_NOT_OPTIONS.fullmatch, [*options, *options.get("extra_body", {})]):
+        raise ValueError(f"may not set {name}. Use the column for that, or leave it out")
+    return json.dumps(options, sort_keys=True) if options else None
+
+
 def split_list(text: str | None) -> list[str]:
     """Split a cell that lists names, as the staging models do."""
     return [item.strip() for item in re.split(r"[;,|\n]", text or "") if item.strip()]
@@ -53,6 +68,9 @@ def split_list(text: str | None) -> list[str]:
 Id = Annotated[str, AfterValidator(check_id)]
 TextOrNone = Annotated[str | None, AfterValidator(_none)]
 Number = Annotated[float, Field(ge=-1e30, le=1e30)]
+Ids = Annotated[
+    tuple[str, ...], BeforeValidator(lambda ids: split_list(ids) if isinstance(ids, str) else ids)
+]
 _AnyCase = BeforeValidator(lambda text: column_name(str(text)))
 Mechanism = Annotated[Literal["json_schema", "function_call", "json_object"], _AnyCase]
 Reading = Annotated[Literal["published", "corrected"], _AnyCase]
@@ -66,6 +84,38 @@ class Entry(BaseModel):
     )
     registry: ClassVar[str]
     key: ClassVar[tuple[str, ...]]
+    synonyms: ClassVar[dict[str, str]] = {}  # headings that would wrongly pass for a user's own
+    figures: ClassVar[tuple[str, ...]] = ()  # columns of text that may be a number
+
+    @classmethod
+    @cache
+    def columns(cls) -> list[str]:
+        """Return the headings of the file, with those that all registries share at the end."""
+        shared = Renamable.model_fields
+        return sorted(
+            (name for name in cls.model_fields if name != "labels"), key=shared.__contains__
+        )
+
+
+class Labelled(Entry):
+    """A row that keeps the cells under the user's own headings."""
+
+    labels: dict[str, str | None] = {}
+
+
+class Renamable(Labelled):
+    """A row whose id is in the raw tables, and so cannot simply be deleted or changed."""
+
+    is_excluded: bool = False
+    former_ids: Ids = ()
+
+    @property
+    def id(self) -> str:
+        return str(getattr(self, self.key[0]))
+
+
+def _meaning(**headings: str) -> dict[str, str]:
+    return {heading: column for column, listed in headings.items() for heading in listed.split()}
 
 
 class Settings(Entry):
@@ -80,11 +130,20 @@ class Settings(Entry):
     is_synthetic: bool = False
 
 
-class Model(Entry):
+class Model(Renamable):
     """A respondent, and how to call it."""
 
     registry = "models"
     key = ("model_id",)
+    synonyms = _meaning(
+        name="model_name",
+        temperature="temp",
+        system_message="system system_prompt",
+        reasoning_effort="effort",
+        request_options="top_p top_k service_tier",
+        api_base="base_url",
+        is_excluded="exclude",
+    )
     model_id: Id
     litellm_model: TextOrNone
     name: str | None = None
@@ -104,17 +163,25 @@ class Model(Entry):
     timeout: float = Field(default=600, gt=0)
     input_usd_per_mtok: float | None = Field(default=None, ge=0)
     output_usd_per_mtok: float | None = Field(default=None, ge=0)
+    runs: int | None = Field(default=None, ge=1, le=100_000)
+    request_options: Annotated[str, AfterValidator(_options)] | None = None
     provider_path: str | None = None
     max_tokens_note: str | None = None
     reasoning_note: str | None = None
     notes: str | None = None
 
 
-class Quantity(Entry):
+class Quantity(Renamable):
     """An uncertain number to ask about."""
 
     registry = "quantities"
     key = ("quantity_id",)
+    synonyms = _meaning(
+        lower_support="lower lower_bound min minimum",
+        upper_support="upper upper_bound max maximum",
+        true_value="truth actual observed",
+        is_excluded="exclude",
+    )
     quantity_id: Id
     name: str
     definition: TextOrNone
@@ -132,6 +199,12 @@ class Quantity(Entry):
     true_value_source: str | None = None
     notes: str | None = None
 
+    @property
+    def description(self) -> dict[str, str]:
+        """What a respondent is told of the quantity, and so what the answers are about."""
+        told = ("name", "definition", "interpretation", "population", "unit")
+        return {name: getattr(self, name) or "" for name in told}
+
     @model_validator(mode="after")
     def _check_ranges(self) -> Self:
         lower, upper = self.lower_support, self.upper_support
@@ -143,7 +216,7 @@ class Quantity(Entry):
         return self
 
 
-class Arm(Entry):
+class Arm(Renamable):
     """A protocol, stated as its differences from the main one."""
 
     registry = "arms"
@@ -161,7 +234,7 @@ class Arm(Entry):
     notes: str | None = None
 
 
-class QuantitySet(Entry):
+class QuantitySet(Labelled):
     """Labels and a role for a set that `quantities.csv` names."""
 
     registry = "sets"
@@ -172,7 +245,7 @@ class QuantitySet(Entry):
     short_name: str | None = None
 
 
-class Score(Entry):
+class Score(Labelled):
     """One model's score in one release of a leaderboard."""
 
     registry = "scores"
@@ -183,7 +256,7 @@ class Score(Entry):
     score: Number | None
 
 
-class Predictor(Entry):
+class Predictor(Labelled):
     """A score to correlate with the models' answers."""
 
     registry = "predictors"
@@ -194,11 +267,12 @@ class Predictor(Entry):
     is_headline: bool = False
 
 
-class Claim(Entry):
+class Claim(Labelled):
     """A statement in a manuscript, and the fact that it should equal."""
 
     registry = "claims"
     key = ("claim_id",)
+    figures = ("stated",)
     claim_id: Id
     section: str | None = None
     statement: str | None = None
@@ -206,7 +280,7 @@ class Claim(Entry):
     stated: str
 
 
-class AcceptedIssue(Entry):
+class AcceptedIssue(Labelled):
     """A kind of data issue that has been reviewed, and is no warning up to this count."""
 
     registry = "accepted_issues"
@@ -214,69 +288,3 @@ class AcceptedIssue(Entry):
     issue: Annotated[str, _AnyCase, AfterValidator(_issue_kind)]
     count: int = Field(ge=0, lt=2**31)
     reason: str
-
-
-E = TypeVar("E", bound=Entry)
-
-
-def read_registry(path: Path, kind: type[E]) -> list[E]:
-    """Read and validate a registry, keeping the order of its rows."""
-    sheet = registry_sheet(path, kind)
-    entries = []
-    first_lines: dict[tuple[str, ...], int] = {}
-    for row in sheet.rows:
-        entry = validate(kind, _values(sheet, row, kind), f"{path}, line {row.line}")
-        key = tuple(getattr(entry, column).casefold() for column in kind.key)
-        if (first := first_lines.setdefault(key, row.line)) != row.line:
-            raise sheet.error(row, f"{' '.join(key)!r} is on line {first} too. Keep one row.")
-        entries.append(entry)
-    return entries
-
-
-def registry_sheet(path: Path, kind: type[Entry]) -> Sheet:
-    """Read a registry's cells as text."""
-    fields = kind.model_fields
-    required = [name for name, field in fields.items() if field.is_required()]
-    numeric = [name for name in fields if field_types(kind, name) & {int, float}]
-    return read_sheet(path, required or list(fields), list(fields), numeric, most_rows=MOST_ROWS)
-
-
-def validate(kind: type[E], values: dict[str, Any], place: str) -> E:
-    """Build an entry, or say what is wrong at `place`. Values are not echoed: one may be a key."""
-    try:
-        return kind.model_validate(values)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        field = "".join(map(str, problem["loc"][:1]))
-        advice = {
-            "missing": "is empty. Fill it in, or delete the row",
-            "extra_forbidden": f"is not a setting. Use only: {', '.join(kind.model_fields)}",
-            "bool_parsing": "should be true or false",
-            "string_pattern_mismatch": "should be an address starting with http:// or https://",
-        }.get(problem["type"], re.sub(r"^(Input|Value error,) ", "", problem["msg"]))
-        raise StudyError(f"{place}: {f'{field} {advice}'.strip()}.") from None
-
-
-def _values(sheet: Sheet, row: Row, kind: type[Entry]) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for column, text in row.cells.items():
-        field = kind.model_fields[column]
-        if column not in sheet.numeric:
-            if text:
-                values[column] = text
-        elif not (column.endswith("_support") and re.fullmatch(r"(?i)[-+−]?(inf(inity)?|∞)", text)):
-            number = sheet.number(row, column, is_whole=int in field_types(kind, column))
-            if number is not None or field.is_required():
-                values[column] = number
-    return values
-
-
-@cache
-def field_types(kind: type[Entry], column: str) -> set[Any]:
-    """Return the classes that a column's annotation names: float and None, for example."""
-    return _types(kind.model_fields[column].annotation)
-
-
-def _types(annotation: Any) -> set[Any]:
-    parts = [part for part in get_args(annotation) if not isinstance(part, BaseModel | str)]
-    return {annotation} if isinstance(annotation, type) else set().union(*map(_types, parts))

@@ -7,11 +7,18 @@ from typing import Any
 
 import pyarrow as pa
 
-from warehouse.registries import Entry, Settings, field_types
+from warehouse.registries import Entry, Settings
+from warehouse.registry_files import field_types
 from warehouse.study import SEEDED, Study
 
 _KINDS = {kind.registry: kind for kind in SEEDED}
-_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int32(), float: pa.float64()}
+_TYPES = {
+    bool: pa.bool_(),
+    int: pa.int32(),
+    float: pa.float64(),
+    tuple[str, ...]: pa.list_(pa.string()),
+    dict[str, str | None]: pa.map_(pa.string(), pa.string()),
+}
 
 
 def seed_table(study: Study, name: str, fingerprint: str) -> pa.Table:

@@ -6,21 +6,21 @@ two ways is refused with its line.
 
 import csv
 import difflib
-import gzip
-import io
 import itertools
 import math
 import re
-import zlib
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
-from warehouse.errors import StudyError
+from dateutil.parser import parse as parse_date
 
-MOST_BYTES = 100_000_000
-MOST_ROWS = 2_000_000
+from warehouse.errors import StudyError
+from warehouse.texts import MOST_ROWS, table_text
+
+_ROW_NUMBER = " "  # no heading is spelled so
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 50
 _NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"}
@@ -36,6 +36,10 @@ _SPELLINGS = {
 }
 
 
+class LackingColumnsError(StudyError):
+    """No line of the file has all the columns that are needed."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     """One record: the line on which it starts, and its cells' text by column."""
@@ -46,13 +50,51 @@ class Row:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table's rows. `numeric` names the columns whose spelling of numbers must agree."""
+    """A table, read a row at a time. `numeric` names the columns that spell numbers alike."""
 
     path: Path
-    columns: list[str]
-    rows: list[Row]
+    text: str
     separator: str
-    numeric: Collection[str]
+    header_line: int
+    all_columns: list[str]  # by position, with those that have no name
+    is_rectangular: bool
+    numeric: Collection[str] = ()
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return [column for column in self.all_columns if column not in ("", _ROW_NUMBER)]
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        records = _records(self.path, self.text, self.separator, self.header_line - 1)
+        _, header = next(records)
+        for line, cells in records:
+            if cells == header:
+                continue  # files that were joined repeat their header
+            named = list(itertools.zip_longest(self.all_columns, cells, fillvalue=""))
+            is_shifted = len(cells) > len(header) and not self.is_rectangular
+            if is_shifted or any(cell and not column for column, cell in named):
+                raise StudyError(
+                    f"{self.path}, line {line}: a cell has no column name above it. Name or delete "
+                    f"the column, or put quotes around text that contains {self.separator!r}."
+                )
+            yield Row(line, {name: cell for name, cell in named if name not in ("", _ROW_NUMBER)})
+
+    def check_columns(
+        self, known: Collection[str], allow_others: bool, synonyms: Mapping[str, str] | None = None
+    ) -> None:
+        """Refuse a column that is repeated, or that was probably meant as one of the known."""
+        place = f"{self.path}, line {self.header_line}"
+        lacking = [name for name in known if name not in self.columns]
+        for column in self.columns:
+            if self.columns.count(column) > 1:
+                raise StudyError(f"{place}: the column {column} appears twice. Delete one.")
+            meant = (synonyms or {}).get(column, column)
+            close = difflib.get_close_matches(meant, lacking, 1, 0.75)
+            if column not in known and (close or not allow_others):
+                advice = f"Did you mean {close[0]}?" if close else f"Use only: {', '.join(known)}."
+                own = " If the column is your own, give it a name less like ours." * allow_others
+                raise StudyError(f"{place}: unknown column {column[:60]!r}. {advice}{own}")
 
     def error(self, row: Row, problem: str) -> StudyError:
         return StudyError(f"{self.path}, line {row.line}: {problem}")
@@ -78,20 +120,45 @@ class Sheet:
         if len(self._decimal_marks) == 1:
             return readings[next(iter(self._decimal_marks))]
         small, large = sorted(values, key=abs)
+        if is_whole:
+            return large  # nobody writes the count 2 as 2,000
         raise self.error(
             row,
             f"{column} is {text!r}, which is ambiguous: {small:g} or {large:.0f}? "
             f"Write {text}0 or {large:.0f}.",
         )
 
+    def moment(self, row: Row, column: str) -> str:
+        """Read a cell as a date, with or without a time, and return it in ISO form and in UTC."""
+        text = row.cells[column]
+        is_year_first = bool(re.match(r"\d{4}", text))
+        try:  # what the text leaves open differs between these readings
+            readings: set[datetime] = {
+                parse_date(text, default, dayfirst=is_day_first and not is_year_first)
+                for default, is_day_first in ((datetime(1, 1, 1), False), (datetime(2, 2, 2), True))
+            }
+        except (OverflowError, ValueError):
+            readings = set()
+        if len(readings) != 1:
+            kind = "ambiguous as a date" if readings else "no date"
+            raise self.error(row, f"{column} is {text[:40]!r}, which is {kind}. Write 2027-03-31.")
+        [moment] = readings
+        return (
+            moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+        ).isoformat()
+
     @cached_property
     def _decimal_marks(self) -> set[str]:
         """The marks that this file is seen to use in numbers that have only one reading."""
-        cells = {row.cells.get(column, "") for row in self.rows for column in self.numeric}
-        marks = {mark for text in cells if len(found := _readings(text)) == 1 for mark in found}
-        if self.separator == "," and not any("," in text for text in cells):
-            return {"."}
-        return marks
+        marks, has_commas = set[str](), self.separator != ","
+        for row in self.rows:
+            for text in (row.cells.get(column, "").strip("<>% ") for column in self.numeric):
+                has_commas |= "," in text
+                if _PLAIN.fullmatch(text):
+                    marks.update("." * ("." in text))
+                elif len(found := _readings(text)) == 1:
+                    marks.update(found)
+        return marks if has_commas else {"."}
 
 
 def _readings(text: str) -> dict[str, float]:
@@ -114,70 +181,30 @@ def read_sheet(
     allow_others: bool = False,
     most_rows: int = MOST_ROWS,
 ) -> Sheet:
-    """Read a CSV file, gzipped or not, or a Parquet file, that has the required columns.
+    """Read a CSV file, gzipped or not, a Parquet file or a workbook, with the required columns.
 
     An unknown column is refused, unless others are allowed and it looks like no misspelling.
     """
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise StudyError(f"{path} is a workbook. Save its sheet as 'CSV UTF-8', and give that.")
-    text = _parquet_as_csv(path) if path.suffix.lower() == ".parquet" else read_text(path)
+    sheet = open_sheet(path, required, most_rows)
+    sheet.check_columns(known, allow_others)
+    return replace(sheet, numeric=numeric)
+
+
+def open_sheet(path: Path, required: Sequence[str], most_rows: int = MOST_ROWS) -> Sheet:
+    """Find a table's header, which is the line that has the required columns."""
+    text = table_text(path)
     separator, n_title_lines = _find_header(path, text, required)
-    if text.count("\n") > most_rows:  # a quick look first, which cannot be too low
-        n_records = sum(
-            1
-            for _ in itertools.islice(_records(path, text, separator, n_title_lines), most_rows + 2)
-        )
-        if n_records > most_rows + 1:
+    records = _records(path, text, separator, n_title_lines)
+    (header_line, header), widths, is_numbered = next(records), set(), True
+    for count, (_, cells) in enumerate(records, start=1):
+        if count > most_rows:
             raise StudyError(f"{path} has more rows than the limit of {most_rows:,}. Split it.")
-    (header_line, header), *records = _records(path, text, separator, n_title_lines)
+        widths.add(len(cells))
+        is_numbered &= cells[0].isdigit() or not cells[0]
     columns = [column_name(cell) for cell in header]
-    _check_columns(f"{path}, line {header_line}", columns, known, allow_others)
-
-    is_rectangular = len({len(cells) for _, cells in records}) == 1
-    rows = []
-    for line, cells in records:
-        if cells == header:
-            continue  # files that were joined repeat their header
-        named = list(itertools.zip_longest(columns, cells, fillvalue=""))
-        is_shifted = len(cells) > len(columns) and not is_rectangular
-        if is_shifted or any(cell and not column for column, cell in named):
-            raise StudyError(
-                f"{path}, line {line}: a cell has no column name above it. Name or delete the "
-                f"column, or put quotes around text that contains {separator!r}."
-            )
-        rows.append(Row(line, {column: cell for column, cell in named if column}))
-    return Sheet(path, columns, rows, separator, numeric)
-
-
-def read_text(path: Path) -> str:
-    """Read a UTF-8 file, with or without a byte-order mark, with any line endings."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            text: str = file.read(MOST_BYTES + 1)
-    except (UnicodeDecodeError, EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise StudyError(
-            f"{path} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as 'CSV UTF-8')."
-        ) from error
-    if len(text) > MOST_BYTES:
-        raise StudyError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB. Split it.")
-    return text
-
-
-def _parquet_as_csv(path: Path) -> str:
-    """Doubles are written with enough digits to read back exactly, so one reader serves both."""
-    import pyarrow as pa
-    import pyarrow.csv as arrow_csv
-    import pyarrow.parquet as pq
-
-    try:
-        if pq.read_metadata(path).num_rows > MOST_ROWS:
-            raise StudyError(f"{path} has more rows than the limit of {MOST_ROWS:,}.")
-        output = io.BytesIO()
-        arrow_csv.write_csv(pq.ParquetFile(path).read(), output)
-        return output.getvalue().decode()
-    except pa.ArrowException as error:
-        raise StudyError(f"{path} is not a Parquet file of plain columns: {error}") from None
+    if is_numbered and not columns[0]:  # R and pandas number the rows under an empty heading
+        columns[0] = _ROW_NUMBER
+    return Sheet(path, text, separator, header_line, columns, len(widths) == 1)
 
 
 def column_name(heading: str) -> str:
@@ -185,22 +212,9 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s-]+", "_", heading.strip(" \t\u00a0\ufeff").casefold())
 
 
-def _check_columns(
-    place: str, columns: Sequence[str], known: Collection[str], allow_others: bool
-) -> None:
-    """Refuse a column that is unknown or repeated, since its values would be lost."""
-    for column in filter(None, columns):
-        close = difflib.get_close_matches(column, set(known) - set(columns), 1, 0.75)
-        if column not in known and (close or not allow_others):
-            advice = f"Did you mean {close[0]}?" if close else f"Use only: {', '.join(known)}."
-            raise StudyError(f"{place}: unknown column {column[:60]!r}. {advice}")
-        if columns.count(column) > 1:
-            raise StudyError(f"{place}: the column {column} appears twice. Delete one.")
-
-
 def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int]:
     """Return the separator and the number of lines above the header."""
-    lines = itertools.islice(io.StringIO(text), _MOST_TITLE_LINES)
+    lines = itertools.islice(_lines(text), _MOST_TITLE_LINES)
     candidates = []
     for (index, line), separator in itertools.product(enumerate(lines), _SEPARATORS):
         names = {column_name(cell.strip().strip('"')) for cell in line[:9999].split(separator)}
@@ -210,15 +224,20 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
         candidates, key=lambda found: (len(found[0]), *found[1:3]), default=([*required], 0, 0, ",")
     )
     if missing:
-        raise StudyError(
+        raise LackingColumnsError(
             f"{path}, line {index + 1}: the header lacks {', '.join(missing)}. "
             f"It needs at least these columns: {', '.join(required)}."
         )
     return separator, index
 
 
+def _lines(text: str) -> Iterator[str]:
+    """`io.StringIO` would take four bytes for each character."""
+    return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
 def _records(path: Path, text: str, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
-    lines = itertools.islice(io.StringIO(text), skip, None)
+    lines = itertools.islice(_lines(text), skip, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = skip + 1
     try:

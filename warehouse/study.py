@@ -1,15 +1,17 @@
 """What a study folder contains. No other module knows a study's file names."""
 
-import csv
+import difflib
 import shutil
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import tomli_w
+from filelock import FileLock
 
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
@@ -17,20 +19,20 @@ from warehouse.registries import (
     AcceptedIssue,
     Arm,
     Claim,
-    E,
     Entry,
     Model,
     Predictor,
     Quantity,
     QuantitySet,
+    Renamable,
     Score,
     Settings,
-    read_registry,
-    registry_sheet,
     split_list,
-    validate,
 )
-from warehouse.sheets import column_name, read_text
+from warehouse.registry_files import E, read_registry, validate, write_registry
+from warehouse.sheets import column_name
+from warehouse.terminal import warn
+from warehouse.texts import WORKBOOKS, read_text
 
 PACKAGE = Path(__file__).parent
 REGISTRIES: tuple[type[Entry], ...] = (
@@ -43,6 +45,7 @@ REGISTRIES: tuple[type[Entry], ...] = (
     Claim,
     AcceptedIssue,
 )
+RENAMABLE: tuple[type[Renamable], ...] = (Arm, Model, Quantity)  # in the order of a cell's key
 SEEDED: tuple[type[Entry], ...] = (Settings, *REGISTRIES)
 
 
@@ -53,9 +56,11 @@ class Study:
     folder: Path
 
     @classmethod
-    def open(cls, folder: Path) -> "Study":
+    def open(cls, folder: Path, say: Callable[[str], None] = warn) -> "Study":
         """Return the study in a folder, having validated every file of it."""
         study = cls(folder)
+        for message in study._near_misses():
+            say(message)
         if not study.exists:
             raise StudyError(
                 f"{folder.resolve()} is not a study: it has no models.csv. Name one with --study, "
@@ -169,35 +174,70 @@ class Study:
         return not self.settings.is_synthetic and (
             self.settings.title == paper_registry(Settings)[0].title
             or (
-                all(each.model_id in self.models for each in paper_registry(Model))
-                and all(each.quantity_id in self.quantities for each in paper_registry(Quantity))
+                all(each.model_id in self.ids[Model] for each in paper_registry(Model))
+                and all(each.quantity_id in self.ids[Quantity] for each in paper_registry(Quantity))
             )
         )
 
     @cached_property
     def has_paper_quantities(self) -> bool:
-        return any(each.quantity_id in self.quantities for each in paper_registry(Quantity))
+        return any(each.quantity_id in self.ids[Quantity] for each in paper_registry(Quantity))
+
+    def registry(self, kind: type[Renamable]) -> Mapping[str, Renamable]:
+        return self.models if kind is Model else self.arms if kind is Arm else self.quantities
 
     def entries(self, kind: type[Entry]) -> list[Any]:
-        """Return a registry's rows as the warehouse gets them."""
-        known: dict[type[Entry], Mapping[str, Entry]] = {
-            Model: self.models,
-            Quantity: self.quantities,
-            Arm: self.arms,
-        }
-        return list(known[kind].values()) if kind in known else self.read(kind)
+        """Return a registry's rows as the warehouse gets them, with references to present ids."""
+        column = {Model: "predecessor_id", Arm: "baseline", Score: "model_id"}.get(kind)
+        entries: list[Any] = (
+            list(self.registry(kind).values()) if issubclass(kind, Renamable) else self.read(kind)
+        )
+        if column is None:
+            return entries
+        ids = {old.casefold(): new for old, new in self.ids[Arm if kind is Arm else Model].items()}
+        return [
+            entry.model_copy(update={column: ids.get(name.casefold(), name)})
+            if (name := getattr(entry, column))
+            else entry
+            for entry in entries
+        ]
+
+    @cached_property
+    def ids(self) -> dict[type[Renamable], dict[str, str]]:
+        """For models, quantities and arms: the present id of each present or former one."""
+        registries = {kind: self.registry(kind) for kind in RENAMABLE}
+        ids = {kind: {key: key for key in entries} for kind, entries in registries.items()}
+        for kind, entries in registries.items():
+            for entry in entries.values():
+                for former in entry.former_ids:
+                    if ids[kind].setdefault(former, entry.id) != entry.id:
+                        raise StudyError(
+                            f"{self.path_of(kind)}, {entry.id}: former_ids names {former!r}, which "
+                            f"belongs to the row {ids[kind][former]}. An id can be in one row only."
+                        )
+        return ids
+
+    def present_cell(self, arm: str, model_id: str, quantity_id: str) -> tuple[str, str, str]:
+        """Return a stored cell's key as it is now spelled."""
+        return (
+            self.ids[Arm].get(arm, arm),
+            self.ids[Model].get(model_id, model_id),
+            self.ids[Quantity].get(quantity_id, quantity_id),
+        )
 
     def quantities_named(self, name: str) -> list[str]:
         """Return the quantity with this id, or the members of the set of this name."""
         return [
             quantity_id
             for quantity_id, quantity in self.quantities.items()
-            if name == quantity_id or name.lower() in split_list((quantity.sets or "").lower())
+            if self.ids[Quantity].get(name) == quantity_id
+            or name.lower() in split_list((quantity.sets or "").lower())
         ]
 
     def models_in(self, arm: Arm) -> list[Model]:
         """Return the models that an arm asks: those that it lists, or else all."""
-        return [self.models[key] for key in split_list(arm.models) or self.models]
+        listed = (self.ids[Model][key] for key in split_list(arm.models) or self.models)
+        return [self.models[key] for key in listed if not self.models[key].is_excluded]
 
     def quantities_in(self, arm: Arm) -> list[Quantity]:
         """Return the quantities that an arm asks about: those that it lists, or else all."""
@@ -207,6 +247,7 @@ class Study:
             for key, quantity in self.quantities.items()
             if (key in listed or not listed)
             and (quantity.sign_clarifier or not arm.is_sign_reversed)
+            and not quantity.is_excluded
         ]
 
     def read(self, kind: type[E]) -> list[E]:
@@ -218,15 +259,11 @@ class Study:
             raise StudyError(f"{path} is missing. `beliefs init` writes an example of it.")
         return []
 
-    def append(self, kind: type[Entry], rows: Sequence[Mapping[str, str]]) -> None:
-        """Add rows to a registry, in the file's own dialect and leaving the rest of it as it is."""
-        path = self.path_of(kind)
-        sheet, content = registry_sheet(path, kind), path.read_bytes()
-        newline = "\r\n" if b"\r\n" in content else "\n"
-        with path.open("a", encoding="utf-8", newline="") as file:
-            file.write(newline * (bool(rows) and not content.endswith((b"\n", b"\r"))))
-            writer = csv.writer(file, delimiter=sheet.separator, lineterminator=newline)
-            writer.writerows([row.get(column, "") for column in sheet.columns] for row in rows)
+    @contextmanager
+    def lock(self, job: str) -> Iterator[None]:
+        """Wait until no other command is doing this job on the study."""
+        with FileLock(self.scratch / f"{job}.lock"):
+            yield
 
     def write_settings(self, settings: Settings) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -239,6 +276,21 @@ class Study:
             if path.exists():
                 raise StudyError(f"{path} exists already. Choose another folder.")
 
+    def _near_misses(self) -> Iterator[str]:
+        """Name the files that look meant for the study, but that nothing reads."""
+        if self.is_checkout or not self.folder.is_dir():
+            return
+        wanted = {path.stem: path for path in (*map(self.path_of, SEEDED), self.prompt_template)}
+        for file in sorted(filter(Path.is_file, self.folder.iterdir())):
+            stem, suffix = file.name.lower().partition(".")[0], file.suffix.lower()
+            for name in difflib.get_close_matches(stem, wanted, 1, 0.9):
+                meant = wanted[name]
+                if not meant.exists() and suffix in (*WORKBOOKS, ".csv", ".tsv", ".txt", ".toml"):
+                    fix = "save it as CSV" if suffix in WORKBOOKS else "rename it"
+                    yield f"{file} is not read. If you meant it as {meant.name}, {fix}."
+                elif suffix in WORKBOOKS and file.stat().st_mtime > meant.stat().st_mtime + 60:
+                    yield f"{file} is newer than {meant.name}, but only the CSV file is read."
+
     def _check_references(self) -> None:
         def check(kind: type[Entry], owner: str, column: str, name: str, is_known: object) -> None:
             if not is_known:
@@ -249,13 +301,15 @@ class Study:
 
         for model in self.models.values():
             if name := model.predecessor_id:
-                check(Model, model.model_id, "predecessor_id", name, name in self.models)
+                check(Model, model.model_id, "predecessor_id", name, name in self.ids[Model])
         for kind in REGISTRIES:
             self.entries(kind)
+        if self.arms[MAIN_ARM].is_excluded:
+            raise StudyError(f"{self.path_of(Arm)}: the arm {MAIN_ARM} cannot be excluded.")
         for arm in self.arms.values():
-            check(Arm, arm.arm, "baseline", arm.baseline, arm.baseline in [*self.arms, "none"])
+            check(Arm, arm.arm, "baseline", arm.baseline, arm.baseline in [*self.ids[Arm], "none"])
             for name in split_list(arm.models):
-                check(Arm, arm.arm, "models", name, name in self.models)
+                check(Arm, arm.arm, "models", name, name in self.ids[Model])
             for name in split_list(arm.quantities):
                 check(Arm, arm.arm, "quantities", name, self.quantities_named(name))
         if name := self.settings.score_release:
@@ -269,18 +323,3 @@ def _paper_path(kind: type[Entry]) -> Path:
 
 def paper_registry(kind: type[E]) -> list[E]:
     return read_registry(_paper_path(kind), kind)
-
-
-def write_registry(path: Path, kind: type[E], entries: Sequence[E]) -> None:
-    """Write entries as a clean CSV file with every column, replacing the file in one step."""
-    draft = path.with_suffix(".tmp")
-    with draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(kind.model_fields), lineterminator="\n")
-        writer.writeheader()
-        for entry in entries:
-            cells = entry.model_dump()
-            for name, field in kind.model_fields.items():
-                if cells[name] is None and field.is_required():
-                    cells[name] = "none"
-            writer.writerow(cells)
-    draft.replace(path)

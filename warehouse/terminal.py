@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import click
 from tabulate import tabulate
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -11,6 +12,19 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 def plain(text: str) -> str:
     """Replace the control characters with which a reply could drive the terminal."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def warn(message: str) -> None:
+    click.echo(plain(f"Warning: {message}"), err=True)
+
+
+def some(items: Sequence[str], most: int = 20) -> list[str]:
+    """Shorten a list for a message.
+
+    >>> some(["a", "b", "c"], most=2)
+    ['a', 'b', 'and 1 more']
+    """
+    return [*items[:most], *[f"and {len(items) - most:,} more"] * (len(items) > most)]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

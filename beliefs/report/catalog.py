@@ -33,8 +33,8 @@ def chart(kind: str, datasets: Mapping[str, list[Row]], **parameters: Any) -> Ro
 class Catalog:
     """Addresses are relative to the report's top, and no id can lead out of it."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, is_stale: bool) -> None:
+        self._connection, self.is_stale = connection, is_stale
         [self.study] = self.rows("from study")
         connection.execute("set variable lead_arm = ?", [self.study["lead_arm"]])
         self.models = self._entries("model", "models")
@@ -61,7 +61,7 @@ class Catalog:
 
     def _entries(self, kind: str, plural: str) -> dict[str, Row]:
         rows = self.rows(
-            f"select *, {kind}_id as id, {kind}_name as name from panel_{plural} "
+            f"select *, {kind}_id as id, {kind}_name as name from staging.stg_registry__{plural} "
             f"semi join runs using ({kind}_id) order by {kind}_order"
         )
         for row, label in zip(rows, _labels(row["name"] for row in rows), strict=True):

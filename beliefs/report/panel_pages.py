@@ -43,7 +43,8 @@ def quantity_pages(catalog: Catalog) -> Iterator[Page]:
         }.items()
     }
     featured = catalog.rows(
-        "select quantity_id from set_disagreements join panel_quantities using (quantity_id) "
+        "select quantity_id from set_disagreements "
+        "join staging.stg_registry__quantities using (quantity_id) "
         "where is_headline order by review_lower is null, mean_width_90 desc, quantity_id "
         f"limit {_N_FIGURES}"
     )
@@ -117,7 +118,7 @@ def model_pages(catalog: Catalog) -> Iterator[Page]:
         for name, query in {
             "cells": """
                 from cells join cell_standings using (model_id, quantity_id)
-                join panel_quantities using (quantity_id)
+                join staging.stg_registry__quantities using (quantity_id)
                 where arm = getvariable('lead_arm') order by quantity_order""",
             "harness": "from paper_harness_disclosure",
             "failures": "from failures order by n_attempts desc, arm, failure_class",

@@ -9,12 +9,13 @@ from typing import Any
 import jinja2
 import vl_convert
 
-from beliefs.marts import open_marts
+from beliefs.marts import check_database, open_marts
 from beliefs.report import charts, panel_pages, study_pages
 from beliefs.report.catalog import Catalog, Page, Row
 from ingest.secrets import Masker, may_hold_secrets, without_account_ids
 from warehouse.errors import StudyError
 from warehouse.study import Study
+from warehouse.terminal import warn
 
 _HERE = Path(__file__).parent
 _MOST_FIGURE_ROWS = 200
@@ -25,16 +26,20 @@ def write_report(study: Study) -> Path:
     target, draft = study.report, study.scratch / "report"
     if target.exists() and any(target.iterdir()) and not (target / "assets/report.js").exists():
         raise StudyError(f"{target} holds files that are not a report. Move them elsewhere.")
-    with open_marts(study) as connection:
-        catalog = Catalog(connection)
+    check_database(study)
+    warnings: list[str] = []
+    with study.lock("report"), open_marts(study, None, warnings.append) as connection:
+        catalog = Catalog(connection, is_stale=bool(warnings))
+        for warning in warnings:
+            warn(warning)
         if not catalog.models:
             raise StudyError(
                 "The marts hold no runs. Import or elicit some, and run `beliefs build`."
             )
         shutil.rmtree(draft, ignore_errors=True)
         _Site(catalog, draft).write(study.exports)
-    shutil.rmtree(target, ignore_errors=True)
-    draft.rename(target)
+        shutil.rmtree(target, ignore_errors=True)
+        draft.rename(target)
     return target / "index.html"
 
 

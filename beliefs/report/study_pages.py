@@ -8,7 +8,7 @@ from pathlib import Path
 from beliefs.report.catalog import Catalog, Page, Row, chart
 from warehouse.export import read_index
 from warehouse.issue_kinds import ISSUE_KINDS
-from warehouse.sheets import read_text
+from warehouse.texts import read_text
 
 _MOST_HEAT_CELLS = 20_000
 _CHOICES = {

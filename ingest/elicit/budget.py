@@ -2,14 +2,16 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ingest.elicit.outcomes import Outcome
 from ingest.elicit.plan import Cell
 from ingest.elicit.routes import Route, answer_schema
 from ingest.holdings import Usage
 
 ASSUMED_ANSWER_TOKENS = 400
 _CHARACTERS_PER_TOKEN = 4
+_MARGIN = 3  # times what is set aside, for a model that may pass its limit of tokens
 # A token is at least a byte. Providers add a few hundred of their own to explain a schema or tool.
 _MOST_EXTRA_TOKENS = len(json.dumps(answer_schema())) + 700
 
@@ -38,28 +40,52 @@ def worst_case(route: Route, prompt: str, n: int) -> float:
     return route.prices.of(*tokens) if route.prices else 0
 
 
+@dataclass(frozen=True)
+class Hold:
+    """What is set aside for a request in flight, and how much more it might yet cost."""
+
+    usd: float
+    margin_usd: float
+
+
 @dataclass
 class Budget:
-    """A request is let go only if the cap would hold were all in flight to cost their worst."""
+    """A request is let go only if the cap would hold were all in flight to cost their worst.
+
+    Some models pass their limit of tokens. Theirs is taken to be the dearest answer seen, and
+    near the cap their requests go one at a time.
+    """
 
     cap_usd: float | None
     spent_usd: float = 0
     n_unpriced: int = 0
     committed_usd: float = 0  # spent, with the worst case for whatever has no known cost yet
     is_reached: bool = False
+    dearest_usd: dict[str, float] = field(default_factory=dict)  # an answer's, by model
+    _holds: list[Hold] = field(default_factory=list)
 
-    def reserve(self, worst: float) -> bool:
-        if self.cap_usd is not None and not self.committed_usd + worst <= self.cap_usd + 1e-12:
-            return False
-        self.committed_usd += worst
-        return True
+    def reserve(self, route: Route, prompt: str, n: int) -> Hold | None:
+        nominal = worst_case(route, prompt, n)
+        usd = max(nominal, n * self.dearest_usd.get(route.model.model_id, 0))
+        hold = Hold(usd, _MARGIN * usd * (usd > nominal or route.is_limit_loose))
+        margins = sum(each.margin_usd for each in [*self._holds, hold]) if self._holds else 0
+        needed = self.committed_usd + usd + margins
+        if self.cap_usd is not None and not needed <= self.cap_usd + 1e-12:
+            return None
+        self.committed_usd += usd
+        self._holds.append(hold)
+        return hold
 
-    def settle(self, worst: float, cost: float | None, is_refused: bool) -> None:
-        if cost is None and not is_refused:
+    def settle(self, hold: Hold, model_id: str, outcome: Outcome) -> None:
+        self._holds.remove(hold)
+        if outcome.cost_usd is None and not outcome.is_refused:
             self.n_unpriced += 1
-        else:
-            self.committed_usd += (cost or 0) - worst
-            self.spent_usd += cost or 0
+            return
+        cost = outcome.cost_usd or 0
+        self.committed_usd += cost - hold.usd
+        self.spent_usd += cost
+        each = cost / max(len(outcome.verdicts), 1)
+        self.dearest_usd[model_id] = max(self.dearest_usd.get(model_id, 0), each)
 
     def __str__(self) -> str:
         unknown = f"{self.n_unpriced:,} requests of unknown cost"

@@ -12,7 +12,6 @@ from typing import Any
 
 Json = dict[str, Any]
 TOOL_NAME = "report_belief"
-_CUT = {"length", "max_tokens", "max_output_tokens", "pause_turn", "model_context_window_exceeded"}
 _REFUSED = {"refusal", "content_filter", "safety", "recitation", "prohibited_content", "blocklist"}
 
 
@@ -30,10 +29,6 @@ class Asked:
 class Choice:
     text: str | None
     finish_reason: str | None
-
-    @property
-    def is_cut(self) -> bool:
-        return str(self.finish_reason).lower() in _CUT
 
     @property
     def is_refused(self) -> bool:
@@ -80,10 +75,14 @@ def _count(usage: Any, *keys: str) -> int | None:
     return sum(counts) if counts else None
 
 
-def _cost(usage: Any) -> float | None:
-    for key, per_dollar in (("cost", 1), ("cost_in_usd_ticks", 1e10)):
-        if isinstance(cost := _at(usage, key), int | float) and 0 <= cost < 1e18:
-            return cost / per_dollar
+def reported_cost(usage: Any) -> float | None:
+    """With the user's own provider key, OpenRouter's `cost` is only its fee."""
+    amounts = [_at(usage, "cost")]
+    if _at(usage, "is_byok") is True:
+        amounts = [amounts[0] or 0, _at(usage, "cost_details", "upstream_inference_cost")]
+    for parts, per_dollar in ((amounts, 1), ([_at(usage, "cost_in_usd_ticks")], 1e10)):
+        if all(isinstance(part, int | float) and 0 <= part < 1e18 for part in parts):
+            return float(sum(parts) / per_dollar)
     return None
 
 
@@ -123,7 +122,7 @@ def chat_reply(body: Json, _: str) -> Reply:
     if sent is not None and received is not None:  # xAI counts reasoning in the total alone
         received = max(received, (_count(usage, "total_tokens") or 0) - sent)
     n_web_calls = _count(_at(usage, "server_tool_use"), "web_search_requests") or 0
-    return Reply(choices, body.get("model"), sent, received, _cost(usage), n_web_calls)
+    return Reply(choices, body.get("model"), sent, received, reported_cost(usage), n_web_calls)
 
 
 def _responses_asked(body: Json) -> Asked:
@@ -151,7 +150,7 @@ def _responses_reply(body: Json, _: str) -> Reply:
         body.get("model"),
         _count(usage, "input_tokens"),
         _count(usage, "output_tokens"),
-        _cost(usage),
+        reported_cost(usage),
         kinds.count("web_search_call"),
         kinds.count("code_interpreter_call"),
     )

@@ -56,6 +56,10 @@ class Lane:
             self.halt(f"{_HALTS[outcome.failure]} and run again. {outcome.message}")
         elif outcome.failure == "bad_request":
             self.stop_model(model.model_id, f"check its row in models.csv. {outcome.message}")
+        elif outcome.failure == "refusal":
+            question = f"{model.model_id} on {job.cell.quantity.quantity_id}"
+            self.problems[f"\n{question}"] = f"The provider refused {question}. {outcome.message}"
+            self.jobs = deque(other for other in self.jobs if other.cell is not job.cell)
         elif outcome.failure in _TRANSIENT:
             self._back_off(outcome)
             # These two may be billed and may be the slot's own fault, so they count as draws.
@@ -103,7 +107,7 @@ class Lane:
             self.stop_model(
                 model.model_id,
                 f"it keeps exhausting its budget of {model.max_tokens:,} tokens. Raise max_tokens "
-                "in models.csv, or lower its reasoning_effort.",
+                "in models.csv.",
             )
         elif seen.total() >= _MOST_UNUSABLE and not seen[None]:
             self.stop_model(

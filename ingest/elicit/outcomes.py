@@ -14,10 +14,29 @@ from ingest.elicit.plan import Cell
 from ingest.elicit.routes import Prices
 from ingest.elicit.wire import Exchange
 from ingest.secrets import Masker
-from udfs.answers import parse_answer
+from udfs.answers import is_cut_off, parse_reply
+from udfs.levels import Levels
 
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low|used all available credits")
-_BAD_KEY = re.compile(r"API_KEY_INVALID|API key not valid|Incorrect API key")
+# Replies whose status would mislead, each known by a phrase in its body. The first match counts.
+_PHRASES = {
+    "rate_limit": "openrouter_in_flight_budget",
+    "out_of_credit": (
+        "insufficient_quota|credit balance is too low|used all available credits"
+        "|reached your specified (workspace )?API usage limits|enforced_spend_limit_reached"
+        "|prepayment credits are depleted|Key limit exceeded"
+    ),
+    "authentication": "API_KEY_INVALID|API key not valid|Incorrect API key",
+    "server_error": "Grammar compilation timed out",
+    "refusal": r'"code":\s*"(content_filter|invalid_prompt|content_policy_violation)"',
+}
+_STATUSES = {
+    401: "authentication",
+    402: "out_of_credit",
+    408: "server_error",
+    409: "server_error",
+    429: "rate_limit",
+}
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"([0-9.]+)s"')  # Gemini's, in place of a header
 
 
 @dataclass
@@ -33,7 +52,7 @@ class Outcome:
     retry_after: float | None = None
 
 
-def judge(exchange: Exchange, prices: Prices | None) -> Outcome:
+def judge(exchange: Exchange, prices: Prices | None, levels: Levels) -> Outcome:
     """Classify an exchange by its bytes. Exceptions matter only where no bytes came."""
     if not exchange.is_complete:
         return _unanswered(exchange)
@@ -53,7 +72,7 @@ def judge(exchange: Exchange, prices: Prices | None) -> Outcome:
             reply = chat_reply(exchange.parsed.model_dump(), text)
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return Outcome("bad_reply", f"HTTP {status}, but no answer in it: {text[:200].strip()!r}")
-    verdicts = [_verdict(choice) for choice in reply.choices]
+    verdicts = [_verdict(choice, levels) for choice in reply.choices]
     outcome = Outcome(reply=reply, verdicts=verdicts, cost_usd=_cost(reply, prices))
     if not verdicts:
         outcome.failure, outcome.message = "bad_reply", "The reply holds no choices."
@@ -88,16 +107,18 @@ def _turned_away(exchange: Exchange, status: int, error: Any, text: str) -> Outc
     code = status
     if status < 300:  # OpenRouter reports errors inside a 200
         code = details["code"] if isinstance(details.get("code"), int) else 500
-    if code == 402 or _NO_CREDIT.search(text):
-        failure = "out_of_credit"
-    elif code == 401 or _BAD_KEY.search(text):
-        failure = "authentication"
-    elif code == 429:
-        failure = "rate_limit"
-    else:
-        failure = "server_error" if code >= 500 or code in (408, 409) else "bad_request"
-    message = f"HTTP {code}: {' '.join(str(details.get('message') or text).split())[:400]}"
-    return Outcome(failure, message, is_refused=True, retry_after=_seconds(exchange.retry_after))
+    by_status = _STATUSES.get(code, "server_error" if code >= 500 else "bad_request")
+    failure = next((k for k, said in _PHRASES.items() if re.search(said, text, re.I)), by_status)
+    metadata = details.get("metadata")
+    upstream = metadata.get("raw") if isinstance(metadata, dict) else None  # OpenRouter's reason
+    said = f"{details.get('message') or text} {upstream or ''}"
+    delay = _RETRY_DELAY.search(text)
+    return Outcome(
+        failure,
+        f"HTTP {code}: {' '.join(said.split())[:400]}",
+        is_refused=True,
+        retry_after=_seconds(exchange.retry_after or (delay[1] if delay else None)),
+    )
 
 
 def _seconds(retry_after: str | None) -> float | None:
@@ -110,11 +131,11 @@ def _seconds(retry_after: str | None) -> float | None:
         return None
 
 
-def _verdict(choice: Choice) -> str | None:
-    reason = parse_answer(choice.text).unusable_reason
+def _verdict(choice: Choice, levels: Levels) -> str | None:
+    reason = parse_reply(choice.text, levels, choice.finish_reason).unusable_reason
     if reason is None:
         return None
-    if choice.is_cut:
+    if is_cut_off(choice.finish_reason):
         return "budget_exhausted" if reason in ("empty", "unclosed_reasoning") else "truncated"
     if choice.finish_reason in ("error", "failed"):
         return "server_error"
@@ -142,7 +163,7 @@ def to_records(
     reply, mask = outcome.reply, masker.mask_error if outcome.failure else masker.mask
     shared: dict[str, Any] = {
         "model_name": cell.model.model_id,
-        "quantity_id": cell.quantity_id,
+        "quantity_id": cell.quantity.quantity_id,
         "request_id": uuid.uuid4().hex,
         "served_model": reply.served_model and mask(str(reply.served_model)),
     }
@@ -150,6 +171,9 @@ def to_records(
         "request_index": slots[0],
         "litellm_model": cell.model.litellm_model,
         "mechanism": cell.model.mechanism,
+        "is_mechanism_checked": exchange.dialect is not None,
+        "protocol": vars(cell.protocol),
+        "max_tokens": cell.model.max_tokens,
         "started_at": times[0].isoformat(),
         "seconds": (times[1] - times[0]).total_seconds(),
         "path": exchange.path,
@@ -167,7 +191,7 @@ def to_records(
         "web_search_call_count": reply.n_web_calls,
         "code_interpreter_call_count": reply.n_code_calls,
     }
-    shared["prompt"] = cell.prompt
+    shared |= {"prompt": cell.prompt, "quantity": cell.quantity.description}
     records = [("requests", request)]
     if outcome.failure:
         failure = {"failure_class": outcome.failure, "error": mask(outcome.message)}

@@ -4,17 +4,21 @@ This is the only module that imports LiteLLM, and the place for a provider's qui
 """
 
 import ipaddress
+import json
 import logging
 import os
+import re
 import warnings
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
 from ingest.elicit.dialects import TOOL_NAME, Asked
-from udfs.answers import QUANTILE_KEYS
+from ingest.elicit.wire import Exchange, listen
+from udfs.levels import STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
 from warehouse.registries import Arm, Model
 
@@ -25,6 +29,13 @@ _KEY_VARIABLES = {
     "xai": ["XAI_API_KEY"],
     "openrouter": ["OPENROUTER_API_KEY"],
 }
+_LIMIT_LEAVES_OUT_REASONING = re.compile(r"xai/|openrouter/x-ai/")
+# LiteLLM makes the requests of these without first asking any server for a token.
+_REHEARSED = {
+    *_KEY_VARIABLES,
+    *("azure", "deepseek", "fireworks_ai", "groq", "hosted_vllm", "mistral", "ollama_chat"),
+}
+_CONNECTION_OPTIONS = {"api_version", "aws_region_name", "vertex_location", "vertex_project"}
 _ONE_ANSWER_PER_REQUEST = {"anthropic"}
 _RESPONSES_TOOLS = {  # these two offer tools only in their Responses API
     "openai": [{"type": "web_search"}, {"type": "code_interpreter", "container": {"type": "auto"}}],
@@ -45,13 +56,13 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties} | closed
 
 
-def answer_schema() -> dict[str, Any]:
+def answer_schema(levels: Levels = STANDARD_LEVELS) -> dict[str, Any]:
     """Return a fresh copy each time, because LiteLLM edits a schema in place."""
     return _object(
         {
             "interpretation": {"type": "string"},
             "point_estimate": {"type": "number"},
-            "quantiles": _object({key: {"type": "number"} for key in QUANTILE_KEYS}),
+            "quantiles": _object({level_key(level): {"type": "number"} for level in levels}),
             "citations": {"type": "array", "items": {"type": "string"}},
             "reasoning_summary": {"type": "string"},
         }
@@ -90,8 +101,8 @@ class Prices:
 class Route:
     """The way to one model, in one arm."""
 
-    def __init__(self, model: Model, arm: Arm) -> None:
-        self.model, self.has_tools = model, arm.has_tools
+    def __init__(self, model: Model, arm: Arm, levels: Levels) -> None:
+        self.model, self.has_tools, self._levels = model, arm.has_tools, levels
         self.provider, _, self._name = (model.litellm_model or "").partition("/")
         if not self._name or self.provider not in _litellm().provider_list:
             raise StudyError(
@@ -100,6 +111,8 @@ class Route:
             )
         if arm.has_tools:
             self._check_tools(arm)
+        self._options = self._read_options()
+        self.is_limit_loose = bool(_LIMIT_LEAVES_OUT_REASONING.match(model.litellm_model or ""))
         self.prices = self._prices()
         self._declare()
         self.key_variable, self._key = self._find_key()
@@ -119,7 +132,39 @@ class Route:
         texts = [text for text in (self.model.system_message, prompt) if text]
         return Asked(texts, self.model.mechanism, self.model.max_tokens, self.has_tools)
 
-    def call(self, prompt: str, n: int) -> Awaitable[Any]:
+    def exchange(self, prompt: str) -> Exchange:
+        """Start the record of a request, with what has to be in it."""
+        settings = self.model.model_dump(
+            include={"temperature", "reasoning_effort"}, exclude_none=True
+        )
+        settings |= {k: v for k, v in self._options.items() if k not in _CONNECTION_OPTIONS}
+        return Exchange(self.expected(prompt), settings | settings.pop("extra_body", {}))
+
+    async def rehearse(self, prompt: str) -> bytes | None:
+        """Return what LiteLLM would send, where that can be known, or say why it must not."""
+        if self.provider not in _REHEARSED:
+            return None
+        exchange = self.exchange(prompt)
+        exchange.is_rehearsal = True
+        await listen(exchange, lambda: self.call(prompt, self.most_samples, "rehearsal"), 60)
+        if exchange.error:
+            raise StudyError(self._advice(str(exchange.error)))
+        return exchange.request
+
+    def _advice(self, error: str) -> str:
+        """LiteLLM's own advice is to drop the setting unseen, which we never do."""
+        if found := re.search(r"does not support parameters: \[(.*?)\]", error):
+            names = found[1].replace("'n'", "samples_per_request above 1").replace("'", "")
+            if self.provider == "azure" and "reasoning_effort" in names:
+                return (
+                    "LiteLLM cannot tell from a deployment's name that it reasons. Write "
+                    f"litellm_model as azure/gpt5_series/{self._name}, or with o_series."
+                )
+            return f"{self.provider} does not take {names} for this model. Remove that setting."
+        cause = re.split(r"\n|To drop", error.strip())[0]
+        return re.sub(r"^litellm\.\w+: ", "", cause)[:400].strip()
+
+    def call(self, prompt: str, n: int, key: str | None = None) -> Awaitable[Any]:
         model = self.model
         messages = [
             {"role": role, "content": text}
@@ -129,7 +174,7 @@ class Route:
         common = {
             "model": model.litellm_model,
             "api_base": model.api_base,
-            "api_key": self._key,
+            "api_key": key or self._key,
             "temperature": model.temperature,
             "timeout": model.timeout + 1,  # LiteLLM's bounds only silence; ours comes first
             "max_retries": 0,
@@ -139,7 +184,7 @@ class Route:
         else:
             function, own = _litellm().acompletion, self._chat_arguments(messages, n)
         call: Awaitable[Any] = function(
-            **{k: v for k, v in (common | own).items() if v is not None}
+            **{k: v for k, v in (common | own | deepcopy(self._options)).items() if v is not None}
         )
         return call
 
@@ -153,22 +198,26 @@ class Route:
         }
         if self.provider == "gemini" and model.temperature is not None:
             arguments["allowed_openai_params"] = ["temperature"]  # else refused for Gemini 3.6
+        if self.provider == "azure":  # any deployment takes this, and one that reasons no other
+            arguments["max_completion_tokens"] = arguments.pop("max_tokens")
         named = {"name": TOOL_NAME, "strict": True}
         if model.mechanism == "function_call":
-            about = {"description": "State your belief.", "parameters": answer_schema()}
+            about = {"description": "State your belief.", "parameters": answer_schema(self._levels)}
             arguments["tools"] = [{"type": "function", "function": named | about}]
             arguments["tool_choice"] = {"type": "function", "function": {"name": TOOL_NAME}}
         else:
             arguments["response_format"] = {"type": model.mechanism}
             if model.mechanism == "json_schema":
-                arguments["response_format"]["json_schema"] = named | {"schema": answer_schema()}
+                arguments["response_format"]["json_schema"] = named | {
+                    "schema": answer_schema(self._levels)
+                }
         return arguments | (_CHAT_TOOLS[self.provider] if self.has_tools else {})
 
     def _responses_arguments(self, messages: list[dict[str, str]]) -> dict[str, Any]:
         model = self.model
         output: dict[str, Any] = {"type": model.mechanism}
         if model.mechanism == "json_schema":
-            output |= {"name": TOOL_NAME, "strict": True, "schema": answer_schema()}
+            output |= {"name": TOOL_NAME, "strict": True, "schema": answer_schema(self._levels)}
         return {
             "input": messages,
             "max_output_tokens": model.max_tokens,
@@ -176,6 +225,17 @@ class Route:
             "text": {"format": output},
             "tools": _RESPONSES_TOOLS[self.provider],
         }
+
+    def _read_options(self) -> dict[str, Any]:
+        """Options go to the provider. Those that steer LiteLLM could retry, fake or reroute."""
+        options: dict[str, Any] = json.loads(self.model.request_options or "{}")
+        steering = set(_litellm().types.utils.all_litellm_params) - _CONNECTION_OPTIONS
+        if refused := sorted(options.keys() & steering):
+            raise StudyError(
+                f"models.csv, {self.model.model_id}: request_options holds {refused[0]}, which is "
+                "a setting of LiteLLM and not of the provider. Remove it."
+            )
+        return options
 
     def _check_tools(self, arm: Arm) -> None:
         if self.provider not in _RESPONSES_TOOLS | _CHAT_TOOLS:
@@ -233,6 +293,9 @@ class Route:
         if named or (usual and not base):
             return named or usual[0], None
         return None, "none" if base else None  # other providers' keys are LiteLLM's to find
+
+
+Routes = Mapping[tuple[str, str], Route]  # by arm and model
 
 
 def _is_local(url: str) -> bool:

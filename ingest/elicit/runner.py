@@ -4,28 +4,29 @@ import asyncio
 import contextlib
 import signal
 import time
-from collections import defaultdict, deque
-from collections.abc import Callable, Mapping
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from ingest.elicit.budget import Budget, worst_case
+from ingest.elicit.budget import Budget, Hold
 from ingest.elicit.lanes import Job, Lane
 from ingest.elicit.outcomes import judge, to_records
 from ingest.elicit.plan import Plan
-from ingest.elicit.routes import Route
-from ingest.elicit.wire import Exchange, listen
+from ingest.elicit.routes import Routes
+from ingest.elicit.wire import listen
 from ingest.secrets import Masker
 from ingest.spool import Writer
 
 GRACE_SECONDS = 5
 
 
-def queue(plan: Plan, routes: Mapping[str, Route], patience: float) -> list[Lane]:
+def queue(plan: Plan, routes: Routes, patience: float) -> list[Lane]:
     """Give each account a lane. Cells take turns, so a run that stops early leaves even ones."""
     lanes: dict[object, Lane] = {}
     for cell in plan.cells:
-        route, size = routes[cell.model.model_id], routes[cell.model.model_id].most_samples
+        route = routes[cell.route_key]
+        size = route.most_samples
         name = route.provider + (f" at {cell.model.api_base}" if cell.model.api_base else "")
         lane = lanes.setdefault(route.account, Lane(name, patience))
         if route.lacks_key:
@@ -41,7 +42,7 @@ def queue(plan: Plan, routes: Mapping[str, Route], patience: float) -> list[Lane
 @dataclass
 class Runner:
     lanes: list[Lane]
-    routes: Mapping[str, Route]
+    routes: Routes
     concurrency: int
     budget: Budget
     writer: Writer
@@ -50,7 +51,6 @@ class Runner:
     n_filled: int = 0
     is_interrupted: bool = False
     _tasks: set[asyncio.Task[None]] = field(default_factory=set)
-    _dearest: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def run(self) -> None:
@@ -92,11 +92,10 @@ class Runner:
         if self.is_interrupted or not (lane.jobs and is_ready):
             return False
         job = lane.jobs[0]
-        model_id = job.cell.model.model_id
+        route = self.routes[job.cell.route_key]
         # A batch is split only when nothing in flight could free the budget for all of it.
         for n in range(len(job.slots), len(job.slots) - 1 if self._tasks else 0, -1):
-            worst = worst_case(self.routes[model_id], job.cell.prompt, n)
-            if self.budget.reserve(worst := max(worst, self._dearest[model_id])):
+            if hold := self.budget.reserve(route, job.cell.prompt, n):
                 break
         else:
             return False
@@ -105,14 +104,14 @@ class Runner:
         else:
             lane.jobs.popleft()
         lane.n_in_flight += 1
-        task = asyncio.create_task(self._request(lane, job, worst))
+        task = asyncio.create_task(self._request(lane, job, hold))
         task.add_done_callback(lambda _: self._changed.set())
         self._tasks.add(task)
         return True
 
-    async def _request(self, lane: Lane, job: Job, worst: float) -> None:
-        cell, route = job.cell, self.routes[job.cell.model.model_id]
-        exchange, started_at = Exchange(route.expected(cell.prompt)), datetime.now(UTC)
+    async def _request(self, lane: Lane, job: Job, hold: Hold) -> None:
+        cell, route = job.cell, self.routes[job.cell.route_key]
+        exchange, started_at = route.exchange(cell.prompt), datetime.now(UTC)
         try:
             await listen(
                 exchange, lambda: route.call(cell.prompt, len(job.slots)), cell.model.timeout
@@ -120,15 +119,13 @@ class Runner:
         except asyncio.CancelledError:
             if exchange.request is None:
                 raise
-        outcome = judge(exchange, route.prices)
+        outcome = judge(exchange, route.prices, cell.levels)
         times = (started_at, datetime.now(UTC))
         self.writer.write(
             cell.arm.arm, to_records(cell, job.slots, exchange, outcome, times, self.masker)
         )
 
-        self.budget.settle(worst, outcome.cost_usd, outcome.is_refused)
-        if (outcome.cost_usd or 0) > worst:  # the provider charges more than the prices say
-            self._dearest[cell.model.model_id] = outcome.cost_usd or 0
+        self.budget.settle(hold, cell.model.model_id, outcome)
         lane.n_in_flight -= 1
         lane.react(job, outcome)
         n_filled = outcome.verdicts[: len(job.slots)].count(None)

@@ -6,7 +6,7 @@ All of them end in `httpx.AsyncClient.send`, so that is where we listen.
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,7 +15,9 @@ from typing import Any
 import httpx
 
 from ingest.elicit.dialects import Asked, Dialect, dialect_of
+from udfs.protocols import settings_in
 
+_EFFORTS = {"reasoningeffort", "reasoning", "thinking", "thinkingconfig", "think", "effort"}
 MOST_REPLY_BYTES = 4_000_000
 
 
@@ -24,6 +26,8 @@ class Exchange:
     """One attempt at one request. `request` is None if nothing was sent."""
 
     expected: Asked
+    settings: Mapping[str, Any] = field(default_factory=dict)  # which the body has to carry
+    is_rehearsal: bool = False  # check the request, and send nothing
     request: bytes | None = None
     path: str | None = None
     dialect: Dialect | None = None
@@ -68,11 +72,15 @@ def _install() -> None:
     async def tapped(client: httpx.AsyncClient, request: httpx.Request, **options: Any) -> Any:
         exchange = _exchange.get()
         if exchange is None or not _is_question(request, exchange.expected):
+            if exchange and exchange.is_rehearsal:
+                raise _Done
             return await send(client, request, **options)
         if exchange.request is not None:
             raise _Done  # a retry inside LiteLLM, which would go unrecorded
         try:
             _admit(exchange, request)
+            if exchange.is_rehearsal:
+                raise _Done
             response = await send(client, request, **options | {"stream": True})
             await _receive(exchange, response)
         except Exception as error:
@@ -104,7 +112,26 @@ def _admit(exchange: Exchange, request: httpx.Request) -> None:
                     f"LiteLLM would send {setting} {found}, not {wanted}. Change the mechanism "
                     "or the other settings in models.csv or arms.csv."
                 )
+    _check_settings(exchange.settings, dict(settings_in(json.loads(request.content))))
     exchange.request, exchange.path, exchange.dialect = request.content, request.url.path, dialect
+
+
+def _check_settings(wanted: Mapping[str, Any], body: Mapping[str, Any]) -> None:
+    """Providers have their own names for settings, such as `topP` and `stop_sequences`."""
+    for name, value in wanted.items():
+        if name == "reasoning_effort":
+            is_sent = value == "none" or bool(_EFFORTS & body.keys())
+        else:
+            is_sent = any(key.startswith(name.replace("_", "").lower()) for key in body)
+        if not is_sent:
+            raise MismatchError(
+                f"LiteLLM would leave out {name} without a word. Check its spelling, or remove it."
+            )
+    if (thinking := body.get("budgettokens") or 0) >= (body.get("maxtokens") or thinking + 1):
+        raise MismatchError(
+            f"its reasoning_effort sets {thinking:,} tokens aside for thinking, and max_tokens has "
+            f"to be larger than that. Raise it to {thinking + 2000}, say."
+        )
 
 
 async def _receive(exchange: Exchange, response: httpx.Response) -> None:

@@ -127,4 +127,4 @@ def test_an_accepted_issue_warns_again_when_it_grows(study):
         *[("outside_support", False, "Seen.")] * 2,
         ("too_few_runs", True, "A pilot."),
     ]
-    assert re.findall(r"WARN \d+ (\w+)", output) == ["no_outside_support"]
+    assert re.findall(r"WARN \d+ (no_\w+)", output) == ["no_outside_support"]

@@ -2,8 +2,9 @@ import pytest
 
 from tests.support import ROOT
 from warehouse.errors import StudyError
-from warehouse.registries import Model, Settings, read_registry
-from warehouse.study import REGISTRIES, Study, write_registry
+from warehouse.registries import Model, Settings
+from warehouse.registry_files import read_registry, write_registry
+from warehouse.study import REGISTRIES, Study
 
 MODELS = "model_id,litellm_model,{}\nm,openai/m,{}\n"
 QUANTITIES = "quantity_id,name,definition,{}\nq,Q,D,{}\n"

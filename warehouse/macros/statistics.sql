@@ -3,6 +3,11 @@
     round({{ value }}, 9)
 {%- endmacro %}
 
+{# The same for a value that has a unit, and so may be of any size: 12 significant digits. #}
+{% macro significant(value) -%}
+    printf('%.11e', ({{ value }})::double)::double
+{%- endmacro %}
+
 {# avg() loses the last bit, which decides the ties between models' centers. #}
 {% macro exact_mean(value, order_by) -%}
     (fsum({{ value }} order by {{ order_by }}) / count({{ value }}))

@@ -25,3 +25,10 @@
         )
     )
 {%- endmacro %}
+
+{# A registry's own columns, from the map `labels`. One that has a taken name stays in the map. #}
+{% macro label_columns(relation, taken) -%}
+    {% for name in label_names(relation) if name not in taken and name != 'labels' %}
+        labels[{{ literal(name) }}] as "{{ name | replace('"', '""') }}",
+    {% endfor %}
+{%- endmacro %}

@@ -63,6 +63,12 @@ seeds:
         {threshold_usd: double, tail_mean_usd: double, demogrant_rate: double,
          demogrant_usd: double, income_p10_usd: double, income_p50_usd: double,
          income_p90_usd: double, gini: double}
+  - name: published_harness
+    description: >-
+      One row per model of Ghenis (2026), Table A16, with how its archived answers were asked for.
+      The archive holds no requests to read that from.
+    config:
+      column_types: {temperature: double, reasoning_effort: varchar}
   - name: failure_patterns
     description: >-
       One row per phrase that gives an imported error its class; the first match wins.

@@ -5,8 +5,8 @@ data_tests:
       --retract`, and import it again with --arm.
   - name: runs_are_registered
     description: >-
-      Some runs are of a model or quantity that is not registered. Add it to models.csv or
-      quantities.csv, or withdraw its import with `beliefs import --retract`.
+      Some answers are of a model or quantity that has no row. If you renamed it, put the old id in
+      the new row's former_ids. To leave it out, put its row back with is_excluded set to true.
   - name: core_tier_keeps_its_grain
     description: &grain A dbt model has a key that is repeated or null.
   - {name: analyses_tier_keeps_its_grain, description: *grain}

@@ -33,3 +33,9 @@
     {% endif %}
     {{ return(execute and load_relation(relation) is not none) }}
 {% endmacro %}
+
+{% macro label_names(relation) %}
+    {% set query = 'select unnest(map_keys(labels)) from (from ' ~ relation ~ ' limit 1)' %}
+    {% set names = run_query("select to_json(list(name)) from (" ~ query ~ ") as names (name)") if execute %}
+    {{ return(fromjson(names[0][0] or '[]') or [] if execute else []) }}
+{% endmacro %}

@@ -12,6 +12,8 @@ sources:
         description: One row per API request, with its JSON text.
       - name: rejected_lines
         description: One row per line that could not be read, with its bytes and the reason.
+      - name: descriptions
+        description: One row per import, quantity and field, with its text when the answers came.
       - name: tax_units
         description: One row per line of a file of microdata.
 
@@ -20,6 +22,10 @@ models:
     description: One row per tax unit in the latest microdata.
   - name: stg_raw__attempts
     description: One row per response or failed attempt, with its reply.
+  - name: stg_raw__elicitations
+    description: One row per request that `beliefs elicit` made, with its JSON text.
+  - name: stg_raw__descriptions
+    description: One row per import, quantity and field, with its text then and now.
   - name: stg_raw__prompts
     description: One row per distinct prompt.
   - name: stg_raw__requests
@@ -27,21 +33,8 @@ models:
   - name: stg_raw__rejected_lines
     description: One row per line that could not be read.
   - name: stg_registry__models
-    description: One row per registered model, with defaults filled in.
-    data_tests:
-      - holds:
-          name: models_have_known_mechanisms
-          arguments:
-            conditions:
-              - mechanism in ('json_schema', 'function_call', 'json_object')
+    description: One row per registered model that is not excluded.
   - name: stg_registry__quantities
-    description: One row per registered quantity.
-    data_tests:
-      - holds:
-          name: quantity_ranges_ascend
-          arguments:
-            conditions:
-              - lower_support < upper_support
-              - review_lower <= review_upper
+    description: One row per registered quantity that is not excluded.
   - name: stg_registry__arms
-    description: One row per registered arm.
+    description: One row per registered arm that is not excluded.

@@ -1,7 +1,7 @@
-select distinct
-    attempts.model_id,
-    attempts.quantity_id
-from {{ ref('int_attempts_parsed') }} as attempts
-left join {{ ref('stg_registry__models') }} as models using (model_id)
-left join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
-where models.model_id is null or quantities.quantity_id is null
+select
+    if(is_model_registered, 'quantities.csv lacks ' || quantity_id, 'models.csv lacks ' || model_id)
+        as lack,
+    format('which has {:,} stored attempts', count(*)) as size
+from {{ ref('int_attempts_parsed') }}
+where not (is_model_registered and is_quantity_registered)
+group by lack

@@ -1,16 +1,17 @@
 models:
   - name: paper_harness_disclosure
-    description: One row per registered model that can be called, stating how it is asked.
+    description: One row per model that can be called and has answers, stating how they were asked for.
     config:
       meta:
         export:
           table: A16
           file: harness-disclosure
-          title: How each model is asked
+          title: How each model was asked
           needs: model with a litellm_model
           note: >-
-            From the registry rows that drive elicitation. An alias may come to mean a newer build
-            of a model, and a dated snapshot may not.
+            From the stored requests{is_paper:?, and for the archive's answers from the paper}. A
+            slash separates settings that varied. An alias may come to mean a newer build of a
+            model, and a dated snapshot may not.
           order_by: [model_order]
           columns:
             - {header: "Model", cell: "{model_name}"}

@@ -15,8 +15,8 @@ select
     cells.pooled_p95,
     cells.width_90
 from {{ ref('cells') }} as cells
-inner join {{ ref('panel_models') }} as models using (model_id)
-inner join {{ ref('panel_quantities') }} as quantities using (quantity_id)
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
+inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 inner join {{ ref('cells') }} as baseline using (model_id, quantity_id)
 left join {{ ref('stg_registry__arms') }} as arms on cells.arm = arms.arm
 -- An arm that was imported under a new name, and never registered, is set against main.

@@ -12,7 +12,7 @@ select
     / nullif(avg(cells.width_90) over question, 0) as offset_to_width,
     cells.center - earlier.center as change_from_predecessor
 from main_cells as cells
-inner join {{ ref('panel_models') }} as models using (model_id)
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
 left join main_cells as earlier
     on models.predecessor_id = earlier.model_id and cells.quantity_id = earlier.quantity_id
 window question as (partition by cells.quantity_id)

@@ -9,6 +9,6 @@ select
     fsum(costs.known_cost_usd order by costs.quantity_id) as known_cost_usd,
     {{ total_cost('costs.cost_usd') }} as cost_usd
 from {{ ref('int_requests_costed') }} as costs
-inner join {{ ref('panel_models') }} as models using (model_id)
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
 where costs.is_chosen
 group by costs.arm, costs.model_id, models.wave

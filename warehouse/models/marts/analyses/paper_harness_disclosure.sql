@@ -1,33 +1,96 @@
-with models as (
+{% set labels = [
+    'provider_path', 'mechanism_label', 'budget_label', 'sampling_label', 'reasoning_label',
+    'api_identifier', 'identifier_type'
+] %}
+
+with answers as (
+    select * from {{ ref('int_attempts_parsed') }}
+    where arm = {{ lead_arm() }} and failure_class is null
+),
+
+-- The paper's archive holds no requests, so its own table speaks for its answers.
+published as (
     select
-        *,
-        starts_with(litellm_model, 'openrouter/') as is_via_openrouter
-    from {{ ref('stg_registry__models') }}
-    where litellm_model is not null
+        harness.* replace (models.model_id as model_id),
+        'none accepted' as no_temperature
+    from {{ ref('published_harness') }} as harness
+    inner join {{ ref('stg_registry__models') }} as models
+        on harness.model_id = models.model_id or list_contains(models.former_ids, harness.model_id)
+    where
+        (select settings.is_paper from {{ ref('settings') }} as settings)
+        and models.model_id not in (
+            select answers.model_id from answers
+            group by answers.model_id
+            having bool_and(answers.origin != 'archive')
+        )
+),
+
+harnesses as (
+    select * from published
+    union all by name
+    select
+        answers.model_id,
+        protocol.*,
+        answers.max_tokens,
+        answers.is_mechanism_checked,
+        models.provider_path,
+        models.max_tokens_note,
+        models.reasoning_note,
+        max(answers.n_asked) as samples_per_request,
+        'temperature not sent' as no_temperature
+    from answers
+    inner join {{ ref('stg_registry__models') }} as models using (model_id)
+    where answers.protocol is not null
+    group by all
+),
+
+described as (
+    select
+        model_id,
+        starts_with(litellm_model, 'openrouter/') as is_routed,
+        coalesce(provider_path, if(is_routed, 'LiteLLM via OpenRouter', 'LiteLLM')) as provider_path,
+        case
+            when mechanism = 'json_schema' then 'strict JSON schema'
+            when mechanism = 'function_call' then 'forced function call'
+            when is_routed then 'forced JSON object (schema validated locally)'
+            else 'forced JSON object'
+        end || if(is_mechanism_checked is false, ' (asked for, not checked)', '') as mechanism_label,
+        concat(max_tokens, ' (' || max_tokens_note || ')') as budget_label,
+        concat(
+            coalesce('temperature ' || temperature, no_temperature || ' (provider default)'),
+            ', batched n <= ' || nullif(samples_per_request, 1),
+            ', options ' || request_options,
+            ', system message "' || system_message || '"'
+        ) as sampling_label,
+        coalesce(reasoning_effort || ' effort', reasoning_note, 'provider default')
+            as reasoning_label,
+        regexp_replace(litellm_model, '^(openai|anthropic|gemini)/', '') as api_identifier,
+        case
+            when regexp_matches(litellm_model, '20\d\d-?\d\d-?\d\d$') then 'dated snapshot'
+            when contains(litellm_model, 'preview') then 'preview alias'
+            else 'alias'
+        end as identifier_type
+    from harnesses
+    union all by name
+    select distinct
+        model_id,
+        {% for label in labels %}
+            'not recorded (imported)' as {{ label }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from answers
+    inner join {{ ref('stg_registry__models') }} as models using (model_id)
+    anti join published using (model_id)
+    where answers.protocol is null and models.litellm_model is not null
 )
 
 select
     model_id,
     model_name,
     model_order,
-    coalesce(provider_path, if(is_via_openrouter, 'LiteLLM via OpenRouter', 'LiteLLM'))
-        as provider_path,
-    case
-        when mechanism = 'json_schema' then 'strict JSON schema'
-        when mechanism = 'function_call' then 'forced function call'
-        when is_via_openrouter then 'forced JSON object (schema validated locally)'
-        else 'forced JSON object'
-    end as mechanism_label,
-    concat(max_tokens, ' (' || max_tokens_note || ')') as budget_label,
-    concat(
-        coalesce('temperature ' || temperature, 'none accepted (provider default)'),
-        ', batched n <= ' || nullif(samples_per_request, 1)
-    ) as sampling_label,
-    coalesce(reasoning_effort || ' effort', reasoning_note, 'provider default') as reasoning_label,
-    regexp_replace(litellm_model, '^(openai|anthropic|gemini)/', '') as api_identifier,
-    case
-        when regexp_matches(litellm_model, '20\d\d-?\d\d-?\d\d$') then 'dated snapshot'
-        when contains(litellm_model, 'preview') then 'preview alias'
-        else 'alias'
-    end as identifier_type
-from models
+    {% for label in labels %}
+        string_agg(distinct described.{{ label }}, ' / ' order by described.{{ label }})
+            as {{ label }}{{ ',' if not loop.last }}
+    {% endfor %}
+from described
+inner join {{ ref('stg_registry__models') }} using (model_id)
+group by model_id, model_name, model_order

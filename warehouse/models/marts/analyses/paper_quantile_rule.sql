@@ -6,4 +6,4 @@ select
     mean_normal_rank,
     mean_normal_rank - mean_width_rank as rank_shift
 from {{ ref('int_methods_ranked') }}
-inner join {{ ref('panel_models') }} using (model_id)
+inner join {{ ref('stg_registry__models') }} using (model_id)

@@ -7,4 +7,4 @@ select
     width_rank_p05,
     width_rank_p95
 from {{ ref('int_models_resampled') }}
-inner join {{ ref('panel_models') }} using (model_id)
+inner join {{ ref('stg_registry__models') }} using (model_id)

@@ -3,4 +3,4 @@ select
     quantity_name,
     lower_support,
     upper_support
-from {{ ref('panel_quantities') }}
+from {{ ref('stg_registry__quantities') }}

@@ -4,7 +4,7 @@ with requests as (
         regexp_extract(model_name, '^\pL+') as family
     from {{ ref('stg_raw__requests') }}
     inner join {{ ref('stg_registry__arms') }} using (arm)
-    inner join {{ ref('panel_models') }} using (model_id)
+    inner join {{ ref('stg_registry__models') }} using (model_id)
     where has_tools and not is_refused
 )
 

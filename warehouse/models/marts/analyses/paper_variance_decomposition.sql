@@ -7,5 +7,5 @@ select
     median_between_share,
     max_between_share
 from {{ ref('int_sets_ranked') }}
-inner join {{ ref('panel_models') }} using (model_id)
+inner join {{ ref('stg_registry__models') }} using (model_id)
 where is_chosen and arm = {{ lead_arm() }} and is_headline

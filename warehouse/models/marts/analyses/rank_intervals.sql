@@ -36,5 +36,5 @@ select
     resampled.ends[2] as place_p95
 from {{ ref('int_ranks_varied') }} as varied
 inner join resampled using (set_id, measure, model_id)
-inner join {{ ref('panel_models') }} as models using (model_id)
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
 group by all

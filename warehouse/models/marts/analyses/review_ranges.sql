@@ -9,5 +9,5 @@ select
     compared.highest_center,
     quantities.review_source
 from {{ ref('int_quantities_compared') }} as compared
-inner join {{ ref('panel_quantities') }} as quantities using (quantity_id)
+inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 where compared.is_chosen and compared.arm = {{ lead_arm() }} and quantities.review_lower is not null

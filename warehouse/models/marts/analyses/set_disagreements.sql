@@ -13,5 +13,5 @@ select
     compared.spread_to_width
 from {{ ref('int_quantities_compared') }} as compared
 inner join {{ ref('int_sets_listed') }} as sets using (quantity_id)
-inner join {{ ref('panel_quantities') }} as quantities using (quantity_id)
+inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 where compared.is_chosen and compared.arm = {{ lead_arm() }}

@@ -11,5 +11,5 @@ select
     sets.success_rate,
     sets.cost_per_run_usd
 from {{ ref('int_sets_ranked') }} as sets
-inner join {{ ref('panel_models') }} as models using (model_id)
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
 where sets.is_chosen and sets.arm = {{ lead_arm() }}

@@ -11,6 +11,12 @@ models:
       - no_issue: {name: no_outside_support, arguments: {issue: outside_support}}
       - no_issue: {name: no_served_model_changed, arguments: {issue: served_model_changed}}
       - no_issue:
+          name: no_changed_protocol
+          arguments: {issue: mixed_protocols several_protocols quantity_changed unregistered_arm}
+      - no_issue:
+          name: no_likely_slip
+          arguments: {issue: extra_runs unit_slip truth_outside_support}
+      - no_issue:
           name: no_misleading_cell
           arguments: {issue: signs_cancel end_set_by_bound too_few_runs}
       - no_issue: {name: no_rejected_line, arguments: {issue: rejected_line}}

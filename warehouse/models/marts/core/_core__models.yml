@@ -56,6 +56,12 @@ models:
       - {name: prompt_hash, description: '{{ doc("prompt_hash") }}'}
       - name: response_text
         description: The reply, unchanged; null if there was none.
+      - name: asked_at
+        description: When the question was asked, in UTC; null for an import that does not say.
+      - name: origin
+        description: >-
+          How the answer came: elicit, archive (a reply in a JSON Lines file) or table (numbers
+          from a table or a hub, for which response_text is written by the importer).
 
   - name: cells
     description: One row per arm, model and quantity with a usable run, pooling those runs.

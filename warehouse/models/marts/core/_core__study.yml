@@ -36,7 +36,7 @@ models:
         description: The arm that a table is about, unless the table compares arms.
 
   - name: panel_models
-    description: One row per registered model, whether it has runs or not.
+    description: One row per registered model that is not excluded, with its present settings.
     columns:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: model_name, description: '{{ doc("model_name") }}'}
@@ -63,9 +63,14 @@ models:
         description: The reasoning effort; null if none is sent.
       - name: samples_per_request
         description: The most answers that one request asks for.
+      - name: runs
+        description: The answers planned for each cell of this model; null for the study's number.
+      - name: request_options
+        description: Further settings that are sent to the provider, as JSON; null if none.
+      - {name: labels, description: '{{ doc("labels") }}'}
 
   - name: panel_quantities
-    description: One row per registered quantity.
+    description: One row per registered quantity that is not excluded.
     columns:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
@@ -90,3 +95,4 @@ models:
       - {name: true_value, description: '{{ doc("true_value") }}'}
       - name: true_value_source
         description: Where the known answer is from; null if not stated.
+      - {name: labels, description: '{{ doc("labels") }}'}

@@ -7,6 +7,8 @@ with findings as (
     union all by name
     select * from {{ ref('int_prompts_checked') }}
     union all by name
+    select * from {{ ref('int_protocols_checked') }}
+    union all by name
     select
         'rejected_line' as issue,
         arm,

@@ -21,7 +21,9 @@ select
     runs.n_attempts,
     parsed.served_model,
     parsed.prompt_hash,
-    attempts.response_text
+    attempts.response_text,
+    parsed.asked_at,
+    parsed.origin
 from {{ ref('stg_raw__attempts') }} as attempts
 inner join {{ ref('int_runs_read') }} as runs using (attempt_id)
 inner join {{ ref('int_attempts_parsed') }} as parsed using (attempt_id)

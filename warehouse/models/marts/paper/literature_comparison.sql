@@ -13,4 +13,4 @@ select
     beliefs.pooled_p95
 from {{ ref('literature') }} as literature
 inner join {{ ref('panel_beliefs') }} as beliefs using (quantity_id)
-inner join {{ ref('panel_quantities') }} as quantities using (quantity_id)
+inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)

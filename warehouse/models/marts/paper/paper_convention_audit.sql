@@ -11,5 +11,5 @@ select
     coherence,
     band
 from {{ ref('int_conventions_audited') }}
-inner join {{ ref('panel_models') }} using (model_id)
+inner join {{ ref('stg_registry__models') }} using (model_id)
 where is_chosen and arm = {{ lead_arm() }}

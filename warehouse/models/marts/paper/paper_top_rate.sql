@@ -14,7 +14,7 @@ select
     cells.center as eti_center,
     rates.top_rate_p95 - rates.top_rate_p05 as top_rate_width_90
 from {{ ref('int_top_rates_implied') }} as rates
-inner join {{ ref('panel_models') }} as models using (model_id)
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
 inner join {{ ref('cells') }} as cells using (model_id)
 where
     rates.is_chosen and rates.is_baseline

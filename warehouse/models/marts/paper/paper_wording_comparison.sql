@@ -11,7 +11,7 @@ select
     contrasts.baseline_width_90 as revised_width_90,
     -contrasts.center_change as revision_change
 from {{ ref('arm_contrasts') }} as contrasts
-inner join {{ ref('panel_quantities') }} as quantities using (quantity_id)
+inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 where
     contrasts.arm = 'original-wording' and quantities.has_sign_clarifier
     and {{ has_paper_quantities() }}

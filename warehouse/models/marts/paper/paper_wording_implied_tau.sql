@@ -14,5 +14,5 @@ select
     revised.tau_p50 - original.tau_p50 as tau_change
 from {{ ref('int_conventions_audited') }} as original
 inner join {{ ref('int_conventions_audited') }} as revised using (spec_id, model_id)
-inner join {{ ref('panel_models') }} as models using (model_id)
+inner join {{ ref('stg_registry__models') }} as models using (model_id)
 where original.is_chosen and original.arm = 'original-wording' and revised.arm = {{ lead_arm() }}

@@ -2,12 +2,13 @@
     'raw_response': 'varchar', 'error': 'varchar', 'parsed_ok': 'boolean',
     'point_estimate': 'double', 'n_replaced': 'integer', 'failure_class': 'varchar',
     'error_class': 'varchar', 'served_model': 'varchar', 'finish_reason': 'varchar',
+    'request_id': 'varchar', 'asked_at': 'varchar', 'levels_ppm': ['integer'],
     'quantiles': {
         'p05': 'double', 'p25': 'double', 'p50': 'double', 'p75': 'double', 'p95': 'double'
     }
 } %}
 
-with lines as (
+with stored as (
     select * from {{ source('raw', 'responses') }}
     union all by name
     select * from {{ source('raw', 'failed_attempts') }}
@@ -18,24 +19,30 @@ unpacked as (
         lines.*,
         imports.origin,
         {{ unpack_json('lines.record', fields) }} as fields
-    from lines
+    from ({{ under_present_ids('stored') }}) as lines
     inner join {{ source('raw', 'active_imports') }} as imports using (import_id)
 )
 
 select
     (import_id::bigint << 32) + line_number as attempt_id,
+    import_id,
     line_hash,
     origin,
     arm,
     model_id,
     quantity_id,
+    is_model_registered,
+    is_quantity_registered,
     run_index,
     prompt_hash,
     fields.raw_response as response_text,
+    fields.request_id,
     fields.served_model,
     fields.finish_reason,
     fields.failure_class,
     fields.parsed_ok as is_recorded_as_parsed,
+    try_cast(fields.asked_at as timestamp) as asked_at,
+    coalesce(fields.levels_ppm, {{ standard_levels() }}) as levels,
     coalesce(is_answered, false) as is_answered,
     coalesce(fields.n_replaced, 1) as n_attempts,
     coalesce(fields.error, fields.error_class) as error_text,

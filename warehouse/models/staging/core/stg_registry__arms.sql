@@ -3,3 +3,4 @@ select
     case when arm != {{ main_arm() }} then nullif(baseline, 'none') end as baseline_arm,
     clarification is not null as has_clarification
 from {{ ref('arms') }}
+where not is_excluded

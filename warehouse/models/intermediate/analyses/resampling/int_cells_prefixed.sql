@@ -3,8 +3,13 @@
 -- Each headline cell pooled from the first third of the planned runs, two thirds, and all.
 with sizes as (
     select distinct ceil(n_usual_runs * unnest([1, 2, 3]) / 3)::integer as n_first_runs
-    from {{ ref('int_cells_counted') }}
-    where arm = {{ lead_arm() }}
+    from (
+        select n_usual_runs from {{ ref('int_cells_counted') }}
+        where arm = {{ lead_arm() }}
+        group by n_usual_runs
+        order by n_usual_runs > 1 desc, count(*) desc, n_usual_runs desc
+        limit 1
+    )
 ),
 
 listed as (

@@ -7,3 +7,5 @@ models:
     description: One row per reason to distrust a cell's pooled summary.
   - name: int_prompts_checked
     description: One row per finding about a prompt; of a quantity, or of one cell.
+  - name: int_protocols_checked
+    description: One row per finding that answers were not all asked for as they are now labelled.

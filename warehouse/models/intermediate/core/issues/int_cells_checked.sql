@@ -1,23 +1,38 @@
 with counts as (
-    select * from {{ ref('int_cells_counted') }}
-    where is_chosen
+    select
+        counted.*,
+        settings.runs as n_study_runs
+    from {{ ref('int_cells_counted') }} as counted
+    cross join {{ ref('settings') }} as settings
+    where counted.is_chosen
 ),
 
--- In the main arm, every model that answered is expected on every quantity that was asked.
-asked as (
-    select distinct quantity_id from counts
-    where arm = {{ lead_arm() }}
+-- In the leading arm, each model that can be called is expected on all that any such model was
+-- asked. People answer what they choose to.
+called as (
+    select * from counts
+    where arm = {{ lead_arm() }} and not is_only_imported
 ),
 
 grid as (
     select distinct
-        counts.arm,
-        counts.model_id,
-        counts.n_usual_runs,
+        called.arm,
+        called.model_id,
+        called.n_usual_runs,
         asked.quantity_id
-    from counts
-    cross join asked
-    where counts.arm = {{ lead_arm() }}
+    from called
+    cross join (select distinct called.quantity_id from called) as asked
+),
+
+imported as (
+    select
+        arm,
+        model_id,
+        quantity_id,
+        count(*) as n_imported
+    from {{ ref('int_attempts_parsed') }}
+    where origin != 'elicit' and failure_class is null
+    group by arm, model_id, quantity_id
 )
 
 select
@@ -35,13 +50,28 @@ full join grid using (arm, model_id, quantity_id)
 where counts.n_runs is null or counts.n_runs < counts.n_planned_runs
 union all
 select
-    'served_model_changed' as issue,
+    'too_few_runs' as issue,
     arm,
     model_id,
     quantity_id,
-    format('Answered by {}.', string_agg(distinct served_model, ' and ' order by served_model))
-        as detail
-from {{ ref('int_attempts_parsed') }}
-where is_answered
-group by arm, model_id, quantity_id
-having count(distinct served_model) > 1
+    format('Usable runs: {}, too few to show how the answers vary.', n_runs) as detail
+from counts
+where
+    n_runs between 1 and least(
+        coalesce(n_stated_runs, n_study_runs), 5, if(is_only_imported, n_usual_runs, null)
+    ) - 1
+union all
+select
+    'extra_runs' as issue,
+    arm,
+    model_id,
+    quantity_id,
+    format(
+        '{} answers were imported, which is more than planned. Look for a repeated row, or raise '
+        || '`runs` in models.csv or study.toml.',
+        n_imported
+    ) as detail
+from imported
+inner join counts using (arm, model_id, quantity_id)
+where
+    n_imported > coalesce(n_stated_runs, if(is_only_imported and n_usual_runs = 1, 1, n_study_runs))

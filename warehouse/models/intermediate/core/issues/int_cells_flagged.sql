@@ -54,12 +54,3 @@ where
         cells.pooled_p05 = cells.lower_support or cells.pooled_p95 = cells.upper_support,
         tails.tail_width_share > 1 / 3
     )
-union all
-select
-    'too_few_runs' as issue,
-    arm,
-    model_id,
-    quantity_id,
-    format('Usable runs: {}, too few to show how the answers vary.', n_runs) as detail
-from cells
-where n_runs < (select least(settings.runs, 5) from {{ ref('settings') }} as settings)

@@ -12,19 +12,32 @@ with counted as (
     group by all
 ),
 
--- An arm's plan is the number of slots that most of its cells have.
+-- Models that can be called share their arm's plan. One whose answers are only imported, such as a
+-- person, has a plan of its own.
+grouped as (
+    select
+        counted.*,
+        models.runs as n_stated_runs,
+        models.litellm_model is null as is_only_imported,
+        if(is_only_imported or n_stated_runs is not null, model_id, '') as plan_id
+    from counted
+    inner join {{ ref('stg_registry__models') }} as models using (model_id)
+),
+
+-- A plan is the number of slots that most of its cells have, unless models.csv states it.
 plans as (
     select
         arm,
-        n_slots as n_usual_runs
-    from counted
-    group by arm, n_slots
-    qualify row_number() over (partition by arm order by count(*) desc, n_slots desc) = 1
+        plan_id,
+        n_slots as n_usual_slots
+    from grouped
+    group by arm, plan_id, n_slots
+    qualify row_number() over (partition by arm, plan_id order by count(*) desc, n_slots desc) = 1
 )
 
 select
-    counted.*,
-    plans.n_usual_runs,
-    greatest(counted.n_slots, plans.n_usual_runs) as n_planned_runs
-from counted
-inner join plans using (arm)
+    grouped.* exclude (plan_id),
+    coalesce(grouped.n_stated_runs, plans.n_usual_slots) as n_usual_runs,
+    greatest(grouped.n_slots, n_usual_runs) as n_planned_runs
+from grouped
+inner join plans using (arm, plan_id)

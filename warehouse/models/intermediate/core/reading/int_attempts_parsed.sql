@@ -1,12 +1,56 @@
+{% set cell = 'arm, model_id, quantity_id' %}
+
 with parsed as materialized (
     select
         * exclude (response_text, line_hash),
-        parse_answer(response_text) as answer
+        parse_reply(response_text, levels, coalesce(finish_reason, '')) as answer
     from {{ ref('stg_raw__attempts') }}
+),
+
+requests as materialized (
+    select read_request(record) as request from {{ ref('stg_raw__elicitations') }}
+),
+
+-- Two copies of a study may both have filled a slot. The later answers get the lowest slots of
+-- their cell that were never tried.
+displaced as (
+    select
+        {{ cell }},
+        list(attempt_id order by attempt_id) as attempt_ids
+    from (
+        select {{ cell }}, attempt_id from parsed
+        where is_answered and answer.quantiles is not null
+        qualify row_number() over (partition by {{ cell }}, run_index order by attempt_id) > 1
+    )
+    group by {{ cell }}
+),
+
+seats as (
+    select
+        unnest(attempt_ids) as attempt_id,
+        unnest(
+            list_filter(
+                range(1, len(attempt_ids) + len(tried) + 1), lambda n: not list_contains(tried, n)
+            )[:len(attempt_ids)]
+        )::integer as seat
+    from (
+        select
+            displaced.attempt_ids,
+            list(distinct parsed.run_index) as tried
+        from displaced
+        inner join parsed using ({{ cell }})
+        group by displaced.attempt_ids
+    )
 )
 
 select
-    * exclude (answer, error_text, failure_class),
+    parsed.* exclude (answer, error_text, failure_class, request_id, run_index, asked_at),
+    coalesce(seats.seat, parsed.run_index) as run_index,
+    coalesce(request.started_at::timestamp, parsed.asked_at) as asked_at,
+    request.protocol,
+    request.max_tokens,
+    request.n_asked,
+    request.is_mechanism_checked,
     answer.quantiles as written_quantiles,
     answer.stated_point,
     coalesce(answer.status, 'unusable') as parse_status,
@@ -36,3 +80,5 @@ select
         )
     end as failure_class
 from parsed
+left join seats using (attempt_id)
+left join requests on parsed.request_id = request.request_id

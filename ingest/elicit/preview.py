@@ -1,0 +1,63 @@
+"""Say what a plan would send, and what it would probably cost."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ingest.elicit import budget
+from ingest.elicit.plan import Cell, Plan
+from ingest.elicit.routes import Routes
+from ingest.holdings import Holdings
+from warehouse.errors import StudyError
+from warehouse.terminal import table
+
+_ADD_PRICES = "Fill in input_usd_per_mtok and output_usd_per_mtok in models.csv (0 if free)."
+
+
+def describe_plan(
+    plan: Plan, routes: Routes, holdings: Holdings, with_prompts: bool
+) -> Iterator[str]:
+    if with_prompts:
+        for prompt, key in {cell.prompt: cell.quantity.id for cell in plan.cells}.items():
+            yield f"--- Prompt for {key} ---\n{prompt}\n"
+    by_model: dict[str, list[Cell]] = defaultdict(list)
+    for cell in plan.cells:
+        by_model[cell.model.model_id].append(cell)
+    rows, total = [], 0.0
+    for model_id, cells in by_model.items():
+        route, usage = routes[cells[0].route_key], holdings.usage_of(model_id, cells[0].arm.arm)
+        cost = sum(budget.estimate(routes[cell.route_key], cell, usage) or 0 for cell in cells)
+        total += cost
+        rows.append(
+            [
+                model_id,
+                sum(len(cell.slots) for cell in cells),
+                sum(budget.n_requests(routes[cell.route_key], cell) for cell in cells),
+                f"${cost:,.4f}" if route.prices else "unknown",
+                "observed" if usage.n_measured else f"{budget.ASSUMED_ANSWER_TOKENS} assumed",
+                route.model.api_base or route.provider,
+                f"{route.key_variable or '-'}{' (not set)' * route.lacks_key}",
+            ]
+        )
+    yield table(["Model", "Missing", "Requests", "Estimate", "Tokens", "Sent to", "Key"], rows)
+    unpriced, arms = _unpriced(routes), list({arm: None for arm, _ in routes})
+    price = "an unknown cost" if len(unpriced) == len(by_model) else f"about ${total:,.4f}"
+    place = f"the arm {arms[0]}" if len(arms) == 1 else f"{len(arms):,} arms"
+    yield f"\n{plan.n_slots:,} answers are missing in {place}, at {price}."
+    if unpriced:
+        yield f"The estimate cannot price {', '.join(unpriced)}. {_ADD_PRICES}"
+    if any(route.has_tools for route in routes.values()):
+        yield "The estimate cannot price the use of tools."
+
+
+def _unpriced(routes: Routes) -> list[str]:
+    return list({model_id: None for (_, model_id), route in routes.items() if not route.prices})
+
+
+def check_priced(routes: Routes) -> None:
+    if unpriced := _unpriced(routes):
+        raise StudyError(f"--budget needs a price for {', '.join(unpriced)}. {_ADD_PRICES}")
+    if any(route.has_tools for route in routes.values()):
+        raise StudyError(
+            "--budget cannot cap an arm with tools, whose fees and tokens have no worst case. "
+            "Limit it with --runs, --model or --quantity instead."
+        )

@@ -1,0 +1,177 @@
+"""`beliefs import OTHER_STUDY`: add what a colleague's copy holds and this one lacks."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ingest import spool
+from ingest.descriptions import note_descriptions
+from ingest.holdings import Holdings, read_holdings
+from ingest.loader import TABLES, Line, Source, load, text_hash
+from ingest.opening import open_copy, open_store
+from ingest.store import Connection
+from warehouse.database import fetch
+from warehouse.errors import StudyError
+from warehouse.registries import Arm, Model, Quantity, Renamable
+from warehouse.registry_files import amend_registry, to_cells
+from warehouse.study import RENAMABLE, Study
+from warehouse.terminal import some
+
+Row = dict[str, Any]
+NewRows = dict[type[Renamable], list[Renamable]]
+
+
+def is_study(path: Path) -> bool:
+    other = Study(path)
+    return other.exists and (other.database.exists() or other.spool.exists())
+
+
+def merge(study: Study, other: Study, register: bool, say: Callable[[str], None]) -> None:
+    """The other copy is only read. Nothing is stored unless all of it fits this study."""
+    with spool.alone(study.spool), open_copy(other) as theirs, open_store(study.database) as ours:
+        before, incoming = read_holdings(study, ours), read_holdings(study, theirs)
+        new_rows = _new_rows(study, other, incoming)
+        clashes = [*_other_meanings(study, other, incoming), *_other_protocols(before, incoming)]
+        if not register:
+            clashes += [
+                f"{study.path_of(kind).name} lacks {', '.join(some([row.id for row in rows]))}. "
+                "--register copies those rows."
+                for kind, rows in new_rows.items()
+            ]
+        if clashes:
+            heading = f"{other.folder} was not merged, and nothing was stored."
+            raise StudyError("\n  ".join([heading, *some(list(dict.fromkeys(clashes)), 8)]))
+
+        for kind, rows in new_rows.items():
+            amend_registry(study.path_of(kind), kind, [to_cells(row) for row in rows])
+            say(f"Added to {study.path_of(kind).name}: {', '.join(some([r.id for r in rows]))}.")
+        for model in new_rows.get(Model, []):
+            if isinstance(model, Model) and (model.api_base or model.api_key_env):
+                say(describe_destination(model))
+        study = Study.open(study.folder, say=lambda warning: None)
+        for line in _copy_lines(study, other, ours, theirs):
+            say(line)
+        note_descriptions(ours, study)
+        say(_summary(other, before, read_holdings(study, ours)))
+
+
+def describe_destination(model: Model) -> str:
+    return (
+        f"Check this before you run `beliefs elicit`: for {model.model_id} it would send "
+        f"{f'the key in {model.api_key_env}' if model.api_key_env else 'its requests'} to "
+        f"{model.api_base or 'the provider of ' + str(model.litellm_model)}."
+    )
+
+
+def _new_rows(study: Study, other: Study, incoming: Holdings) -> NewRows:
+    """Return the other's rows for the ids that have answers there and no row here."""
+    rows: dict[type[Renamable], dict[str, Renamable]] = defaultdict(dict)
+    for key, _ in incoming.tried_cells():
+        for kind, name in zip(RENAMABLE, key, strict=True):
+            if name in study.ids[kind]:
+                continue
+            if name in other.ids[kind]:
+                row = other.registry(kind)[other.ids[kind][name]]
+                if known := [old for old in (row.id, *row.former_ids) if old in study.ids[kind]]:
+                    raise StudyError(
+                        f"{other.folder} knows {known[0]} as {name} too. Add {name} to its "
+                        f"former_ids in {study.path_of(kind)}, and merge again."
+                    )
+                rows[kind][row.id] = row
+            elif kind is not Arm:
+                raise StudyError(f"{other.path_of(kind)} has no row for {name}. Put it back first.")
+    return {kind: list(found.values()) for kind, found in rows.items()}
+
+
+def _other_meanings(study: Study, other: Study, incoming: Holdings) -> Iterator[str]:
+    if study.settings.is_synthetic != other.settings.is_synthetic:
+        yield "One of the two holds synthetic data, and the other does not."
+    answered = {quantity_id for (*_, quantity_id), _ in incoming.tried_cells()}
+    for name, their_id in other.ids[Quantity].items():
+        if (key := study.ids[Quantity].get(name)) in answered:
+            ours, theirs = study.quantities[key].description, other.quantities[their_id].description
+            for field in ours:
+                if len({ours[field], theirs[field]} - {"", key, name}) > 1:
+                    yield (
+                        f"The {field} of {key} is {ours[field][:60]!r} here and "
+                        f"{theirs[field][:60]!r} there. Make them the same, or rename one quantity."
+                    )
+
+
+def _other_protocols(ours: Holdings, theirs: Holdings) -> Iterator[str]:
+    for (arm, model_id, quantity_id), there in theirs.tried_cells():
+        here = ours.cell(arm, model_id, quantity_id)
+        changes = [
+            f"{name} is {values[0]} here and {values[1]} there"
+            for own in here.protocols - there.protocols or here.protocols
+            for added in there.protocols - here.protocols
+            for name, values in own.differences(added).items()
+        ]
+        if len({here.prompt_hash, there.prompt_hash} - {None}) > 1:
+            changes.append(f"the prompt for {quantity_id} differs")
+        if changes:
+            yield (
+                f"For {model_id} in the arm {arm}, {'; '.join(sorted(set(changes)))}. A cell may "
+                "not mix protocols: retract those answers in one of the two copies."
+            )
+
+
+def _copy_lines(study: Study, other: Study, ours: Connection, theirs: Connection) -> Iterator[str]:
+    """Paid replies go through the spool, so that they too outlive the database."""
+    counted, retracted = _hashes(ours, is_active=True), _hashes(ours, is_active=False)
+    files: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for table in TABLES:
+        query = (
+            f"select '{table}' as raw_table, * exclude (imported_at) from raw.{table} "
+            "inner join raw.active_imports using (import_id)"
+        )
+        for row in fetch(theirs, query):
+            is_spooled = row["origin"] == "elicit"
+            is_known = row["line_hash"] in counted and is_spooled
+            is_withdrawn = row["line_hash"] in retracted and row["line_hash"] not in counted
+            if not (is_known or is_withdrawn or (is_spooled and table == "rejected_lines")):
+                files[row.pop("origin"), row.pop("source")].append(row)
+
+    sources = []
+    for (origin, name), rows in files.items():
+        rows.sort(key=lambda row: (row["import_id"], row["line_number"]))
+        if origin == "elicit":
+            stem = spool.merged_prefix(other.folder) + text_hash(rows[0]["line_hash"])[:16]
+            records = ((r["arm"], r["raw_table"], json.loads(r["record"])) for r in rows)
+            spool.write_whole(study.spool / f"{stem}.spool", records)
+        else:
+            place = other.folder.resolve() / Path(name).name
+            sources.append(Source(str(place), origin, map(_line, rows, range(1, len(rows) + 1))))
+    load(ours, sources)
+    spool.drain(ours, study.spool)
+
+    if (_hashes(theirs, is_active=False) - (there := _hashes(theirs, is_active=True))) - retracted:
+        yield "That copy has retracted some answers. They were not added, nor retracted here."
+    if (retracted - counted) & there:
+        yield "Some of its answers are retracted here, and stay so."
+    if theirs.sql("from raw.active_imports where origin = 'microdata'").fetchall():
+        yield "Its microdata were not copied. Import their file with --microdata."
+
+
+def _line(row: Row, number: int) -> Line:
+    place = ("raw_table", "import_id", "line_number", "arm")
+    columns = {name: value for name, value in row.items() if name not in place}
+    return Line(row["raw_table"], number, row["arm"], "", columns)
+
+
+def _hashes(connection: Connection, is_active: bool) -> set[str]:
+    join = f"{'semi' if is_active else 'anti'} join raw.active_imports using (import_id)"
+    query = " union all ".join(f"select line_hash from raw.{table} {join}" for table in TABLES)
+    return {line_hash for (line_hash,) in connection.sql(query).fetchall()}
+
+
+def _summary(other: Study, before: Holdings, after: Holdings) -> str:
+    n_added, n_moved = (
+        sum(map(count, (cell for _, cell in after.tried_cells())))
+        - sum(map(count, (cell for _, cell in before.tried_cells())))
+        for count in (lambda cell: len(cell.usable), lambda cell: cell.n_displaced)
+    )
+    moved = f" {n_moved:,} were for slots that are filled here, and got further slots."
+    return f"Merged {other.folder}: {n_added:,} more usable answers.{moved * bool(n_moved)}"
