@@ -18,6 +18,9 @@ def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--where", metavar="SQL", help="Keep runs that meet this condition."),
         click.option("--arm", default=MAIN_ARM, show_default=True, metavar="NAME", help="The arm."),
         click.option(
+            "--round", "round_name", metavar="NAME", help="The round. [default: the latest]"
+        ),
+        click.option(
             "--weights",
             type=click.Choice(["equal", "global", "optimized"]),
             default="equal",
@@ -54,17 +57,27 @@ def sql(query: str | None, output_format: str, folder: Path) -> None:
 @click.command()
 @click.argument("quantity")
 @click.option("--model", metavar="MODEL", help="List this model's runs, with their replies.")
+@click.option("--over", type=click.Choice(["round"]), help="Plot the path over the rounds.")
 @_panel_options
 @study_option()
 def show(
-    quantity: str, model: str | None, where: str | None, arm: str, weights: str, folder: Path
+    quantity: str,
+    model: str | None,
+    over: str | None,
+    where: str | None,
+    arm: str,
+    round_name: str | None,
+    weights: str,
+    folder: Path,
 ) -> None:
     """Plot each model's belief about a quantity. Part of a name will do."""
     from beliefs.panel import Panel
     from beliefs.show import show
     from warehouse.study import Study
 
-    click.echo(show(Study(folder), quantity, model, Panel(arm, where, weights)))
+    click.echo(
+        show(Study(folder), quantity, model, Panel(arm, where, weights, round_name), bool(over))
+    )
 
 
 @click.command()
@@ -126,6 +139,7 @@ def priors(
     output: Path | None,
     where: str | None,
     arm: str,
+    round_name: str | None,
     weights: str,
     folder: Path,
 ) -> None:
@@ -136,7 +150,7 @@ def priors(
 
     notes: list[str] = []
     request = Request(target, draws, seed, forms)
-    text = priors(Study(folder), Panel(arm, where, weights), request, notes.append)
+    text = priors(Study(folder), Panel(arm, where, weights, round_name), request, notes.append)
     _note("\n".join(notes))
     if output:
         output.write_text(text, encoding="utf-8")

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from beliefs import simulation
@@ -13,13 +13,17 @@ from beliefs.simulation import Design
 from ingest import prompts
 from ingest.importer import Options, import_paths
 from warehouse.build import build
+from warehouse.design import PlannedArm
 from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
 from warehouse.registries import (
     Arm,
+    Level,
     Model,
     Predictor,
     Quantity,
     QuantitySet,
+    Round,
     Score,
     Settings,
     split_list,
@@ -28,6 +32,14 @@ from warehouse.registry_files import write_registry
 from warehouse.study import Study, paper_registry
 
 _MODELS_IN_SIDE_ARMS = {"mechanism": 1, "original-wording": 3, "tools": 3, "pilot": 1, "probe": 1}
+_ROUNDS = ("2026-01", "2026-04", "2026-07")
+_LEVELS = (
+    Level(factor="persona", level="none"),
+    Level(factor="persona", level="skeptic", system_message="You are a skeptical economist."),
+    Level(factor="effort", level="low", reasoning_effort="low"),
+    Level(factor="effort", level="high", reasoning_effort="high"),
+)
+_MODELS_IN_THE_EXPERIMENT, _RUNS_IN_THE_EXPERIMENT = 4, 5
 
 
 def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
@@ -35,13 +47,13 @@ def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
     say(f"Simulating {design.n_models} fictional models. Every answer is synthetic.")
     results = write_demo(folder, design)
     study = Study.open(folder)
-    import_paths(study, [results], say, Options())
+    import_paths(study, [results], say, Options(round=next(iter(study.rounds), None)))
     say("Building with dbt...")
     build(study)
     say(f"Wrote the report: {write_report(study).resolve()}")
 
 
-def write_demo(folder: Path, design: Design) -> Path:
+def write_demo(folder: Path, design: Design, is_experiment: bool = True) -> Path:
     """Write the registries and the result files, unless they are there; return the results."""
     study, results, stamp = Study(folder), folder / "synthetic-results", folder / "simulation.json"
     description = json.dumps(asdict(design))
@@ -53,6 +65,10 @@ def write_demo(folder: Path, design: Design) -> Path:
         raise StudyError(f"{folder} holds a demo of another size or seed. Give a new --study.")
     if not results.exists():
         _write_registries(study, design)
+        if is_experiment:
+            write_registry(study.path_of(Level), Level, _LEVELS)
+            write_registry(study.path_of(Round), Round, [Round(round=n) for n in _ROUNDS])
+        study = Study(folder)
         draft = study.scratch / results.name
         shutil.rmtree(draft, ignore_errors=True)
         _write_results(study, design, draft)
@@ -88,14 +104,26 @@ def _write_registries(study: Study, design: Design) -> None:
     write_registry(study.path_of(Arm), Arm, arms)
 
 
+def _share_of(study: Study, design: Design, arm: PlannedArm) -> tuple[list[Model], Design]:
+    """Main is asked in every round, written arms in the first, and the factors in the last."""
+    models = study.models_in(arm)
+    few = replace(design, n_runs=min(design.n_runs, _RUNS_IN_THE_EXPERIMENT))
+    if arm.is_generated:
+        return models[:_MODELS_IN_THE_EXPERIMENT] * (arm.round == _ROUNDS[-1]), few
+    if arm.base_arm == MAIN_ARM:
+        return models, few if arm.round in _ROUNDS[1:-1] else design
+    return models * (arm.arm == arm.base_arm), design
+
+
 def _write_results(study: Study, design: Design, results: Path) -> None:
     template = prompts.read_template(prompts.DEFAULT_TEMPLATE)
     for arm in study.arms.values():
         asked = {q: prompts.render(template, q, arm) for q in study.quantities_in(arm)}
-        for model in study.models_in(arm):
+        models, sized = _share_of(study, design, arm)
+        for model in models:
             files = defaultdict(list)
             for quantity, prompt in asked.items():
-                for name, record in simulation.simulate_cell(design, arm, model, quantity, prompt):
+                for name, record in simulation.simulate_cell(sized, arm, model, quantity, prompt):
                     files[name].append(json.dumps(record) + "\n")
             folder = results / f"{model.model_id}-{arm.arm}-batch{design.n_runs}"
             folder.mkdir(parents=True)

@@ -17,7 +17,7 @@ from warehouse.study import Study
 from warehouse.terminal import some, warn
 
 Connection = duckdb.DuckDBPyConnection
-CORE = ("study", "runs", "cells", "panel_models", "panel_quantities", "data_issues")
+CORE = ("study", "runs", "cells", "panel_models", "panel_quantities", "arm_factors", "data_issues")
 
 
 def check_database(study: Study) -> None:

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import duckdb
 
 from beliefs.marts import CORE, Connection
+from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
+from warehouse.terminal import plain, some
 
 # A label may be called `group`, which SQL reserves. Text in quotes is left alone.
 _QUOTED_OR_WORD = re.compile(r"""'[^']*'|"[^"]*"|\b(\w+)\b(?!\s+by\b)""", re.IGNORECASE)
@@ -20,17 +23,38 @@ class Panel:
     arm: str = MAIN_ARM
     where: str | None = None
     weights: str = "equal"
+    round: str | None = None  # the latest that the arm has answers in, unless given
 
     @property
     def marts(self) -> tuple[str, ...]:
         return CORE if self.weights == "equal" else (*CORE, "expert_weights")
 
-    def select(self, connection: Connection) -> None:
-        """Make the table `selected`, in which a model's weight is shared among its usable runs."""
+    def rounds(self, connection: Connection) -> dict[str, str]:
+        """Return the arm's full name in each round in which it has answers, in order."""
+        query = """
+            select level, arm from arm_factors semi join cells using (arm)
+            where factor = 'round' and base_arm = ? order by level_order
+        """
+        return dict(connection.execute(query, [self.arm]).fetchall())
+
+    def select(self, connection: Connection) -> str:
+        """Make the table `selected`, in which a model's weight is shared among its usable runs.
+
+        Return the arm and the round, in words.
+        """
+        rounds, arm, words = self.rounds(connection), self.arm, f"arm {self.arm}"
+        if rounds or self.round:
+            wanted = (self.round or list(rounds)[-1]).casefold()
+            if not (name := next((key for key in rounds if key.casefold() == wanted), None)):
+                raise StudyError(
+                    f"The arm {arm} has no answers in a round {self.round}. "
+                    f"Its rounds are: {', '.join(rounds) or 'none'}."
+                )
+            arm, words = rounds[name], f"{words}, round {name}{' (the latest)' * (not self.round)}"
         query = f"""
             create or replace temp table selected as
             select *, {self._weight(connection)}
-                / count(knots) over (partition by model_id, quantity_id) as weight
+                / count(belief) over (partition by model_id, quantity_id) as weight
             from (
                 select runs.* exclude (response_text), panel_models.model_name
                 from runs
@@ -40,7 +64,7 @@ class Panel:
             ) as chosen
         """
         try:
-            connection.execute(query, {"arm": self.arm})
+            connection.execute(query, {"arm": arm})
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
             if not self.where:
                 raise
@@ -48,6 +72,7 @@ class Panel:
                 f"--where: {str(error).splitlines()[0]} It may use the columns of runs, "
                 "panel_models and panel_quantities, as in --where \"country = 'US'\"."
             ) from None
+        return words
 
     def _condition(self, connection: Connection) -> str:
         reserved = connection.sql(
@@ -71,3 +96,21 @@ class Panel:
                 "that have a true_value. Add some to quantities.csv, elicit and build."
             )
         return f"coalesce((select {column} {known} and model_id = chosen.model_id), 0)"
+
+
+def find(connection: Connection, kind: str, text: str) -> dict[str, Any]:
+    """Find a model or quantity by its id or name, or by a part of either that only it has."""
+    rows = fetch(connection, f"from panel_{'models' if kind == 'model' else 'quantities'}")
+    names = [(row[f"{kind}_id"].casefold(), row[f"{kind}_name"].casefold()) for row in rows]
+    wanted = text.casefold()
+    misses = [
+        [wanted == key, wanted == name, wanted in f"{key}\n{name}", True].index(True)
+        for key, name in names
+    ]
+    best = min([*misses, 2])
+    matches = [row for row, miss in zip(rows, misses, strict=True) if miss == best]
+    if len(matches) == 1:
+        return matches[0]
+    listed = some([f"{row[f'{kind}_id']}: {row[f'{kind}_name']}" for row in matches or rows], 40)
+    heading = f"{'More than one' if matches else 'No'} {kind} matches {text!r}. Choose from:"
+    raise StudyError(plain("\n  ".join([heading, *listed])))

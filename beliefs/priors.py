@@ -10,7 +10,8 @@ import numpy as np
 
 from beliefs.marts import Connection, open_marts
 from beliefs.panel import Panel
-from udfs.mixture import Floats, mixture_quantiles_by_weight
+from beliefs.pool import Pool, read_pools
+from udfs.mixture import Floats
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.formats import to_csv
@@ -18,16 +19,6 @@ from warehouse.layouts import SYNTHETIC, Text
 from warehouse.study import Study
 
 _POLICYENGINE_PERIOD = "2026-01-01.2100-12-31"
-_DRAWS_AT_ONCE = 2000
-_POOL = """
-    select
-        list(knots order by model_id, run_index) as knots,
-        list(weight order by model_id, run_index) as weights,
-        pooled_cdf(list(knots), $2 - 1e-12, list(weight)) as below,
-        1 - pooled_cdf(list(knots), $3, list(weight)) as above
-    from selected
-    where quantity_id = $1 and knots is not null and weight > 0
-"""
 
 
 @dataclass(frozen=True)
@@ -45,14 +36,17 @@ def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], N
     values: list[tuple[dict[str, Any], list[float]]] = []
     with open_marts(study, panel.marts) as connection:
         [about] = fetch(connection, "from study")
-        panel.select(connection)
-        reading = f" in the {about['reading']} reading" * about["has_two_readings"]
-        note(f"From the arm {panel.arm}{reading}, with {panel.weights} weights for the models.")
-        if about["is_synthetic"]:
-            note("These priors come from synthetic data.")
-        for parameter in _parameters(connection, request):
-            if (drawn := _values(connection, parameter, request, note)) is not None:
-                values.append((parameter, drawn.tolist()))
+        place, parameters = panel.select(connection), _parameters(connection, request)
+        pools = read_pools(connection, "bounds")
+    reading = f" in the {about['reading']} reading" * about["has_two_readings"]
+    note(f"From the {place}{reading}, with {panel.weights} weights for the models.")
+    if about["is_synthetic"]:
+        note("These priors come from synthetic data.")
+    for parameter in parameters:
+        if pool := pools.get(key := parameter["quantity_id"]):
+            values.append((parameter, _values(pool, parameter, request, note).tolist()))
+        else:
+            note(f"{parameter['parameter']} is left out: no selected run is of {key}.")
     if not values:
         raise StudyError(
             f"No selected runs are of a quantity that {request.target} takes. Check --where and "
@@ -84,18 +78,14 @@ def _parameters(connection: Connection, request: Request) -> list[dict[str, Any]
 
 
 def _values(
-    connection: Connection, parameter: dict[str, Any], request: Request, note: Callable[[str], None]
-) -> Floats | None:
+    pool: Pool, parameter: dict[str, Any], request: Request, note: Callable[[str], None]
+) -> Floats:
     """Return a median or draws, from the pool cut down to what the simulator allows if need be."""
     name, low, high = map(parameter.get, ("parameter", "lowest_allowed", "highest_allowed"))
     low, high = -np.inf if low is None else low, np.inf if high is None else high
-    [pool] = fetch(connection, _POOL, parameter["quantity_id"], low, high)
-    if pool["knots"] is None:
-        note(f"{name} is left out: no selected run is of {parameter['quantity_id']}.")
-        return None
     if parameter.get("note"):
         note(f"{name}: {parameter['note']}")
-    below, above = pool["below"], pool["above"]
+    below, above = pool.mass_outside(low, high)
     if below + above > 1 - 1e-9:
         raise StudyError(f"All belief about {name} lies outside [{low:g}, {high:g}], its range.")
 
@@ -105,16 +95,13 @@ def _values(
         note(
             f"{name}: {below + above:.1%} of the mass lies outside [{low:g}, {high:g}], and {use}."
         )
+    if not request.n_draws:
+        median: Floats = pool.ppf([(1 + below - above) / 2 if is_cut else 0.5]).clip(low, high)
+        return median
     # Each quantity has its own stream, so that its draws do not depend on the others.
-    rng = np.random.default_rng([request.seed, zlib.crc32(parameter["quantity_id"].encode())])
-    levels = rng.random(request.n_draws) if request.n_draws else np.array([0.5])
-    if is_cut:
-        levels = below + levels * (1 - below - above)
-    knots, weights = np.array(pool["knots"]), np.array(pool["weights"])
-    batches = np.array_split(levels, len(levels) // _DRAWS_AT_ONCE + 1)
-    drawn = np.concatenate([mixture_quantiles_by_weight(knots, weights, p) for p in batches])
-    allowed: Floats = np.clip(drawn, low, high)
-    return allowed
+    rng = np.random.default_rng([request.seed, zlib.crc32(pool.quantity_id.encode())])
+    draws: Floats = pool.rvs(request.n_draws, rng, between=(low, high))
+    return draws
 
 
 def _shaped(parameter: dict[str, Any], value: float, target: str) -> object:

@@ -26,7 +26,7 @@ def reproduce(
     copy = copy or fetch_archive(repository or archive.REPOSITORY, say)
     files = archive.raw_files(copy)
     study = Study.open(folder) if Study(folder).exists else Study.copy_paper(folder)
-    import_paths(study, files, say, Options())
+    import_paths(study, files, say, Options(round=next(iter(study.rounds), None)))
     say("Building with dbt...")
     build(study, reading)
     say(f"Wrote the report: {write_report(study).resolve()}")

@@ -1,130 +1,159 @@
-"""`beliefs show`: one quantity in the terminal, or the runs behind one of its cells."""
+"""`beliefs show`: one quantity in the terminal, by model or by round, or the runs of one cell."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from beliefs.marts import Connection, open_marts
-from beliefs.panel import Panel
-from udfs.answers import QUANTILE_KEYS
+from beliefs.panel import Panel, find
+from udfs.levels import WHOLE, level_key
+from udfs.scales import Scale
 from warehouse.database import fetch
 from warehouse.errors import StudyError
+from warehouse.notation import Notation
 from warehouse.study import Study
 from warehouse.terminal import plain, table
 
+Row = dict[str, Any]
+# A row for each model, and a last one, without a name, for the pool of them all.
 _POOLED = """
     select
-        model_name, count(*) as n_runs, sum(weight) as weight,
-        if(model_name is null, weighted_avg(point, weight), avg(point)) as center,
-        list(knots) as knots, if(model_name is null, list(weight), null) as weights
-    from selected
-    where quantity_id = ? and knots is not null
-    group by rollup ((model_id, model_name))
-"""
-_ROWS = f"""
-    select
-        * exclude (knots, weights),
-        [pooled_quantile(knots, level, weights) for level in [0.05, 0.25, 0.75, 0.95]] as ends
-    from ({_POOLED} having model_name is not null or sum(weight) > 0)
-    order by model_name is null, center, model_name
+        * exclude (beliefs, weights), beliefs[1] as belief,
+        [pooled_quantile(beliefs, level, weights) for level in [0.05, 0.25, 0.75, 0.95]] as ends
+    from (
+        select
+            model_id, model_name as label, count(*) as n_runs,
+            bool_or(is_interpolated) as is_interpolated,
+            string_agg(distinct served_model, ', ' order by served_model) as served,
+            if(label is null, weighted_avg(working_point, weight), avg(working_point)) as center,
+            list(belief) as beliefs, if(label is null, list(weight), null) as weights
+        from selected
+        where quantity_id = ? and belief is not null
+        group by rollup ((model_id, model_name))
+        having label is not null or sum(weight) > 0
+    )
+    order by label is null, center, label
 """
 
 
-def show(study: Study, quantity: str, model: str | None, panel: Panel) -> str:
+def show(study: Study, quantity: str, model: str | None, panel: Panel, over_rounds: bool) -> str:
     with open_marts(study, panel.marts) as connection:
         [about] = fetch(connection, "from study")
-        found = _find(connection, "quantity", quantity)
-        panel.select(connection)
-        unit = f" ({found['unit']})" if found["unit"] else ""
-        synthetic = ", synthetic data" * about["is_synthetic"]
-        reading = f", {about['reading']} reading" * about["has_two_readings"]
-        heading = f"{found['quantity_name']}{unit}: arm {panel.arm}{reading}"
-        if model is None:
-            lines = list(_strips(connection, found["quantity_id"], panel))
+        found = find(connection, "quantity", quantity)
+        key, chosen = found["quantity_id"], find(connection, "model", model) if model else None
+        place = panel.select(connection)
+        if over_rounds:
+            who = chosen["model_name"] if chosen else "all models"
+            place, lines = f"arm {panel.arm}, {who}", list(_path(connection, key, chosen, panel))
         else:
-            lines = list(_runs(connection, found["quantity_id"], _find(connection, "model", model)))
-        cautions = list(_cautions(connection, found["quantity_id"], panel.arm))
-    if not lines:
-        raise StudyError(
-            f"No runs match for {found['quantity_id']}. Check --arm, --where and --weights."
+            lines = list(
+                _runs(connection, key, chosen) if chosen else _models(connection, key, panel)
+            )
+        if not lines:
+            raise StudyError(f"No runs match for {key}. Check --arm, --where and --weights.")
+        unit = f" ({found['unit']})" if found["unit"] else ""
+        heading = f"{found['quantity_name']}{unit}: {place}"
+        heading += f", {about['reading']} reading" * about["has_two_readings"]
+        heading += ", synthetic data" * about["is_synthetic"]
+        return plain(
+            "\n".join([" ".join(heading.split()), "", *lines, *_cautions(connection, key)])
         )
-    return plain("\n".join([" ".join(heading.split()) + synthetic, "", *lines, *cautions]))
 
 
-def _cautions(connection: Connection, quantity_id: str, arm: str) -> Iterator[str]:
+def _cautions(connection: Connection, quantity_id: str) -> Iterator[str]:
     """State the data issues of the plotted runs that the study has not accepted."""
     query = """
         select issue, count(*) as n, min(concat(model_id || ': ', detail)) as example
         from data_issues
-        where not is_accepted and coalesce(arm, $2) = $2 and coalesce(quantity_id, $1) = $1
-            and coalesce(model_id, quantity_id) is not null
+        where not is_accepted and issue != 'rejected_line' and coalesce(quantity_id, $1) = $1
+            and (arm is null or arm in (select arm from selected))
             and (model_id is null or model_id in (select model_id from selected))
         group by issue order by issue
     """
-    for row in fetch(connection, query, quantity_id, arm):
+    for row in fetch(connection, query, quantity_id):
         more = f" (and {row['n'] - 1:,} more like it in data_issues)" * (row["n"] > 1)
         yield f"Caution, {row['issue']}: {row['example']}{more}"
 
 
-def _find(connection: Connection, kind: str, text: str) -> dict[str, Any]:
-    """Find a model or quantity by its id or name, or by a part of either that only it has."""
-    rows = fetch(connection, f"from panel_{'models' if kind == 'model' else 'quantities'}")
-    names = [(row[f"{kind}_id"].casefold(), row[f"{kind}_name"].casefold()) for row in rows]
-    exact = [row for row, pair in zip(rows, names, strict=True) if text.casefold() in pair]
-    matches = exact or [
-        row for row, pair in zip(rows, names, strict=True) if text.casefold() in "\n".join(pair)
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    listed = "".join(
-        f"\n  {row[f'{kind}_id']}: {row[f'{kind}_name']}" for row in (matches or rows)[:40]
-    )
-    raise StudyError(
-        plain(
-            f"{'More than one' if matches else 'No'} {kind} matches {text!r}. Choose from:{listed}"
-        )
-    )
+def _models(connection: Connection, quantity_id: str, panel: Panel) -> Iterator[str]:
+    rows = fetch(connection, _POOLED, quantity_id)
+    if rows and rows[-1]["label"] is None:
+        weights = f", {panel.weights} weights" * (panel.weights != "equal")
+        rows[-1]["label"] = f"Pool of {len(rows) - 1}{weights}"
+        yield from _plot(rows, "Model", has_total=True)
 
 
-def _strips(connection: Connection, quantity_id: str, panel: Panel) -> Iterator[str]:
-    rows = fetch(connection, _ROWS, quantity_id)
-    if not rows or rows[-1]["model_name"] is not None:
-        return
-    low = min(min(row["ends"][0], row["center"]) for row in rows)
-    high = max(max(row["ends"][-1], row["center"]) for row in rows)
-    pool = f"Pool of {len(rows) - 1}" + f", {panel.weights} weights" * (panel.weights != "equal")
+def _path(
+    connection: Connection, quantity_id: str, model: Row | None, panel: Panel
+) -> Iterator[str]:
+    if not (rounds := panel.rounds(connection)):
+        raise StudyError("The study has no rounds. Start one with `beliefs elicit --round NAME`.")
+    rows: list[Row] = []
+    changes: list[str] = []
+    before: dict[str, str | None] = {}
+    for name in rounds:
+        replace(panel, round=name).select(connection)
+        found = {row["model_id"]: row for row in fetch(connection, _POOLED, quantity_id)}
+        if not (row := found.get(model["model_id"] if model else None)):
+            continue
+        served = {
+            k: each["served"] for k, each in found.items() if k and (each is row or not model)
+        }
+        if before and served.keys() != before.keys():
+            changes.append(f"In {name}, other models answered than in the round before.")
+        changes += [
+            f"In {name}, {key} was served as {now}, and no longer as {before[key]}."
+            for key, now in served.items()
+            if now and before.get(key) not in (None, now)
+        ]
+        rows.append(row | {"label": name})
+        before = served
+    if rows:
+        yield from _plot(rows, "Round", has_total=False)
+        yield from changes
+
+
+def _plot(rows: list[Row], title: str, has_total: bool) -> Iterator[str]:
+    scale = Scale(**{name: rows[0]["belief"][name] for name in Scale.__annotations__})
+    ends = np.minimum(scale.to_working([row["ends"] for row in rows]), scale.floors[1])
+    places = np.column_stack([ends, [row["center"] for row in rows]])
+    values = scale.from_working(places)
+    write = Notation.for_values(values.ravel().tolist())
     cells = [
         [
-            " ".join((row["model_name"] or pool).split()),
+            " ".join(row["label"].split()) + " ~" * row["is_interpolated"],
             row["n_runs"],
-            f"{row['center']:.4g}",
-            "[{0:.4g}, {3:.4g}]".format(*row["ends"]),
+            write(center),
+            f"[{write(p05)}, {write(p95)}]",
         ]
-        for row in rows
+        for row, (p05, _, _, p95, center) in zip(rows, values, strict=True)
     ]
-    header, rule, *lines = table(["Model", "Runs", "Center", "90% interval"], cells).splitlines()
+    header, rule, *lines = table([title, "Runs", "Center", "90% interval"], cells).splitlines()
     width = max(shutil.get_terminal_size((100, 24)).columns - len(rule) - 3, 20)
-    left = f"{low:.3g}"
-    yield f"{header:{len(rule)}}  {left}{f'{high:.3g}':>{width - len(left)}}"
-    for row, line in zip(rows, lines, strict=False):
-        if row is rows[0] or row is rows[-1]:
+    marks = ((places - places.min()) / (np.ptp(places) or 1) * (width - 1)).round()
+    left, right = write(values.min()), write(values.max())
+    yield f"{header:{len(rule)}}  {left} {right:>{max(width - len(left) - 1, 0)}}"
+    for index, line in enumerate(lines):
+        if index == 0 or (has_total and index == len(lines) - 1):
             yield f"{rule}  {'-' * width}"
-        yield f"{line:{len(rule)}}  {_strip(row, low, high, width)}"
-    yield "\n● center   ━ pooled 50% interval   ─ pooled 90% interval"
+        yield f"{line:{len(rule)}}  {_strip(*marks[index])}"
+    axis = f"   {scale.scale} scale" * (scale.scale != "linear")
+    yield f"\n● center   ━ pooled 50% interval   ─ pooled 90% interval{axis}"
+    if any(row["is_interpolated"] for row in rows):
+        yield "~ Some of these ends were not stated, and are read off the levels that were."
 
 
-def _strip(row: Mapping[str, Any], low: float, high: float, width: int) -> str:
-    p05, p25, p75, p95, center = (
-        round((x - low) / ((high - low) or 1) * (width - 1)) for x in [*row["ends"], row["center"]]
-    )
-    marks = (
+def _strip(p05: float, p25: float, p75: float, p95: float, center: float) -> str:
+    return "".join(
         "●" if i == center else "━" if p25 <= i <= p75 else "─" if p05 <= i <= p95 else " "
-        for i in range(width)
+        for i in range(int(max(p95, center)) + 1)
     )
-    return "".join(marks).rstrip()
 
 
-def _runs(connection: Connection, quantity_id: str, model: Mapping[str, Any]) -> Iterator[str]:
+def _runs(connection: Connection, quantity_id: str, model: Row) -> Iterator[str]:
     query = """
         select runs.* from runs semi join selected using (arm, model_id, quantity_id, run_index)
         where quantity_id = ? and model_id = ? order by run_index
@@ -133,9 +162,10 @@ def _runs(connection: Connection, quantity_id: str, model: Mapping[str, Any]) ->
         flags = [flag for flag in ("reordered", "coerced", "misrecorded") if run[f"is_{flag}"]]
         status = ", ".join(filter(None, [run["parse_status"], run["unusable_reason"], *flags]))
         yield f"{model['model_name']}, run {run['run_index']} ({status})"
-        numbers = [
-            f"{key} {run[key]:g}" for key in ("point", *QUANTILE_KEYS) if run[key] is not None
-        ]
-        yield "  " + ("  ".join(numbers) or "not counted")
-        yield from (f"  | {line}" for line in (run["response_text"] or "").splitlines())
+        stated = zip(run["levels"] or (), run["quantiles"] or (), strict=True)
+        numbers = {"point": run["point"]} | {level_key(round(p * WHOLE)): x for p, x in stated}
+        listed = "  ".join(f"{key} {x:.10g}" for key, x in numbers.items() if x is not None)
+        yield f"  {listed or 'not counted'}"
+        if run["origin"] != "table":  # whose text is only the importer's copy of the numbers
+            yield from (f"  | {line}" for line in (run["response_text"] or "").splitlines())
         yield ""

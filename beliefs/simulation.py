@@ -8,8 +8,9 @@ from statistics import NormalDist
 from typing import Any
 
 from udfs.answers import QUANTILE_KEYS
+from warehouse.design import PlannedArm
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Arm, Model, Quantity, Score
+from warehouse.registries import Model, Quantity, Score
 
 RELEASE = "synthetic-leaderboard"
 _BIRDS = (
@@ -120,7 +121,7 @@ def invent_scores(design: Design, models: list[Model]) -> list[Score]:
 
 
 def simulate_cell(
-    design: Design, arm: Arm, model: Model, quantity: Quantity, prompt: str
+    design: Design, arm: PlannedArm, model: Model, quantity: Quantity, prompt: str
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield a cell's records, each with the name of the file that it belongs in."""
     center, scale = _anchor(quantity)
@@ -129,7 +130,9 @@ def simulate_cell(
     center += scale * design.rng(model.model_id, quantity.quantity_id).gauss(0, 0.4)
     spread, price = scale * habits.lognormvariate(0, 0.3), habits.uniform(0.5, 15) / 1e6
     rng = design.rng(arm.arm, model.model_id, quantity.quantity_id)
-    center += scale * rng.gauss(0, 0.2) * (arm.arm != MAIN_ARM)
+    center += scale * rng.gauss(0, 0.2) * (arm.arm != MAIN_ARM and not arm.is_generated)
+    if arm.levels.get("persona") == "skeptic":  # planted, for the table of effects to find
+        center, spread = center - 0.3 * scale, 1.25 * spread
 
     cell = {
         "provider": "synthetic",

@@ -13,7 +13,7 @@ _SIMULATE = """
 import pathlib, sys
 from beliefs.demo import write_demo
 from beliefs.simulation import Design
-write_demo(pathlib.Path(), Design(*map(int, sys.argv[1:]), seed=0))
+write_demo(pathlib.Path(), Design(*map(int, sys.argv[1:]), seed=0), is_experiment=False)
 """
 
 

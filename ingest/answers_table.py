@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ingest.headings import level_headings, read_levels
+from ingest.placement import Placement
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS, level_key
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
@@ -52,10 +53,15 @@ def read_headings(mappings: Sequence[str]) -> Headings:
 class AnswersTable:
     """A table is gone through twice, to check it and to load it, so it need not fit in memory."""
 
-    def __init__(self, path: Path, spellers: Spellers, arm: str | None, headings: Headings) -> None:
-        self.path, self._arm = path, arm
+    def __init__(
+        self, path: Path, spellers: Spellers, placement: Placement, headings: Headings
+    ) -> None:
+        self.path, self.placement = path, placement
+        self._factors = [*placement.study.factors, "round"]
         self._spell = spellers
-        self._headings = {name: [name] for name in (*_KNOWN, *_LONG)} | dict(headings)
+        self._headings = {name: [name] for name in (*_KNOWN, *_LONG, *self._factors)} | dict(
+            headings
+        )
         required = [*self._headings["model_id"], *self._headings["quantity_id"]]
         required += [name for names in headings.values() for name in names if name not in required]
         try:
@@ -66,7 +72,7 @@ class AnswersTable:
         self._levels = self._find_levels(sheet, headings)
         used = {name for names in self._headings.values() for name in names} | self._levels.keys()
         used -= set(_LONG) if self._levels else set()
-        sheet.check_columns(used - {"group"}, allow_others=True)
+        sheet.check_columns(used - {"group", "round"}, allow_others=True)
         self.others = [name for name in sheet.columns if name not in used]
         numeric = [*(self._levels or self._headings["value"]), *self._headings["true_value"]]
         self.sheet = replace(sheet, numeric=numeric)
@@ -79,7 +85,9 @@ class AnswersTable:
         ours |= {name: theirs[0] for name, theirs in headings.items()}
         names = level_headings(ours)
         for name, theirs in headings.items():
-            if name not in (*_KNOWN, *_LONG, *names) or (theirs[1:] and not name.endswith("_id")):
+            if name not in (*_KNOWN, *_LONG, *self._factors, *names) or (
+                theirs[1:] and not name.endswith("_id")
+            ):
                 raise StudyError(
                     f"--column {name}: map one heading to each of {', '.join(_KNOWN[2:] + _LONG)} "
                     "or a level such as p05, and one or more to model_id or quantity_id."
@@ -156,10 +164,22 @@ class AnswersTable:
     def cell(self, row: Row) -> Cell:
         has_arm = row.cells.get(self._headings["arm"][0])
         return (
-            self._arm or (self._id(row, Arm, "arm") if has_arm else MAIN_ARM),
+            self.placed(row, self._id(row, Arm, "arm") if has_arm else MAIN_ARM),
             self._id(row, Model, "model_id"),
             self._id(row, Quantity, "quantity_id"),
         )
+
+    def placed(self, row: Row, arm: str) -> str:
+        cells = {name: row.cells.get(self._headings[name][0], "") for name in self._factors}
+        try:
+            return self.placement.place(arm, cells)
+        except ValueError as error:
+            raise self.sheet.error(row, f"{error}.") from None
+
+    def rounds(self) -> list[str]:
+        [column] = self._headings["round"]
+        rows = self.rows() if column in self.sheet.columns else ()
+        return list(dict.fromkeys(row.cells[column] for row in rows))
 
     def _id(self, row: Row, kind: type[Renamable], column: str) -> str:
         parts = [row.cells[name] for name in self._headings[column]]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 @click.command("import")
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--arm", metavar="NAME", help="The arm to import into. [default: from the folder]")
+@click.option("--round", "round_name", metavar="NAME", help="The round to import into.")
 @click.option(
     "--column",
     "columns",
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 def import_(
     paths: tuple[Path, ...],
     arm: str | None,
+    round_name: str | None,
     columns: tuple[str, ...],
     retract: str | None,
     restore: str | None,
@@ -64,7 +66,7 @@ def import_(
             click.echo(import_microdata(study, microdata))
         if paths:
             importer.import_paths(
-                study, paths, click.echo, importer.Options(arm, register, columns)
+                study, paths, click.echo, importer.Options(arm, register, columns, round_name)
             )
 
 
@@ -103,7 +105,11 @@ def init(name: Path | None, folder: Path) -> None:
 @click.command()
 @click.option("--model", "models", multiple=True, metavar="ID", help="Ask only these models.")
 @click.option("--quantity", "quantities", multiple=True, metavar="ID", help="Ask only about these.")
-@click.option("--arm", default=MAIN_ARM, show_default=True, metavar="NAME", help="The arm to fill.")
+@click.option(
+    "--arm", "arms", multiple=True, metavar="NAME", help=f"Fill these arms. [default: {MAIN_ARM}]"
+)
+@click.option("--all-arms", is_flag=True, help="Fill every arm, those of factors.csv included.")
+@click.option("--round", "round_name", metavar="NAME", help="Ask again, in a round of this name.")
 @click.option(
     "--runs",
     type=click.IntRange(1, 100_000),
@@ -134,7 +140,9 @@ def init(name: Path | None, folder: Path) -> None:
 def elicit(
     models: tuple[str, ...],
     quantities: tuple[str, ...],
-    arm: str,
+    arms: tuple[str, ...],
+    all_arms: bool,
+    round_name: str | None,
     runs: int | None,
     concurrency: int,
     budget: float | None,
@@ -146,10 +154,10 @@ def elicit(
 ) -> None:
     """Ask models for the slots that lack a usable answer."""
     from ingest.elicit.command import Limits, elicit
-    from ingest.elicit.plan import Selection
+    from ingest.elicit.selection import Selection
     from warehouse.study import Study
 
-    selection = Selection(arm, models, quantities, runs, redraw)
+    selection = Selection(arms, all_arms, round_name, models, quantities, runs, redraw)
     elicit(Study.open(folder), selection, Limits(concurrency, budget, patience), dry_run, yes)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ingest import prompts
 from ingest.store import Connection, append
+from warehouse.options import MAIN_ARM
 from warehouse.registries import Quantity
 from warehouse.study import Study
 
@@ -56,7 +57,7 @@ def _as_told(
     if "quantity" in record:
         yield from record["quantity"].items()
         return
-    sent = Template(prompts.template_of(study)).get_identifiers()
+    sent = Template(prompts.template_of(study, study.arms[MAIN_ARM])).get_identifiers()
     prompt = " ".join(record["prompt"].split())
     for field, text in quantity.description.items():
         is_lost = field in sent and " ".join(text.split()) not in prompt and not has_imported_prompt

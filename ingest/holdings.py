@@ -33,6 +33,7 @@ class HeldCell:
     n_displaced: int = 0  # usable answers to a slot that another copy of the study had filled
     prompt_hash: str | None = None
     protocols: set[Protocol] = field(default_factory=set)
+    levels: set[tuple[int, ...]] = field(default_factory=set)  # of the elicited answers
     token_limits: set[int] = field(default_factory=set)
 
     def lacking(self, n_runs: int) -> list[int]:
@@ -65,6 +66,7 @@ class Usage:
 @dataclass
 class Holdings:
     cells: dict[tuple[str, str], dict[str, HeldCell]] = field(default_factory=dict)
+    imported_arms: set[str] = field(default_factory=set)
     prompts: dict[str, str] = field(default_factory=dict)
     usage: dict[tuple[str, str], Usage] = field(default_factory=lambda: defaultdict(Usage))
 
@@ -130,16 +132,20 @@ def _read_attempts(
     slot = "arm, model_id, quantity_id, run_index"
     query = f"select {slot}, prompt_hash, is_answered, origin, record from raw.responses {_ACTIVE}"
     for *key, index, prompt_hash, is_answered, origin, record in _rows(connection, query):
-        cell, fields = holdings.cell(*study.present_cell(*key)), json.loads(record)
+        present, fields = study.present_cell(*key), json.loads(record)
+        cell, quantity = holdings.cell(*present), study.quantities.get(present[2])
         cell.tried.add(index)
         if origin != "elicit":
             cell.imported.add(index)
+            holdings.imported_arms.add(present[0])
         levels = fields.get("levels_ppm") or STANDARD_LEVELS
-        if parse_reply(fields.get("raw_response"), levels, fields.get("finish_reason")).quantiles:
+        answer = parse_reply(fields.get("raw_response"), levels, fields.get("finish_reason"))
+        if answer.quantiles and (quantity is None or quantity.admits(answer.quantiles)):
             cell.n_displaced += index in cell.usable
             cell.usable.add(index)
             if origin == "elicit" and (request := requests.get(fields["request_id"])):
                 cell.protocols.add(request.protocol)
+                cell.levels.add(tuple(levels))
                 cell.token_limits.update(filter(None, [request.max_tokens]))
         if is_answered and prompt_hash:
             cell.prompt_hash = prompt_hash

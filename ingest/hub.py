@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ingest.answers_table import AnswersTable, Cell, Facts, Spellers
+from ingest.placement import Placement
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.registries import Model, Quantity
@@ -25,10 +26,10 @@ def is_hub(path: Path) -> bool:
 class HubTable(AnswersTable):
     """One file of forecasts. Its folder names the model, and its task ids name the quantity."""
 
-    def __init__(self, path: Path, spellers: Spellers, arm: str | None) -> None:
+    def __init__(self, path: Path, spellers: Spellers, placement: Placement) -> None:
         headings = {"quantile": ["output_type_id"], "value": ["value"]}
         headings |= {"model_id": ["output_type"], "quantity_id": ["output_type"]}  # see `cell`
-        super().__init__(path, spellers, arm, headings)
+        super().__init__(path, spellers, placement, headings)
         self.others = []
         self._task_ids = sorted(set(self.sheet.columns) - {*_OUTPUT, "model_id"})
         self.truths: Callable[[Task], float | None] = lambda task: None
@@ -43,7 +44,7 @@ class HubTable(AnswersTable):
     def cell(self, row: Row) -> Cell:
         question = "/".join(f"{name}={text}" for name, text in self.task(row))
         return (
-            self._arm or MAIN_ARM,
+            self.placed(row, MAIN_ARM),
             self.spelled(row, Model, self.path.parent.name),
             self.spelled(row, Quantity, question),
         )
@@ -64,10 +65,12 @@ class HubTable(AnswersTable):
 
 
 def read_hub(
-    hub: Path, spellers: Spellers, arm: str | None, say: Callable[[str], None]
+    hub: Path, spellers: Spellers, placement: Placement, say: Callable[[str], None]
 ) -> list[AnswersTable]:
     files = sorted(hub.resolve().glob("model-output/*/*"))
-    tables = [HubTable(file, spellers, arm) for file in files if file.suffix.lower() in _FORMATS]
+    tables = [
+        HubTable(file, spellers, placement) for file in files if file.suffix.lower() in _FORMATS
+    ]
     kinds = Counter(row.cells["output_type"].lower() for t in tables for row in t.sheet.rows)
     if not kinds.pop("quantile", 0):
         raise StudyError(f"{hub / 'model-output'} holds no CSV or Parquet file with quantiles.")

@@ -1,7 +1,7 @@
 """`beliefs import`: find the files, pick a reader for each, and load them together."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -9,9 +9,11 @@ from ingest import archive, hub, merging
 from ingest.answers_table import AnswersTable, Facts, read_headings, spellers_of
 from ingest.conflicts import refuse_conflicts
 from ingest.descriptions import note_descriptions
+from ingest.holdings import read_holdings
 from ingest.jsonl import read_jsonl, read_manifest
 from ingest.loader import Report, Source, load
 from ingest.opening import open_store
+from ingest.placement import Placement, in_natural_order
 from ingest.secrets import Masker
 from ingest.table_lines import survey, to_lines
 from warehouse.errors import StudyError
@@ -31,14 +33,17 @@ class Options:
     arm: str | None = None
     register: bool = False
     columns: Sequence[str] = ()  # each as OURS=THEIRS
+    round: str | None = None
 
 
 def import_paths(study: Study, paths: Sequence[Path], say: Say, options: Options) -> None:
     """Import files, folders and copies of the study."""
     copies = [p for p in paths if merging.is_study(p) and not p.samefile(study.folder)]
     for copy in copies:
-        if options.arm or options.columns:
-            raise StudyError(f"{copy} is a study, to which --arm and --column do not apply.")
+        if options.arm or options.columns or options.round:
+            raise StudyError(
+                f"{copy} is a study, to which --arm, --round and --column do not apply."
+            )
         merging.merge(study, Study.open(copy), options.register, say)
         study = Study(study.folder)  # its registries may have grown
     if files := [path for path in paths if path not in copies]:
@@ -57,22 +62,30 @@ def _import_files(study: Study, paths: Sequence[Path], say: Say, options: Option
         read_headings(options.columns),
     )
     tables: list[AnswersTable] = []
-    sources = []
+    files, placement = [], Placement(study, arm, options.round)
     for path in paths:
         if hub.is_hub(path):
-            tables += hub.read_hub(path, spellers, arm, say)
+            tables += hub.read_hub(path, spellers, placement, say)
             continue
         for file in _files(path):
             if file.suffix.lower() in _TABLES and file.name != archive.MANIFEST:
-                tables.append(AnswersTable(file, spellers, arm, headings))
+                tables.append(AnswersTable(file, spellers, placement, headings))
             else:
-                sources.append(_archive_source(study, file, arm, masker))
+                files.append(file)
+    study = _with_rounds(study, tables, options)
+    placement = replace(placement, study=study)
+    for table in tables:
+        table.placement = placement
+    sources = [_archive_source(file, placement, masker) for file in files]
     facts = _check_tables(study, tables, options.register, say)
     sources += [Source(str(table.path), "table", to_lines(table, masker)) for table in tables]
 
     with open_store(study.database) as connection:
         report = load(connection, sources, partial(refuse_conflicts, connection, study))
         say(_summary(report))
+        study.save_rounds()
+        if study.new_rounds:
+            say(f"The study's rounds are now, in order: {', '.join(study.rounds)}.")
         new = _unregistered(study, report.cells)
         if options.register:
             _register(study, new, facts, say)
@@ -106,9 +119,28 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _archive_source(study: Study, file: Path, arm: str | None, masker: Masker) -> Source:
+def _with_rounds(study: Study, tables: list[AnswersTable], options: Options) -> Study:
+    """Add the round that the command names, or with --register those that the tables name."""
+    named = [name for table in tables for name in table.rounds()]
+    names = [options.round] if options.round else in_natural_order(named)
+    if not names:
+        return study
+    has_answers = study.database.exists() and any(read_holdings(study).tried_cells())
+    opened = study.with_rounds(names, has_answers)
+    if opened.new_rounds and not (options.round or options.register):
+        raise StudyError(
+            f"The column round has {', '.join(some(opened.new_rounds[-len(names) :]))}, which "
+            "rounds.csv lacks. Nothing was imported. Add the rounds with --register."
+        )
+    return opened
+
+
+def _archive_source(file: Path, placement: Placement, masker: Masker) -> Source:
     def arm_of(folder: Path | str) -> str:
-        return arm or archive.arm_of(Path(folder), study.arms)
+        try:
+            return placement.place(archive.arm_of(Path(folder), placement.study.arms), {})
+        except ValueError as error:
+            raise StudyError(f"{file}: {error}.") from None
 
     if file.name == archive.MANIFEST:
         return Source(str(file), "archive", read_manifest(file, arm_of))

@@ -13,6 +13,7 @@ from ingest.loader import TABLES, Line, Source, load, text_hash
 from ingest.opening import open_copy, open_store
 from ingest.store import Connection
 from warehouse.database import fetch
+from warehouse.design import PlannedArm
 from warehouse.errors import StudyError
 from warehouse.registries import Arm, Model, Quantity, Renamable
 from warehouse.registry_files import amend_registry, to_cells
@@ -30,6 +31,7 @@ def is_study(path: Path) -> bool:
 
 def merge(study: Study, other: Study, register: bool, say: Callable[[str], None]) -> None:
     """The other copy is only read. Nothing is stored unless all of it fits this study."""
+    study = _with_their_rounds(study, other)
     with spool.alone(study.spool), open_copy(other) as theirs, open_store(study.database) as ours:
         before, incoming = read_holdings(study, ours), read_holdings(study, theirs)
         new_rows = _new_rows(study, other, incoming)
@@ -44,6 +46,7 @@ def merge(study: Study, other: Study, register: bool, say: Callable[[str], None]
             heading = f"{other.folder} was not merged, and nothing was stored."
             raise StudyError("\n  ".join([heading, *some(list(dict.fromkeys(clashes)), 8)]))
 
+        study.save_rounds()
         for kind, rows in new_rows.items():
             amend_registry(study.path_of(kind), kind, [to_cells(row) for row in rows])
             say(f"Added to {study.path_of(kind).name}: {', '.join(some([r.id for r in rows]))}.")
@@ -55,6 +58,16 @@ def merge(study: Study, other: Study, register: bool, say: Callable[[str], None]
             say(line)
         note_descriptions(ours, study)
         say(_summary(other, before, read_holdings(study, ours)))
+
+
+def _with_their_rounds(study: Study, other: Study) -> Study:
+    """A copy may have gone on to later rounds. It may not have gone through other ones."""
+    if any(ours != theirs for ours, theirs in zip(study.rounds, other.rounds, strict=False)):
+        raise StudyError(
+            f"{other.folder} has the rounds {', '.join(other.rounds)}, and this study has "
+            f"{', '.join(study.rounds)}. Nothing was merged: one list has to begin with the other."
+        )
+    return study.with_rounds(other.rounds, has_answers=False)
 
 
 def describe_destination(model: Model) -> str:
@@ -79,10 +92,21 @@ def _new_rows(study: Study, other: Study, incoming: Holdings) -> NewRows:
                         f"{other.folder} knows {known[0]} as {name} too. Add {name} to its "
                         f"former_ids in {study.path_of(kind)}, and merge again."
                     )
+                if isinstance(row, PlannedArm):
+                    row = _written_arm(other, row)
                 rows[kind][row.id] = row
             elif kind is not Arm:
                 raise StudyError(f"{other.path_of(kind)} has no row for {name}. Put it back first.")
     return {kind: list(found.values()) for kind, found in rows.items()}
+
+
+def _written_arm(other: Study, arm: PlannedArm) -> Arm:
+    if arm.is_generated or arm.prompt:
+        raise StudyError(
+            f"{other.folder} has answers in the arm {arm.base_arm}. Copy its rows of factors.csv "
+            "or arms.csv to this study, with any prompt files, and merge again."
+        )
+    return next(row for row in other.read(Arm) if row.arm == arm.base_arm)
 
 
 def _other_meanings(study: Study, other: Study, incoming: Holdings) -> Iterator[str]:
@@ -109,6 +133,8 @@ def _other_protocols(ours: Holdings, theirs: Holdings) -> Iterator[str]:
             for added in there.protocols - here.protocols
             for name, values in own.differences(added).items()
         ]
+        if here.levels and there.levels - here.levels:
+            changes.append("other quantiles were asked for")
         if len({here.prompt_hash, there.prompt_hash} - {None}) > 1:
             changes.append(f"the prompt for {quantity_id} differs")
         if changes:

@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from string import Template
 
+from udfs.levels import PERCENT, STANDARD_LEVELS, Levels, level_key
+from warehouse.design import PlannedArm
 from warehouse.errors import StudyError
 from warehouse.registries import Arm, Quantity
 from warehouse.study import Study
@@ -19,17 +21,22 @@ _PLACEHOLDERS = (
     "rules",
     "sign_clarifier",
     "clarification",
+    "quantiles",
+    "keys",
+    "point",
+    "round",
 )
 _MEMORY_RULES = (
     "Rely on what you already know. Use no search, code or other tool, and do not try to piece "
     "together a survey of the evidence: say what you yourself believe."
 )
 _TOOL_RULES = "You may search the web and run code first. Then say what you yourself believe."
+_COUNTS = dict(enumerate(["three", "four", "five", "six", "seven", "eight", "nine"], start=3))
 _IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*\n)(- .*\n)")
 
 
-def template_of(study: Study) -> str:
-    path = study.prompt_template
+def template_of(study: Study, arm: Arm) -> str:
+    path = study.prompt_file(arm.prompt) if arm.prompt else study.prompt_template
     return read_template(path if path.exists() else DEFAULT_TEMPLATE)
 
 
@@ -48,28 +55,62 @@ def read_template(path: Path) -> str:
     return text
 
 
-def render(template: str, quantity: Quantity, arm: Arm) -> str:
+def render(
+    template: str, quantity: Quantity, arm: PlannedArm, levels: Levels = STANDARD_LEVELS
+) -> str:
     """Fill in a template. A line is left out if all of its placeholders are empty."""
     clauses = _clauses(quantity.sign_clarifier)
-    values = quantity.description | {
-        "rules": _TOOL_RULES if arm.has_tools else _MEMORY_RULES,
-        "sign_clarifier": _block(
-            "On its sign:", clauses[::-1] if arm.is_sign_reversed else clauses
-        ),
-        "clarification": _clarification(arm),
-    }
+    values = (
+        quantity.description
+        | _asking_for(levels)
+        | {
+            "rules": _TOOL_RULES if arm.has_tools else _MEMORY_RULES,
+            "sign_clarifier": _block(
+                "On its sign:", clauses[::-1] if arm.is_sign_reversed else clauses
+            ),
+            "clarification": _clarification(arm),
+            "round": arm.round or "",
+        }
+    )
     for placeholder, is_needed in (
         ("clarification", arm.clarification),
         ("sign_clarifier", arm.is_sign_reversed),
     ):
         if is_needed and placeholder not in Template(template).get_identifiers():
-            raise StudyError(f"The arm {arm.arm} needs ${placeholder} in the study's prompt.txt.")
+            raise StudyError(
+                f"The arm {arm.arm} needs ${placeholder} in {arm.prompt or 'prompt.txt'}."
+            )
+    if "round" in Template(template).get_identifiers() and not arm.round:
+        raise StudyError("The prompt uses $round, so name one: beliefs elicit --round NAME.")
     lines = [
         line.substitute(values)
         for line in map(Template, template.splitlines())
         if not line.get_identifiers() or any(map(values.get, line.get_identifiers()))
     ]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _asking_for(levels: Levels) -> dict[str, str]:
+    first, *others = keys = [level_key(level) for level in levels]
+    return {
+        "quantiles": (
+            f"Give {_COUNTS.get(len(keys), len(keys))} quantiles of your belief, in ascending "
+            f"order: {first} is the value that you think the truth falls below with a chance of "
+            f"{levels[0] / PERCENT:g}%, and likewise {_listed(others)}."
+        ),
+        "keys": _listed([f'"{key}"' for key in keys]),
+        "point": "your p50, once more" if "p50" in keys else "your median",
+    }
+
+
+def _listed(items: list[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def asks_for(prompt: str, levels: Levels) -> bool:
+    """Whether a prompt names no other levels than these, and names these if they are unusual."""
+    named = set(re.findall(r"\bp\d\d?(?:\.\d+)?\b", prompt))
+    return tuple(levels) == STANDARD_LEVELS or named == set(map(level_key, levels))
 
 
 def adapt(imported: str, arm: Arm) -> str:

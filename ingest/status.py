@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from ingest.elicit.selection import current_arms, is_ours_to_fill
 from ingest.holdings import Holdings, Usage, describe_orphans, read_holdings
+from warehouse.design import PlannedArm
 from warehouse.options import MAIN_ARM
 from warehouse.registries import Arm, Model
 from warehouse.study import Study
@@ -17,26 +19,26 @@ def describe(study: Study) -> Iterator[str]:
     holdings = read_holdings(study)
     for orphans in describe_orphans(study, holdings):
         warn(orphans)
-    unregistered = sorted({arm for arm, _ in holdings.cells} - study.arms.keys())
-    rows, arms_to_ask, total = [], [], Counter[str]()
-    registered = (arm for arm in study.arms.values() if not arm.is_excluded)
-    for arm in [*registered, *(Arm(arm=name) for name in unregistered)]:
-        counts = {model: _count(study, holdings, arm, model) for model in study.models_in(arm)}
-        # A side arm that was imported is as its authors left it, and is not ours to fill.
-        is_open = arm.arm == MAIN_ARM or not sum(count["imported"] for count in counts.values())
-        for model, count in counts.items():
-            if not is_open and not count["tried"]:
-                continue
+    rows, arms_to_ask, total = [], list[str](), Counter[str]()
+    current = current_arms(study)
+    for arm in _arms(study, holdings):
+        is_open = current.get(arm.base_arm) is arm and is_ours_to_fill(holdings, arm)
+        for model in study.models_in(arm):
+            count = _count(study, holdings, arm, model)
             is_due = is_open and bool(model.litellm_model)  # people answer what they choose to
+            if not (count["tried"] or is_due or (is_open and arm.base_arm == MAIN_ARM)):
+                continue
             grid = [count["filled"], count["missing"] * is_due, count["failed"]]
-            rows.append(
-                [arm.arm, model.model_id, *grid, _spend(holdings.usage[arm.arm, model.model_id])]
-            )
+            spend = _spend(holdings.usage[arm.arm, model.model_id])
+            rows.append([arm.arm, model.model_id, *grid, spend])
             total.update(dict(zip(("filled", "missing", "failed"), grid, strict=True)))
-            if is_due and count["askable"] and arm.arm in study.arms:
-                arms_to_ask.append(arm.arm)
+            if is_due and count["askable"] and arm.base_arm not in arms_to_ask:
+                arms_to_ask.append(arm.base_arm)
 
     yield study.settings.title + (" (synthetic data)" if study.settings.is_synthetic else "")
+    if study.rounds:
+        closed = f" Closed: {', '.join(study.rounds[:-1])}." * bool(study.rounds[1:])
+        yield f"The round {study.rounds[-1]} is open.{closed}"
     yield table(["Arm", "Model", "Filled", "Missing", "Failed", "Spend"], rows)
     spent = sum(usage.known_cost_usd for usage in holdings.usage.values())
     n_unpriced = sum(usage.n_unpriced for usage in holdings.usage.values())
@@ -47,11 +49,20 @@ def describe(study: Study) -> Iterator[str]:
         * bool(n_unpriced)
     )
     command = ["beliefs", "elicit" if arms_to_ask else "build"]
-    if arms_to_ask and arms_to_ask[0] != MAIN_ARM:
+    if arms_to_ask[1:] and study.factors:
+        command += ["--all-arms"]
+    elif arms_to_ask and arms_to_ask[0] != MAIN_ARM:
         command += ["--arm", arms_to_ask[0]]
     if study.folder != Path():
         command += ["--study", str(study.folder)]
     yield f"Next: {shlex.join(command)}"
+
+
+def _arms(study: Study, holdings: Holdings) -> list[PlannedArm]:
+    """An arm that was imported need not be registered."""
+    unregistered = sorted({arm for arm, _ in holdings.cells} - study.arms.keys())
+    registered = (arm for arm in study.arms.values() if not arm.is_excluded)
+    return [*registered, *(PlannedArm(arm=name, base_arm=name) for name in unregistered)]
 
 
 def _spend(usage: Usage) -> str:
@@ -69,7 +80,6 @@ def _count(study: Study, holdings: Holdings, arm: Arm, model: Model) -> Counter[
             missing=len(lacking - cell.tried),
             failed=len(cell.tried - cell.usable),
             askable=len(lacking - cell.imported),
-            imported=len(cell.imported),
             tried=len(cell.tried),
         )
     return count

@@ -13,6 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from beliefs.cli import main
+from warehouse.database import fetch
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -88,6 +89,12 @@ def write_csv(path, rows):
         writer.writeheader()
         writer.writerows(rows)
     return path
+
+
+def rows_of(study, sql, *parameters):
+    """Return a query's rows, each by column name."""
+    with duckdb.connect(study / "beliefs.duckdb", read_only=True) as connection:
+        return fetch(connection, sql, *parameters)
 
 
 def exported(study):

@@ -131,11 +131,15 @@ def test_a_study_stored_by_format_1_opens_whole(tmp_path):
     assert query(study, "select pareto_a, (select sum(n_attempts) from failures) from study") == [
         (2, 1)
     ]
-    assert value(study, "select count(*) from data_issues where issue = 'rejected_line'") == 1
+    assert query(study, "select issue from data_issues where issue not like '%runs'") == [
+        ("rejected_line",)
+    ]
+    assert "Nothing to ask for" in cli("elicit", "--runs", 2, "--study", study)
+    assert "1 answers are missing" in cli("elicit", "--runs", 3, "--dry-run", "--study", study)
 
 
 @pytest.mark.parametrize(
-    "unit", ["{", '{"a":', "[", '"p05":', '"p05": 1', "\\", "<think>", " ", "9"]
+    "unit", ["{", '{"a":', "[", '"p05":', '"p05": 1', "\\", "<think>", " ", "9", "/*", '"']
 )
 def test_a_megabyte_of_one_thing_is_no_answer(unit):
     """A parser that took quadratic time would not return from these."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from udfs.mixture import Floats, weighted_quantiles
+from udfs.mixture import MASSES, Floats, weighted_quantiles
 
 
 def resample_pairs(first: Floats, second: Floats, n_draws: int, seed: int) -> list[list[float]]:
@@ -19,7 +19,11 @@ def resample_pairs(first: Floats, second: Floats, n_draws: int, seed: int) -> li
 
 
 def resample_cells(
-    points: Sequence[Floats], knots: Sequence[Floats], n_resamples: int, seed: int
+    points: Sequence[Floats],
+    knots: Sequence[Floats],
+    n_resamples: int,
+    seed: int,
+    masses: Sequence[Floats] = (),
 ) -> list[dict[str, Floats]]:
     """Resample each cell's runs with replacement; return its centers and 90% widths.
 
@@ -28,10 +32,12 @@ def resample_cells(
     rng = random.Random(seed)
     ends = np.repeat([0.05, 0.95], n_resamples)
     results = []
-    for cell_points, cell_knots in zip(points, knots, strict=True):
+    cells = zip(points, knots, masses or [MASSES] * len(knots), strict=True)
+    for cell_points, cell_knots, cell_masses in cells:
         n = len(cell_points)
         weights = _draw_counts(rng, n, n_resamples) / n
-        lower, upper = np.split(weighted_quantiles(cell_knots, np.tile(weights, (2, 1)), ends), 2)
+        solved = weighted_quantiles(cell_knots, np.tile(weights, (2, 1)), ends, cell_masses)
+        lower, upper = np.split(solved, 2)
         results.append({"centers": weights @ cell_points, "widths": upper - lower})
     return results
 

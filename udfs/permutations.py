@@ -60,8 +60,8 @@ def block_correlation_test(x: Floats, y: Floats, blocks: Floats, seed: int) -> S
 
 def median_difference_test(first: Floats, second: Floats, seed: int) -> Significance:
     """Test the difference between two groups' medians by relabeling their members."""
-    observed = abs(np.median(first) - np.median(second)) - _TIE
     pool = np.sort(np.concatenate([first, second]))
+    observed = abs(np.median(first) - np.median(second)) - _TIE * abs(pool).max()
     is_exact = len(pool) <= MOST_EXACT_MEDIAN_VALUES
     sizes = len(first), len(second)
     middles, counts = _median_cases(*sizes) if is_exact else _sampled_median_cases(*sizes, seed)

@@ -5,7 +5,7 @@ DuckDB passes Arrow batches. Lists of numbers become NumPy views of a batch, wit
 
 import inspect
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -14,18 +14,22 @@ import numpy as np
 import pyarrow as pa
 from dbt.adapters.duckdb.plugins import BasePlugin
 from duckdb.func import FunctionNullHandling, PythonUDFType
+from numpy.typing import NDArray
 
 from udfs import (
     answers,
     bootstrap,
     citations,
+    distributions,
     mixture,
     normals,
     permutations,
+    pools,
     protocols,
     random_effects,
     scoring,
 )
+from udfs.columns import numbers_of, rows_of
 
 _ANSWER = (
     "struct(status varchar, unusable_reason varchar, quantiles double[], stated_point double,"
@@ -43,7 +47,8 @@ _SUMMARY = (
 )
 _SIGNIFICANCE = "struct(p_value double, n_permutations bigint, is_exact boolean)"
 _SCORE = "struct(pit double, crps double)"
-_LIST, _LISTS = "double[]", "double[][]"
+_RESAMPLES = "struct(centers double[], widths double[])[]"
+_LIST, _LISTS, _CELLS = "double[]", "double[][]", "double[][][]"
 
 
 def exact_variance(values: mixture.Floats) -> float:
@@ -61,9 +66,13 @@ _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
         ["varchar"],
         "struct(citation varchar, first_author varchar, year integer)[]",
     ),
+    (pools.pool_quantiles, [_LISTS, _LISTS, _LIST], _LIST),
+    (pools.pool_quantiles_by_weight, [_LISTS, _LISTS, _LIST, _LIST], _LIST),
+    (pools.score_pool, [_LISTS, _LISTS, "double"], _SCORE),
+    (pools.resample_pools, [_LISTS, _CELLS, _CELLS, "integer", "integer"], _RESAMPLES),
     (mixture.mixture_quantiles_by_weight, [_LISTS, _LIST, _LIST], _LIST),
     (scoring.score_mixture, [_LISTS, "double"], _SCORE),
-    (scoring.chi_square_tail, ["integer", "double"], "double"),
+    (distributions.chi_square_tail, ["integer", "double"], "double"),
     (bootstrap.resample_places, [_LIST, _LIST, _LIST, "integer", "integer"], _LISTS),
     (exact_variance, [_LIST], "double"),
     (mixture.mixture_quantiles, [_LISTS, _LIST], _LIST),
@@ -71,11 +80,7 @@ _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
     (random_effects.reml, [_LIST, _LIST], _SUMMARY),
     (random_effects.bayes, [_LIST, _LIST, "boolean"], _SUMMARY),
     (bootstrap.resample_pairs, [_LIST, _LIST, "integer", "integer"], _LISTS),
-    (
-        bootstrap.resample_cells,
-        [_LISTS, "double[][][]", "integer", "integer"],
-        "struct(centers double[], widths double[])[]",
-    ),
+    (bootstrap.resample_cells, [_LISTS, _CELLS, "integer", "integer"], _RESAMPLES),
     (permutations.correlation_test, [_LIST, _LIST, "integer"], _SIGNIFICANCE),
     (permutations.block_correlation_test, [_LIST, _LIST, _LIST, "integer"], _SIGNIFICANCE),
     (permutations.median_difference_test, [_LIST, _LIST, "integer"], _SIGNIFICANCE),
@@ -100,21 +105,60 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
         create(
             function.__name__, _batched(function, len(parameters), arrow_type), parameters, result
         )
-    # These two are called for every run, so they work on a whole batch.
-    create("run_variance", _run_variances, [_LIST], "double")
-    create("score_run", _score_runs, [_LIST, "double"], _SCORE)
+    # The rest are called for every run or every pair, so they work on a whole batch.
+    create("run_variance", lambda knots: _variances(knots, None), [_LIST], "double")
+    create("run_variance_at", _variances, [_LIST, _LIST], "double")
+    create("score_run", lambda knots, y: _scores(knots, None, y), [_LIST, "double"], _SCORE)
+    create("score_run_at", _scores, [_LIST, _LIST, "double"], _SCORE)
+    create(
+        "normal_quantile", lambda p: _each(distributions.normal_quantile, p), ["double"], "double"
+    )
+    for function in (distributions.student_quantile, distributions.student_tail):
+        create(function.__name__, _of_two(function), ["double", "double"], "double")
 
 
-def _score_runs(knots: pa.ChunkedArray, truths: pa.ChunkedArray) -> pa.Array:
-    matrix = _numbers(knots.combine_chunks().flatten()).reshape(len(knots), 7)
-    scores = scoring.score_runs(matrix, _numbers(truths.combine_chunks()))
-    return pa.StructArray.from_arrays(scores, ["pit", "crps"])
+def _each(function: Callable[..., mixture.Floats], *columns: pa.ChunkedArray) -> pa.Array:
+    """Nulls go in as NaN, and NaN comes out as null."""
+    results = function(*(column.to_numpy() for column in columns))
+    return pa.array(results, mask=np.isnan(results))
 
 
-def _run_variances(knots: pa.ChunkedArray) -> pa.Array:
+def _of_two(function: Callable[..., mixture.Floats]) -> Callable[..., pa.Array]:
+    return lambda first, second: _each(function, first, second)
+
+
+def _by_levels(
+    knots: pa.ChunkedArray, levels: pa.ChunkedArray | None
+) -> Iterator[tuple[NDArray[np.intp], mixture.Floats, mixture.Floats]]:
+    """Yield the rows, knots and masses of each group of runs that have the same levels."""
+    lists = knots.combine_chunks()
+    lengths = lists.value_lengths().fill_null(0).to_numpy()
+    for length in np.unique(lengths[lengths > 0]):
+        rows = np.flatnonzero(lengths == length)
+        matrix = numbers_of(lists.take(rows).flatten()).reshape(len(rows), -1)
+        if levels is None:
+            yield rows, matrix, mixture.MASSES
+            continue
+        stated = numbers_of(levels.combine_chunks().take(rows).flatten()).reshape(len(rows), -1)
+        while len(rows):
+            same = (stated == stated[0]).all(axis=1)
+            yield rows[same], matrix[same], mixture.masses_of(stated[0])
+            rows, matrix, stated = rows[~same], matrix[~same], stated[~same]
+
+
+def _scores(
+    knots: pa.ChunkedArray, levels: pa.ChunkedArray | None, truths: pa.ChunkedArray
+) -> pa.Array:
+    scores, values = np.full((2, len(knots)), np.nan), numbers_of(truths.combine_chunks())
+    for rows, matrix, masses in _by_levels(knots, levels):
+        scores[:, rows] = scoring.score_runs(matrix, values[rows], masses)
+    return pa.StructArray.from_arrays(scores, ["pit", "crps"], mask=pa.array(np.isnan(scores[0])))
+
+
+def _variances(knots: pa.ChunkedArray, levels: pa.ChunkedArray | None) -> pa.Array:
     variances = np.full(len(knots), np.nan)
-    complete = _numbers(knots.drop_null().combine_chunks().flatten())
-    variances[knots.is_valid().to_numpy()] = mixture.run_variances(complete.reshape(-1, 7))
+    for rows, matrix, masses in _by_levels(knots, levels):
+        variances[rows] = mixture.run_variances(matrix, masses)
     return pa.array(variances, mask=np.isnan(variances))
 
 
@@ -130,7 +174,7 @@ def _batched(
         return {name: vars(v) if is_dataclass(v) else v for name, v in vars(result).items()}
 
     def batch(*columns: pa.ChunkedArray) -> pa.Array:
-        rows = zip(*(_rows(column.combine_chunks()) for column in columns), strict=True)
+        rows = zip(*(rows_of(column.combine_chunks()) for column in columns), strict=True)
         return pa.array([call(row) for row in rows], result_type)
 
     # DuckDB counts a function's parameters, and would take *columns for one.
@@ -139,27 +183,6 @@ def _batched(
     ]
     batch.__dict__["__signature__"] = inspect.Signature(parameters)
     return batch
-
-
-def _rows(column: pa.Array) -> Any:
-    """Split a column into rows. Lists of equally long lists become matrices."""
-    if pa.types.is_floating(column.type):
-        return _numbers(column)
-    if not pa.types.is_list(column.type):
-        return column.to_pylist()
-    items = _rows(column.flatten())
-    lengths = column.value_lengths().fill_null(0).to_numpy()
-    if isinstance(items, np.ndarray) and len(set(lengths)) == 1 and lengths[0]:
-        return items.reshape(len(column), lengths[0], *items.shape[1:])
-    ends = np.cumsum(lengths)
-    return [items[end - n : end] if n else None for end, n in zip(ends, lengths, strict=True)]
-
-
-def _numbers(column: pa.Array) -> mixture.Floats:
-    numbers: mixture.Floats = column.to_numpy(zero_copy_only=False)
-    if not np.isfinite(numbers).all():
-        raise ValueError("a list holds a null or a number that is not finite")
-    return numbers
 
 
 class Plugin(BasePlugin):

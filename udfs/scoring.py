@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc
 
-from udfs.mixture import MASSES, Floats, mixture_cdf
+from udfs.mixture import MASSES, Floats, cdf_at, summed_cdf
 
 
 @dataclass(frozen=True)
@@ -16,31 +15,32 @@ class Score:
     crps: float
 
 
-def score_mixture(knots: Floats, truth: float) -> Score:
+def score_mixture(knots: Floats, truth: float, masses: Floats = MASSES) -> Score:
     """Integrate (F(x) − 1{x ≥ truth})² exactly: between adjacent knots it is a line, squared.
 
     On an atom, the transform is the middle of the CDF's jump.
 
-    >>> score_mixture(np.array([[0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]]), 0).crps  # doctest: +NUMBER
-    0.3333
+    >>> score_mixture(np.array([[0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]]), 0).crps
+    0.33333...
     """
-    grid = np.unique(np.append(knots, truth))
-    before, at = (mixture_cdf(knots, grid, include_atoms=flag) for flag in (False, True))
+    summed = summed_cdf(knots, masses)
+    grid = np.union1d(summed[0], [truth])
+    before, at = np.divide(cdf_at(*summed, grid), len(knots))
     is_past = grid[:-1] >= truth
     crps = _integrate_square(grid, at[:-1] - is_past, before[1:] - is_past)
     place = np.searchsorted(grid, truth)
     return Score(pit=float(np.clip((before[place] + at[place]) / 2, 0, 1)), crps=float(crps))
 
 
-def score_runs(knots: Floats, truths: Floats) -> tuple[Floats, Floats]:
+def score_runs(knots: Floats, truths: Floats, masses: Floats = MASSES) -> tuple[Floats, Floats]:
     """Return the same two scores for many single runs at once, each with its own truth."""
     y, widths = truths[:, None], np.diff(knots)
     filled = np.clip((y - knots[:, :-1]) / np.where(widths > 0, widths, 1), 0, 1)
     filled = np.where(widths > 0, filled, (np.sign(y - knots[:, :-1]) + 1) / 2)
-    pits = np.minimum(filled @ MASSES, 1)
+    pits = np.minimum(filled @ masses, 1)
     # The truth is one more knot, with the transform as its level.
     grid = np.sort(np.hstack([knots, y]))
-    levels = np.sort(np.hstack([np.tile(np.cumsum([0, *MASSES]), (len(y), 1)), pits[:, None]]))
+    levels = np.sort(np.hstack([np.tile(np.cumsum([0, *masses]), (len(y), 1)), pits[:, None]]))
     is_past = grid[:, :-1] >= y
     return pits, _integrate_square(grid, levels[:, :-1] - is_past, levels[:, 1:] - is_past)
 
@@ -48,7 +48,3 @@ def score_runs(knots: Floats, truths: Floats) -> tuple[Floats, Floats]:
 def _integrate_square(grid: Floats, start: Floats, end: Floats) -> Floats:
     integrals: Floats = (np.diff(grid) * (start**2 + start * end + end**2)).sum(axis=-1) / 3
     return integrals
-
-
-def chi_square_tail(degrees_of_freedom: int, statistic: float) -> float:
-    return float(chdtrc(degrees_of_freedom, max(statistic, 0)))

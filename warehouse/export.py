@@ -187,6 +187,9 @@ class _Exporter:
         written = " and ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n)
         kinds = [f"{SYNTHETIC} data"] * self.study["is_synthetic"]
         kinds += [f"{self.study['reading']} reading"] * self.study["has_two_readings"]
+        kinds += [
+            f"leading with the round {name}" for name in [self.study.get("lead_round")] if name
+        ]
         kind = f" ({', '.join(kinds)})" * bool(kinds)
         return f"Wrote {written or 'no tables'}{kind} to {self.folder.resolve()}"
 
@@ -195,9 +198,11 @@ class _Exporter:
 
     def _write_table(self, name: str, mart: str, layout: Layout, rows: list[Row]) -> dict[str, str]:
         is_synthetic = self.study["is_synthetic"]
-        table = print_table(layout, rows, is_synthetic)
+        table = print_table(layout, rows, is_synthetic, self.study["is_paper"])
         title = fill(layout.title, rows[0])
         note = "Synthetic data. " * is_synthetic + fill(layout.note, {**rows[0], **self.study})
+        if self.study.get("lead_round") and not rows[0].keys() & {"arm", "factor"}:
+            note += f" These are the answers of the round {self.study['lead_round']}."
         note = note.strip()
         self._replace(f"{name}.csv", formats.to_csv([table.header, *table.rows]))
         self._replace(f"{name}.md", formats.to_markdown(table, title, note))
@@ -247,6 +252,8 @@ class _Exporter:
 def _split(layout: Layout, rows: list[dict[str, Any]]) -> dict[str, list[Row]]:
     parts: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
+        if layout.leave_out and row[layout.leave_out]:
+            continue
         suffix = f"-{file_name(str(row[layout.split_by]))}" if layout.split_by else ""
         parts[layout.file + suffix].append(row)
     return parts

@@ -2,11 +2,15 @@
 
 ISSUE_KINDS = {
     "quantity_changed": "Quantities that were edited after they were answered",
+    "arm_changed": "Arms whose settings were edited after they were answered",
+    "asked_after_resolution": "Cells that were asked when the true value could be known",
     "mixed_protocols": "Cells whose runs were asked with different settings",
     "several_protocols": "Models that were asked different questions with different settings",
-    "unregistered_arm": "Arms that have answers, and no longer a row in arms.csv",
+    "unregistered_arm": "Arms that have answers, but are no longer in the study's files",
     "unit_slip": "Runs so far from the others that they may be in another unit",
     "truth_outside_support": "True values that lie outside their quantity's bounds",
+    "spans_magnitudes": "Quantities whose answers span orders of magnitude on a linear scale",
+    "few_shared_levels": "Quantities whose runs have too few levels in common to be scored well",
     "extra_runs": "Cells with more imported runs than planned",
     "misrecorded_run": "Runs that were recorded with other numbers than their replies give",
     "outside_support": "Runs that reach beyond the quantity's bounds",

@@ -3,6 +3,8 @@
 A layout formats and sorts; it never calculates. A cell is a Python format string, extended thus:
 
 - `{x:r3}` rounds to three places and drops trailing zeros. A format may follow: `{x:r4.3f}`.
+- `{x:s}` prints six significant digits, and never cuts a whole part. It suits any unit.
+- `{x:u3}` is for a value with a unit: `r3` in the paper's study, and `s` in any other.
 - `{x!p}` gives a fraction as a percentage.
 - `{flag:?this|that}` prints this where the flag is true, and that (if given) where it is false.
 """
@@ -17,8 +19,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 Row = Mapping[str, Any]
-_NOISE_DECIMALS = 9
-_ROUNDING = re.compile(r"r(\d)(.*)")
+_PAPER_DECIMALS = 9  # its tables lose their noise here; others at 12 significant digits
+_ROUNDING = re.compile(r"([ru])(\d)(.*)")
 SYNTHETIC = "synthetic"
 
 
@@ -39,6 +41,7 @@ class Column(BaseModel):
     missing: Template = "—"  # the template for a cell in which a value is null
     each: str | None = None  # a list of structs, each of which makes a column
     only_if_varies: bool = False
+    is_csv_only: bool = False
 
 
 class Layout(BaseModel):
@@ -51,6 +54,7 @@ class Layout(BaseModel):
     needs: str = "runs in the main arm"  # what a study lacks if the mart is empty
     table: str = ""  # its number in the paper
     split_by: str | None = None  # one file for each value of this column
+    leave_out: str | None = None  # a column that is true for rows that are not exported
     as_variables: bool = False  # also write the first two columns as Quarto and LaTeX variables
     order_by: list[str] = []  # `-x:r2` sorts by x as rounded to two places, largest first
     columns: list[Column] = []  # all of the mart's, if none is given
@@ -77,7 +81,10 @@ class _MissingError(Exception):
     pass
 
 
+@dataclass
 class _Formatter(string.Formatter):
+    is_paper: bool
+
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         if value is None:
             raise _MissingError
@@ -88,34 +95,48 @@ class _Formatter(string.Formatter):
             yes, _, no = (format_spec[1:] or "yes|no").partition("|")
             return yes if value else no
         if isinstance(value, float | Decimal):
-            value = float(value)
-            value, format_spec = _rounded(value, format_spec)
+            value, format_spec = _rounded(float(value), format_spec, self.is_paper)
+            if format_spec == "s":
+                return _sensibly(value)
+        elif format_spec == "s":
+            return str(value)
         return format(value, format_spec)
 
 
-def _rounded(value: float, spec: str) -> tuple[float, str]:
+def _rounded(value: float, spec: str, is_paper: bool) -> tuple[float, str]:
     """Round away noise, then as the spec asks. Adding zero turns -0.0 into 0.0."""
-    value = round(value, _NOISE_DECIMALS)
-    if rounding := _ROUNDING.fullmatch(spec):
-        value, spec = round(value, int(rounding[1])), rounding[2]
+    rounding = _ROUNDING.fullmatch(spec)
+    if is_paper and (rounding or spec.endswith("f") or spec == ".4g"):
+        value = round(value, _PAPER_DECIMALS)
+    value = float(f"{value:.12g}")
+    if rounding and (is_paper or rounding[1] == "r"):
+        value, spec = round(value, int(rounding[2])), rounding[3]
+    elif rounding:
+        spec = "s"
     return value + 0.0, spec
 
 
-def fill(template: str, row: Row, missing: str = "—") -> str:
+def fill(template: str, row: Row, missing: str = "—", is_paper: bool = False) -> str:
     """Fill in one template."""
     try:
-        text = _Formatter().vformat(template, (), row)
+        text = _Formatter(is_paper).vformat(template, (), row)
     except _MissingError:
         return fill(missing, row) if "{" in missing else missing
     first_field = re.match(r"\{(\w+)", template)
     return Text(text) if first_field and isinstance(row[first_field[1]], str) else text
 
 
-def print_table(layout: Layout, rows: Sequence[Row], is_synthetic: bool) -> Printed:
+def print_table(
+    layout: Layout, rows: Sequence[Row], is_synthetic: bool, is_paper: bool = False
+) -> Printed:
     """Sort and format the rows. Synthetic data gets a last column that says so."""
     # With no layout to say otherwise, rows stay in the order that the mart's SQL gave them.
-    ordered = _sorted(rows, layout.order_by) if layout.columns or layout.order_by else rows
-    columns = [made for column in layout.columns for made in _print_column(column, ordered)]
+    ordered = (
+        _sorted(rows, layout.order_by, is_paper) if layout.columns or layout.order_by else rows
+    )
+    columns = [
+        made for column in layout.columns for made in _print_column(column, ordered, is_paper)
+    ]
     if not layout.columns:
         columns = [(Text(name), [_sensibly(row[name]) for row in ordered]) for name in rows[0]]
     if is_synthetic:
@@ -145,18 +166,23 @@ def _sensibly(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _print_column(column: Column, rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
+def _print_column(
+    column: Column, rows: Sequence[Row], is_paper: bool
+) -> Iterator[tuple[str, list[str]]]:
     for values in zip(*(row[column.each] for row in rows), strict=True) if column.each else [rows]:
-        cells = [fill(column.cell, value, column.missing) for value in values]
+        cells = [fill(column.cell, value, column.missing, is_paper) for value in values]
         if not column.only_if_varies or len(set(cells)) > 1:
             yield fill(column.header, values[0]), cells
 
 
-def _sorted(rows: Sequence[Row], order_by: Sequence[str]) -> list[Row]:
+def _sorted(rows: Sequence[Row], order_by: Sequence[str], is_paper: bool) -> list[Row]:
     ordered = sorted(rows, key=repr)  # so that ties never depend on the order of storage
     for term in reversed(order_by):
         name, _, spec = term.lstrip("-").partition(":")
-        keys = [_rounded(v, spec)[0] if isinstance(v := row[name], float) else v for row in ordered]
+        keys = [
+            _rounded(v, spec, is_paper)[0] if isinstance(v := row[name], float) else v
+            for row in ordered
+        ]
         known = [index for index, key in enumerate(keys) if key is not None]
         known.sort(key=keys.__getitem__, reverse=term.startswith("-"))
         ordered = [ordered[i] for i in known] + [row for row in ordered if row[name] is None]

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from udfs.levels import PERCENT, STANDARD_LEVELS, check_levels
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.options import MAIN_ARM
 from warehouse.sheets import column_name
@@ -29,6 +32,12 @@ _NOT_OPTIONS = re.compile(
 def check_id(text: str) -> str:
     if not text.translate(_JOINERS).isprintable() or not 0 < len(text) <= 200:
         raise ValueError("should be one line of 1 to 200 characters")
+    return text
+
+
+def _part_of_an_arm(text: str) -> str:
+    if re.search("[,=]", text) or len(text) > 60:
+        raise ValueError("should have at most 60 characters, and no comma or equals sign")
     return text
 
 
@@ -60,12 +69,26 @@ def _options(text: str) -> str | None:
     return json.dumps(options, sort_keys=True) if options else None
 
 
+def _percents(given: object) -> list[float]:
+    items = split_list(given) if isinstance(given, str) else given
+    try:
+        percents = sorted(float(str(item).strip("p%")) for item in items)  # type: ignore[attr-defined]
+        levels = [round(percent * PERCENT) for percent in percents]
+    except (OverflowError, TypeError, ValueError):
+        raise ValueError("should be a list of percentages, such as [5, 50, 95]") from None
+    if percents and percents[-1] < 1:
+        raise ValueError("should be in percent: [5, 50, 95], and not [0.05, 0.5, 0.95]")
+    check_levels(levels)
+    return percents
+
+
 def split_list(text: str | None) -> list[str]:
     """Split a cell that lists names, as the staging models do."""
     return [item.strip() for item in re.split(r"[;,|\n]", text or "") if item.strip()]
 
 
 Id = Annotated[str, AfterValidator(check_id)]
+Name = Annotated[Id, AfterValidator(_part_of_an_arm)]
 TextOrNone = Annotated[str | None, AfterValidator(_none)]
 Number = Annotated[float, Field(ge=-1e30, le=1e30)]
 Ids = Annotated[
@@ -90,10 +113,13 @@ class Entry(BaseModel):
     @classmethod
     @cache
     def columns(cls) -> list[str]:
-        """Return the headings of the file, with those that all registries share at the end."""
-        shared = Renamable.model_fields
+        """Return the headings of the file: the key first, and those that others share last."""
+        places = dict.fromkeys(Renamable.model_fields, 1) | dict.fromkeys(
+            getattr(cls, "key", ()), -1
+        )
         return sorted(
-            (name for name in cls.model_fields if name != "labels"), key=shared.__contains__
+            (name for name in cls.model_fields if name != "labels"),
+            key=lambda name: places.get(name, 0),
         )
 
 
@@ -128,6 +154,13 @@ class Settings(Entry):
     runs: int = Field(default=15, ge=1, le=100_000)
     score_release: str | None = None
     is_synthetic: bool = False
+    quantiles: Annotated[tuple[float, ...], BeforeValidator(_percents)] = tuple(
+        level / PERCENT for level in STANDARD_LEVELS
+    )
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        return tuple(round(percent * PERCENT) for percent in self.quantiles)
 
 
 class Model(Renamable):
@@ -150,6 +183,7 @@ class Model(Renamable):
     organization: str | None = None
     country: str | None = None
     wave: str | None = None
+    group: str | None = None
     is_frontier: bool = False
     predecessor_id: str | None = None
     api_base: str | None = Field(default=None, pattern=r"^https?://\S+$")
@@ -190,6 +224,7 @@ class Quantity(Renamable):
     unit: str | None = None
     lower_support: Number | None = None
     upper_support: Number | None = None
+    scale: Annotated[Literal["linear", "log", "logit"], _AnyCase] = "linear"
     sets: str | None = None
     sign_clarifier: str | None = None
     review_lower: Number | None = None
@@ -197,7 +232,16 @@ class Quantity(Renamable):
     review_source: str | None = None
     true_value: Number | None = None
     true_value_source: str | None = None
+    resolved_on: datetime | None = None
+    family: str | None = None
     notes: str | None = None
+
+    def admits(self, quantiles: Sequence[float]) -> bool:
+        """Whether the scale has a place for these values. A linear one has for any."""
+        is_above = self.upper_support is not None and max(quantiles) > self.upper_support
+        return self.scale == "linear" or not (
+            min(quantiles) < (self.lower_support or 0) or is_above
+        )
 
     @property
     def description(self) -> dict[str, str]:
@@ -210,13 +254,36 @@ class Quantity(Renamable):
         lower, upper = self.lower_support, self.upper_support
         if lower is not None and upper is not None and lower >= upper:
             raise ValueError("lower_support should be below upper_support")
+        if self.scale == "logit" and None in (lower, upper):
+            raise ValueError("the logit scale needs lower_support and upper_support, as 0 and 1")
+        if self.scale == "log" and lower is None and upper is not None and upper <= 0:
+            raise ValueError("the log scale starts at 0, unless lower_support says otherwise")
         lower, upper = self.review_lower, self.review_upper
         if (lower is None) != (upper is None) or (lower or 0) > (upper or 0):
             raise ValueError("review_lower and review_upper should both be given, in that order")
         return self
 
 
-class Arm(Renamable):
+class Variation(Labelled):
+    """What an arm, or a level of a factor, changes in the asking."""
+
+    synonyms = _meaning(
+        system_message="system system_prompt", temperature="temp", prompt="template"
+    )
+    prompt: str | None = None
+    system_message: str | None = None
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    reasoning_effort: Annotated[str, _AnyCase] | None = None
+    clarification: str | None = None
+    mechanism: Mechanism | None = None
+    max_tokens: int | None = Field(default=None, ge=1, le=10_000_000)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Variation.columns()), exclude_none=True)
+
+
+class Arm(Variation, Renamable):
     """A protocol, stated as its differences from the main one."""
 
     registry = "arms"
@@ -225,12 +292,28 @@ class Arm(Renamable):
     baseline: str = MAIN_ARM
     models: str | None = None
     quantities: str | None = None
-    clarification: str | None = None
-    mechanism: Mechanism | None = None
-    max_tokens: int | None = Field(default=None, ge=1, le=10_000_000)
     has_tools: bool = False
     is_sign_reversed: bool = False
     uses_template: bool = False
+    notes: str | None = None
+
+
+class Level(Variation):
+    """One level of a factor. A factor's first level is its reference."""
+
+    registry = "factors"
+    key = ("factor", "level")
+    factor: Annotated[Name, _AnyCase]
+    level: Name
+    notes: str | None = None
+
+
+class Round(Labelled):
+    """One time that the questions were asked. The last row is the round that is open."""
+
+    registry = "rounds"
+    key = ("round",)
+    round: Name
     notes: str | None = None
 
 

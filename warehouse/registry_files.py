@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -63,6 +64,8 @@ def _values(sheet: Sheet, row: Row, kind: type[Entry]) -> dict[str, Any]:
     for column, text in row.cells.items():
         if column not in kind.columns():
             values.setdefault("labels", {})[column] = text or None
+        elif text and datetime in field_types(kind, column):
+            values[column] = sheet.moment(row, column)
         elif not _is_numeric(kind, column):
             if text:
                 values[column] = _figure(sheet, row, column) if column in kind.figures else text

@@ -3,19 +3,23 @@
 A registry's columns and their types are those of its class in `warehouse.registries`.
 """
 
+from datetime import datetime
 from typing import Any
 
 import pyarrow as pa
 
-from warehouse.registries import Entry, Settings
+from warehouse.design import PlannedArm
+from warehouse.registries import Arm, Entry, Settings
 from warehouse.registry_files import field_types
 from warehouse.study import SEEDED, Study
 
 _KINDS = {kind.registry: kind for kind in SEEDED}
 _TYPES = {
+    datetime: pa.timestamp("us"),
     bool: pa.bool_(),
     int: pa.int32(),
     float: pa.float64(),
+    tuple[float, ...]: pa.list_(pa.float64()),
     tuple[str, ...]: pa.list_(pa.string()),
     dict[str, str | None]: pa.map_(pa.string(), pa.string()),
 }
@@ -24,7 +28,7 @@ _TYPES = {
 def seed_table(study: Study, name: str, fingerprint: str) -> pa.Table:
     kind = _KINDS[name]
     if kind is not Settings:
-        return _table(kind, study.entries(kind))
+        return _table(PlannedArm if kind is Arm else kind, study.entries(kind))
     table = _table(Settings, [study.settings])
     derived = {
         "is_paper": study.is_paper,

@@ -1,18 +1,20 @@
 """What a study folder contains. No other module knows a study's file names."""
 
 import difflib
+import hashlib
 import shutil
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 from filelock import FileLock
 
+from warehouse.design import FIRST_ROUND, Factors, PlannedArm, group_levels, plan_arms
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.registries import (
@@ -20,16 +22,18 @@ from warehouse.registries import (
     Arm,
     Claim,
     Entry,
+    Level,
     Model,
     Predictor,
     Quantity,
     QuantitySet,
     Renamable,
+    Round,
     Score,
     Settings,
     split_list,
 )
-from warehouse.registry_files import E, read_registry, validate, write_registry
+from warehouse.registry_files import E, amend_registry, read_registry, validate, write_registry
 from warehouse.sheets import column_name
 from warehouse.terminal import warn
 from warehouse.texts import WORKBOOKS, read_text
@@ -44,6 +48,8 @@ REGISTRIES: tuple[type[Entry], ...] = (
     Predictor,
     Claim,
     AcceptedIssue,
+    Level,
+    Round,
 )
 RENAMABLE: tuple[type[Renamable], ...] = (Arm, Model, Quantity)  # in the order of a cell's key
 SEEDED: tuple[type[Entry], ...] = (Settings, *REGISTRIES)
@@ -54,6 +60,7 @@ class Study:
     """A folder of registries and settings, with its database and its exports."""
 
     folder: Path
+    new_rounds: tuple[str, ...] = ()  # about to be added to rounds.csv
 
     @classmethod
     def open(cls, folder: Path, say: Callable[[str], None] = warn) -> "Study":
@@ -165,8 +172,46 @@ class Study:
         return {quantity.quantity_id: quantity for quantity in self.read(Quantity)}
 
     @cached_property
-    def arms(self) -> dict[str, Arm]:
-        return {MAIN_ARM: Arm(arm=MAIN_ARM)} | {arm.arm: arm for arm in self.read(Arm)}
+    def factors(self) -> Factors:
+        return group_levels(self.read(Level), self.path_of(Level))
+
+    @cached_property
+    def rounds(self) -> list[str]:
+        """The rounds in order; none until one has been opened."""
+        return [*(each.round for each in self.read(Round)), *self.new_rounds]
+
+    @cached_property
+    def arms(self) -> dict[str, PlannedArm]:
+        """Every arm of every round, the generated ones too."""
+        hashed = cache(lambda name: template_hash(read_text(self.prompt_file(name))))
+        return plan_arms(self.read(Arm), self.factors, self.rounds, hashed)
+
+    def prompt_file(self, name: str) -> Path:
+        """Find the template that an arm or a level names."""
+        path = self.folder / name.replace("\\", "/")
+        is_file = len(name) < 200 and path.is_file()
+        if not (is_file and path.resolve().is_relative_to(self.folder.resolve())):
+            raise StudyError(
+                f"A prompt in factors.csv or arms.csv is {name[:80]!r}, which is no file in the "
+                "study's folder. Save the template there, and give its path, as prompts/casual.txt."
+            )
+        return path
+
+    def with_rounds(self, names: Sequence[str], has_answers: bool) -> "Study":
+        """Return the study as it would be with these rounds. Nothing is written yet."""
+        known = [name.casefold() for name in self.rounds]
+        new = [
+            validate(Round, {"round": n}, "A round").round
+            for n in names
+            if n.casefold() not in known
+        ]
+        if new and has_answers and not known and new[0].casefold() != FIRST_ROUND:
+            new.insert(0, FIRST_ROUND)
+        return Study(self.folder, (*self.new_rounds, *new)) if new else self
+
+    def save_rounds(self) -> None:
+        if self.new_rounds:
+            amend_registry(self.path_of(Round), Round, [{"round": n} for n in self.new_rounds])
 
     @cached_property
     def is_paper(self) -> bool:
@@ -188,6 +233,8 @@ class Study:
 
     def entries(self, kind: type[Entry]) -> list[Any]:
         """Return a registry's rows as the warehouse gets them, with references to present ids."""
+        if kind is Round:
+            return [Round(round=name) for name in self.rounds]
         column = {Model: "predecessor_id", Arm: "baseline", Score: "model_id"}.get(kind)
         entries: list[Any] = (
             list(self.registry(kind).values()) if issubclass(kind, Renamable) else self.read(kind)
@@ -267,7 +314,7 @@ class Study:
 
     def write_settings(self, settings: Settings) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        text = tomli_w.dumps(settings.model_dump(exclude_none=True))
+        text = tomli_w.dumps(settings.model_dump(exclude_none=True, exclude_unset=True))
         self.path_of(Settings).write_text(text, encoding="utf-8")
 
     def check_is_new(self) -> None:
@@ -315,6 +362,10 @@ class Study:
         if name := self.settings.score_release:
             releases = {score.release for score in self.read(Score)}
             check(Settings, "settings", "score_release", name, name in releases)
+
+
+def template_hash(text: str) -> str:
+    return hashlib.sha256(text.strip().encode()).hexdigest()[:16]
 
 
 def _paper_path(kind: type[Entry]) -> Path:

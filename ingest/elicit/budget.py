@@ -13,7 +13,7 @@ ASSUMED_ANSWER_TOKENS = 400
 _CHARACTERS_PER_TOKEN = 4
 _MARGIN = 3  # times what is set aside, for a model that may pass its limit of tokens
 # A token is at least a byte. Providers add a few hundred of their own to explain a schema or tool.
-_MOST_EXTRA_TOKENS = len(json.dumps(answer_schema())) + 700
+_MOST_EXTRA_TOKENS = 700
 
 
 def n_requests(route: Route, cell: Cell) -> int:
@@ -36,7 +36,10 @@ def estimate(route: Route, cell: Cell, usage: Usage) -> float | None:
 def worst_case(route: Route, prompt: str, n: int) -> float:
     """Return the most that a request for n answers can cost at the route's prices."""
     sent = sum(len(text.encode(errors="replace")) for text in route.expected(prompt).texts)
-    tokens = (sent + _MOST_EXTRA_TOKENS, n * route.model.max_tokens)
+    tokens = (
+        sent + len(json.dumps(answer_schema(route.levels))) + _MOST_EXTRA_TOKENS,
+        n * route.model.max_tokens,
+    )
     return route.prices.of(*tokens) if route.prices else 0
 
 

@@ -9,10 +9,12 @@ from tqdm import tqdm
 
 from ingest import spool
 from ingest.elicit.budget import Budget
-from ingest.elicit.plan import Plan, Selection, make_plan
+from ingest.elicit.plan import Plan, make_plan
 from ingest.elicit.preview import check_priced, describe_plan
+from ingest.elicit.rehearsal import rehearse
 from ingest.elicit.routes import Route, Routes, close_connections
 from ingest.elicit.runner import Runner, queue
+from ingest.elicit.selection import Selection, enter_round
 from ingest.holdings import Holdings, describe_orphans, read_holdings
 from ingest.opening import open_store
 from ingest.secrets import Masker, without_account_ids
@@ -35,11 +37,12 @@ def elicit(study: Study, selection: Selection, limits: Limits, dry_run: bool, ye
         holdings = read_holdings(study)
         for orphans in describe_orphans(study, holdings):
             warn(orphans)
+        study = enter_round(study, holdings, selection.round)
         plan = make_plan(study, holdings, selection)
+        if plan.cells:
+            asyncio.run(rehearse(study, plan))
         cells = {cell.route_key: cell for cell in plan.cells}
         routes = {key: Route(cell.model, cell.arm, cell.levels) for key, cell in cells.items()}
-        if routes:
-            asyncio.run(_rehearse(plan, routes))
         for note in plan.notes:
             click.echo(plain(note))
         reasons = plan.describe_refusals()
@@ -51,11 +54,14 @@ def elicit(study: Study, selection: Selection, limits: Limits, dry_run: bool, ye
         for reason in reasons:
             warn(reason)
         click.echo(plain("\n".join(describe_plan(plan, routes, holdings, dry_run))))
+        if study.new_rounds and study.rounds[1:]:
+            click.echo(f"This opens the round {study.rounds[-1]}, and closes {study.rounds[-2]}.")
         if limits.budget_usd is not None:
             check_priced(routes)
         if dry_run:
             click.echo("This was a dry run: nothing was sent.")
         elif yes or click.confirm("Send these requests? (--yes skips this question)", abort=True):
+            study.save_rounds()
             reasons += _run(study, plan, routes, limits, holdings)
             if reasons:
                 heading = "Some slots are still empty. All replies are kept, and running again "
@@ -66,19 +72,6 @@ def elicit(study: Study, selection: Selection, limits: Limits, dry_run: bool, ye
 def _error(study: Study, heading: str, reasons: list[str]) -> StudyError:
     text = Masker.of(study).mask_error("\n  ".join([heading, *reasons]))
     return StudyError(plain(without_account_ids(text)))
-
-
-async def _rehearse(plan: Plan, routes: dict[tuple[str, str], Route]) -> None:
-    """Drop from the plan each model whose requests would not be as its settings say."""
-    for key, cell in {cell.route_key: cell for cell in plan.cells}.items():
-        try:
-            await routes[key].rehearse(cell.prompt)
-        except StudyError as error:
-            reason = f"In the arm {key[0]}: {error.message}"
-            plan.refusals.setdefault(reason, []).extend(c for c in plan.cells if c.route_key == key)
-            del routes[key]
-    plan.cells = [cell for cell in plan.cells if cell.route_key in routes]
-    await close_connections()
 
 
 def _run(study: Study, plan: Plan, routes: Routes, limits: Limits, holdings: Holdings) -> list[str]:

@@ -15,7 +15,6 @@ from ingest.elicit.routes import Prices
 from ingest.elicit.wire import Exchange
 from ingest.secrets import Masker
 from udfs.answers import is_cut_off, parse_reply
-from udfs.levels import Levels
 
 # Replies whose status would mislead, each known by a phrase in its body. The first match counts.
 _PHRASES = {
@@ -52,7 +51,7 @@ class Outcome:
     retry_after: float | None = None
 
 
-def judge(exchange: Exchange, prices: Prices | None, levels: Levels) -> Outcome:
+def judge(exchange: Exchange, prices: Prices | None, cell: Cell) -> Outcome:
     """Classify an exchange by its bytes. Exceptions matter only where no bytes came."""
     if not exchange.is_complete:
         return _unanswered(exchange)
@@ -72,7 +71,7 @@ def judge(exchange: Exchange, prices: Prices | None, levels: Levels) -> Outcome:
             reply = chat_reply(exchange.parsed.model_dump(), text)
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
         return Outcome("bad_reply", f"HTTP {status}, but no answer in it: {text[:200].strip()!r}")
-    verdicts = [_verdict(choice, levels) for choice in reply.choices]
+    verdicts = [_verdict(choice, cell) for choice in reply.choices]
     outcome = Outcome(reply=reply, verdicts=verdicts, cost_usd=_cost(reply, prices))
     if not verdicts:
         outcome.failure, outcome.message = "bad_reply", "The reply holds no choices."
@@ -131,10 +130,11 @@ def _seconds(retry_after: str | None) -> float | None:
         return None
 
 
-def _verdict(choice: Choice, levels: Levels) -> str | None:
-    reason = parse_reply(choice.text, levels, choice.finish_reason).unusable_reason
-    if reason is None:
-        return None
+def _verdict(choice: Choice, cell: Cell) -> str | None:
+    answer = parse_reply(choice.text, cell.levels, choice.finish_reason)
+    if answer.quantiles:
+        return None if cell.quantity.admits(answer.quantiles) else "outside_support"
+    reason = answer.unusable_reason
     if is_cut_off(choice.finish_reason):
         return "budget_exhausted" if reason in ("empty", "unclosed_reasoning") else "truncated"
     if choice.finish_reason in ("error", "failed"):
@@ -191,7 +191,13 @@ def to_records(
         "web_search_call_count": reply.n_web_calls,
         "code_interpreter_call_count": reply.n_code_calls,
     }
-    shared |= {"prompt": cell.prompt, "quantity": cell.quantity.description}
+    shared |= {
+        "prompt": cell.prompt,
+        "quantity": cell.quantity.description,
+        "levels_ppm": cell.levels,
+        "template_hash": cell.template_hash,
+        "clarification": cell.arm.clarification or "",
+    }
     records = [("requests", request)]
     if outcome.failure:
         failure = {"failure_class": outcome.failure, "error": mask(outcome.message)}

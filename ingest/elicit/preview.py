@@ -1,6 +1,6 @@
 """Say what a plan would send, and what it would probably cost."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ingest.elicit import budget
@@ -10,6 +10,7 @@ from ingest.holdings import Holdings
 from warehouse.errors import StudyError
 from warehouse.terminal import table
 
+_MOST_ARMS = 16
 _ADD_PRICES = "Fill in input_usd_per_mtok and output_usd_per_mtok in models.csv (0 if free)."
 
 
@@ -17,8 +18,11 @@ def describe_plan(
     plan: Plan, routes: Routes, holdings: Holdings, with_prompts: bool
 ) -> Iterator[str]:
     if with_prompts:
-        for prompt, key in {cell.prompt: cell.quantity.id for cell in plan.cells}.items():
-            yield f"--- Prompt for {key} ---\n{prompt}\n"
+        yield from _wordings(plan)
+    if len(counts := Counter(cell.arm.arm for cell in plan.cells for _ in cell.slots)) > 1:
+        rows: list[list[object]] = [[arm, n] for arm, n in counts.items()]
+        more = [[f"and {len(rows) - _MOST_ARMS:,} more", ""]] * (len(rows) > _MOST_ARMS)
+        yield table(["Arm", "Missing"], [*rows[:_MOST_ARMS], *more]) + "\n"
     by_model: dict[str, list[Cell]] = defaultdict(list)
     for cell in plan.cells:
         by_model[cell.model.model_id].append(cell)
@@ -47,6 +51,23 @@ def describe_plan(
         yield f"The estimate cannot price {', '.join(unpriced)}. {_ADD_PRICES}"
     if any(route.has_tools for route in routes.values()):
         yield "The estimate cannot price the use of tools."
+
+
+def _wordings(plan: Plan) -> Iterator[str]:
+    """Show each wording once, filled in for its first quantity."""
+    groups: dict[object, list[Cell]] = defaultdict(list)
+    for cell in plan.cells:
+        arm = cell.arm
+        groups[cell.template_hash, arm.clarification, arm.has_tools, arm.is_sign_reversed].append(
+            cell
+        )
+    for cells in groups.values():
+        n_others = len({cell.quantity.id for cell in cells}) - 1
+        others = f", and likewise for {n_others:,} more" * bool(n_others)
+        arm_name = f" in the arm {cells[0].arm.arm}" * (len(groups) > 1)
+        yield f"--- Prompt for {cells[0].quantity.id}{arm_name}{others} ---\n{cells[0].prompt}\n"
+    for message in filter(None, dict.fromkeys(cell.model.system_message for cell in plan.cells)):
+        yield f"--- A system message ---\n{message}\n"
 
 
 def _unpriced(routes: Routes) -> list[str]:

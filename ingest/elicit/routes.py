@@ -102,7 +102,7 @@ class Route:
     """The way to one model, in one arm."""
 
     def __init__(self, model: Model, arm: Arm, levels: Levels) -> None:
-        self.model, self.has_tools, self._levels = model, arm.has_tools, levels
+        self.model, self.has_tools, self.levels = model, arm.has_tools, levels
         self.provider, _, self._name = (model.litellm_model or "").partition("/")
         if not self._name or self.provider not in _litellm().provider_list:
             raise StudyError(
@@ -202,14 +202,14 @@ class Route:
             arguments["max_completion_tokens"] = arguments.pop("max_tokens")
         named = {"name": TOOL_NAME, "strict": True}
         if model.mechanism == "function_call":
-            about = {"description": "State your belief.", "parameters": answer_schema(self._levels)}
+            about = {"description": "State your belief.", "parameters": answer_schema(self.levels)}
             arguments["tools"] = [{"type": "function", "function": named | about}]
             arguments["tool_choice"] = {"type": "function", "function": {"name": TOOL_NAME}}
         else:
             arguments["response_format"] = {"type": model.mechanism}
             if model.mechanism == "json_schema":
                 arguments["response_format"]["json_schema"] = named | {
-                    "schema": answer_schema(self._levels)
+                    "schema": answer_schema(self.levels)
                 }
         return arguments | (_CHAT_TOOLS[self.provider] if self.has_tools else {})
 
@@ -217,7 +217,7 @@ class Route:
         model = self.model
         output: dict[str, Any] = {"type": model.mechanism}
         if model.mechanism == "json_schema":
-            output |= {"name": TOOL_NAME, "strict": True, "schema": answer_schema(self._levels)}
+            output |= {"name": TOOL_NAME, "strict": True, "schema": answer_schema(self.levels)}
         return {
             "input": messages,
             "max_output_tokens": model.max_tokens,

@@ -119,7 +119,7 @@ class Runner:
         except asyncio.CancelledError:
             if exchange.request is None:
                 raise
-        outcome = judge(exchange, route.prices, cell.levels)
+        outcome = judge(exchange, route.prices, cell)
         times = (started_at, datetime.now(UTC))
         self.writer.write(
             cell.arm.arm, to_records(cell, job.slots, exchange, outcome, times, self.masker)

@@ -1,11 +1,15 @@
 """Asking in SQL, in the real shell, and in the terminal."""
 
 import json
+import os
 import shutil
+import subprocess
 
 import pytest
+from click.testing import CliRunner
 
-from tests.support import cli, query, run, value
+from beliefs.cli import main
+from tests.support import BIN, cli, query, run, value
 
 ETI = "tax.elasticity_of_taxable_income.top_earners"
 UNIT = "[0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]"
@@ -21,6 +25,14 @@ def test_a_renamed_copy_stands_alone(demo, tmp_path):
     names = query(demo, "select table_schema || '.' || table_name from information_schema.tables")
     everything = "".join(f"select max(hash(t)) from {name} as t;" for (name,) in names)
     assert shell(copy, everything).count("max(") == len(names) > 100
+    attached = f"""
+        attach '{copy}' as other (read_only);
+        select other.pooled_quantile(list(belief), 0.5), other.pooled_cdf(list(knots), 1),
+            other.pooled_mean(list(belief)), other.pooled_top_rate(list(knots), 0.5), other.top_rate(1)
+        from other.runs where quantity_id = '{ETI}' and is_usable
+    """
+    [row] = json.loads(run("duckdb", "-json", "-c", attached))
+    assert [x > 0 for x in row.values()] == [True] * 5
 
 
 def test_the_macros_agree_with_the_marts(paper):
@@ -135,3 +147,29 @@ def test_an_unbuilt_study_says_what_to_run(study):
     assert "no database yet" in cli("show", "q", "--study", study, status=1)
     cli("status", "--study", study)
     assert "Run `beliefs build`" in cli("show", "q", "--study", study, status=1)
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(paper):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "●" in run("beliefs", "show", "frisch", cwd=paper, env=environment)
+
+
+def test_every_reader_says_when_its_results_are_old(small, tmp_path):
+    study = shutil.copytree(small, tmp_path / "study")
+    commands = (["show", "w"], ["sql", "select 1"], ["priors", "--to", "csv"], ["report"])
+
+    def warned():
+        results = (CliRunner().invoke(main, [*each, "--study", str(study)]) for each in commands)
+        return ["out of date. Run `beliefs build --study" in result.stderr for result in results]
+
+    assert warned() == [False] * 4
+    cli("import", "--retract", "1", "--study", study)
+    assert warned() == [True] * 4
+    assert "Out of date." in (study / "report/quantities/w.html").read_text()
+
+
+def test_two_reports_at_once_leave_a_whole_one(small, tmp_path):
+    study = shutil.copytree(small, tmp_path / "study")
+    processes = [subprocess.Popen([BIN / "beliefs", "report"], cwd=study) for _ in range(2)]
+    assert [process.wait() for process in processes] == [0, 0]
+    assert len(list(study.glob("report/**/*"))) == len(list(small.glob("report/**/*")))

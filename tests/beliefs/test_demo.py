@@ -13,7 +13,10 @@ def test_all_27_tables_have_rows_that_say_they_are_synthetic(demo):
 
 
 def test_it_has_every_arm_and_every_kind_of_reply(demo):
-    assert len(query(demo, "select distinct arm from runs")) == len(read_csv(demo / "arms.csv"))
+    arms = {arm for (arm,) in query(demo, "select distinct arm from runs")}
+    assert arms > {row["arm"] for row in read_csv(demo / "arms.csv")} | {
+        "persona=skeptic,round=2026-07"
+    }
     assert len(query(demo, "select distinct parse_status from runs")) == 4
     assert {"rate_limit", "timeout"} <= {
         name for (name,) in query(demo, "select failure_class from failures")

@@ -73,7 +73,7 @@ def test_cookes_weights_drive_the_pool_of_an_open_quantity(demo):
         f"""
         select pooled_quantile(list(knots), 0.5, list(global_weight / n_runs))
         from runs join cells using (arm, model_id, quantity_id) join expert_weights using (model_id)
-        where arm = 'main' and quantity_id = '{FRISCH}' and is_usable and is_headline
+        where arm = 'round=2026-07' and quantity_id = '{FRISCH}' and is_usable and is_headline
     """,
     )
     assert (float(row["median"]), row["data"]) == (pytest.approx(expected), "synthetic")

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import KEYS, reply, shared
-from udfs.answers import parse_answer
+from udfs.answers import parse_answer, parse_reply
+from udfs.levels import STANDARD_LEVELS
 
 FIVE = [-1.3, -0.9, -0.65, -0.4, 1.8]
 GOOD = reply(FIVE)
@@ -30,6 +31,17 @@ def with_p50(text):
         (f'{{"answer": [{GOOD}]}}', "unwrapped"),
         (GOOD[:-1] + ', "note": "cut of', "salvaged"),
         (GOOD[:-2] + ",}}", "salvaged"),
+        (f"[THINK]{reply()}[/THINK]{GOOD}", "unwrapped"),
+        (
+            f"<|channel|>analysis<|message|>{reply()}<|end|><|start|>assistant<|channel|>final<|message|>{GOOD}",
+            "unwrapped",
+        ),
+        (
+            with_p50('-0.65 /* "p50": 9, */')
+            .replace("-1.3,", '-1.3, // "p25": 7,\n')
+            .replace("1.8", "1.8 // high\n"),
+            "salvaged",
+        ),
         (json.dumps(json.dumps(json.loads(GOOD), indent=1)), "salvaged"),
         (GOOD.replace('"', "'"), "salvaged"),
         (GOOD.replace('"', ""), "salvaged"),
@@ -67,6 +79,9 @@ def test_what_is_not_a_number_is_never_one(spelling, is_cut):
         ("I cannot say.", "missing_quantiles"),
         ('{"p50": 1}', "missing_quantiles"),
         (f"<think>{GOOD}", "unclosed_reasoning"),
+        (f"[THINK]{GOOD}", "unclosed_reasoning"),
+        (f"<|channel|>analysis<|message|>{GOOD}", "unclosed_reasoning"),
+        (GOOD.replace('"p95"', '// "p95"').replace("}}", "\n}}"), "missing_quantiles"),
         (f"<think>{GOOD}</think>", "missing_quantiles"),
         (GOOD.removesuffix(".8}}"), "truncated"),
         (GOOD.removesuffix("8}}"), "truncated"),
@@ -78,6 +93,28 @@ def test_what_is_not_a_number_is_never_one(spelling, is_cut):
 def test_names_why_a_reply_is_unusable(text, reason):
     answer = parse_answer(text)
     assert (answer.status, answer.unusable_reason, answer.quantiles) == ("unusable", reason, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_usable"),
+    [
+        (f"First a draft: {GOOD} Far too high, let me redo", False),
+        (f"{GOOD} Far too high, let me redo", False),
+        (f"First a draft: {GOOD}", False),
+        (f"<think>9</think>```json\n{GOOD}\n``", True),
+        (GOOD[:-1] + ', "note": "a } cut of', True),
+    ],
+)
+def test_a_reply_that_was_cut_off_counts_only_if_it_is_the_answer_alone(text, is_usable):
+    assert parse_reply(text, STANDARD_LEVELS, "length").quantiles == (FIVE if is_usable else None)
+    assert parse_reply(text, STANDARD_LEVELS, "stop").quantiles == FIVE
+
+
+@pytest.mark.parametrize("end", ["}", ', "cut'])
+def test_a_reply_is_read_at_the_levels_that_were_asked(end):
+    text = '{"p2.5": 1, "p25": 9, "p50": 2, "p97.5": 3' + end
+    assert parse_reply(text, [25_000, 500_000, 975_000], None).quantiles == [1, 2, 3]
+    assert parse_answer(text).quantiles is None
 
 
 def test_keeps_the_written_order_and_the_stated_point():

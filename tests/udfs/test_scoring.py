@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.udfs.test_mixture import UNIFORM, runs
 from udfs.bootstrap import resample_places
 from udfs.citations import first_author_and_year, parse_citations
-from udfs.mixture import mixture_quantiles
+from udfs.mixture import MASSES, mixture_quantiles, run_cdfs, summed_cdf
 from udfs.scoring import score_mixture, score_runs
 
 
@@ -70,3 +70,15 @@ def test_a_cut_reply_keeps_its_whole_citations():
         ("Hall (1988) ?", 1988),
         ('a "b"', None),
     ]
+
+
+def test_a_large_cell_scores_as_it_does_run_by_run():
+    rng = np.random.default_rng(0)
+    knots = np.sort(
+        rng.integers(0, 30, size=(200, 7)) / 10 + rng.choice([0, 1e-16], size=(200, 7)), axis=1
+    )
+    grid, before, at = summed_cdf(knots, MASSES)
+    for sums, include_atoms in ((before, False), (at, True)):
+        assert sums == pytest.approx(
+            run_cdfs(knots, MASSES, grid, include_atoms=include_atoms).sum(axis=0), abs=1e-10
+        )

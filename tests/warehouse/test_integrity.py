@@ -8,18 +8,20 @@ from tests.support import artifact, exported, query, record, run, write_lines
 from warehouse.issue_kinds import ISSUE_KINDS
 
 DAMAGE = f"""
-    update staging.stg_registry__models set mechanism = 'telepathy';
-    update staging.stg_registry__quantities set lower_support = upper_support + 1;
     update intermediate.int_runs_read set knots = list_reverse(knots);
     update intermediate.int_cells_pooled set pooled_p05 = pooled_p95 + 1;
     update intermediate.int_top_rates_implied set top_rate_p50 = 2;
-    update intermediate.int_attempts_parsed set prompt_hash = attempt_id, model_id = 'stranger';
+    update intermediate.int_attempts_parsed set prompt_hash = attempt_id, is_model_registered = false;
     update paper_score_correlations set holm_p = 0;
     insert into staging.stg_raw__rejected_lines (arm) values ('main');
     insert into intermediate.int_prompts_checked (arm) values ('main');
     insert into data_issues (issue, is_accepted) select unnest({list(ISSUE_KINDS)}), false;
     insert into staging.stg_raw__tax_units (size) values (1);
     insert into intermediate.int_cells_flagged (arm) values ('main');
+    insert into staging.stg_raw__elicitations (record) values ('');
+    insert into intermediate.int_protocols_checked (arm) values ('main');
+    insert into intermediate.int_edits_checked (arm) values ('main');
+    insert into intermediate.int_quantities_checked (arm) values ('main');
     insert into claim_checks (claim_order) values (1);
 """
 
@@ -63,13 +65,13 @@ def test_every_dbt_test_fails_on_damaged_tables_and_every_grain_is_tested(demo, 
     assert broken == {model["name"] for model in models}
 
 
-def test_a_failed_test_leaves_the_exports_alone_and_says_what_to_do(demo, tmp_path):
-    study = shutil.copytree(demo, tmp_path / "study")
+def test_a_failed_test_leaves_the_exports_alone_and_says_what_to_do(small, tmp_path):
+    study = shutil.copytree(small, tmp_path / "study")
     run("beliefs", "import", write_lines(tmp_path / "runs.jsonl", record()), cwd=study)
-    output = run("beliefs", "build", cwd=study, status=1)
+    output = run("beliefs", "build", "--quick", cwd=study, status=1)
     assert "runs_are_registered failed" in output
-    assert "Add it to models.csv" in output
-    assert exported(study) == exported(demo)
+    assert all(words in output for words in ("models.csv lacks m,", "former_ids", "is_excluded"))
+    assert exported(study) == exported(small)
 
 
 def test_every_mart_and_column_is_described_in_the_database(demo):

@@ -66,6 +66,24 @@ def outside(once):
         (folder / "models.csv").write_text("model_id,litellm_model\n")
         (folder / "sets.csv").write_text("set_id,role\narkansas,headline\nwis,appendix\n")
         cli("import", write_csv(folder / "answers.csv", rows), "--register", "--study", folder)
+        cli("import", shared("reference-data/hub"), "--register", "--study", folder)
+        cli(
+            "import",
+            shared("reference-data/prompt-arms/answers.csv"),
+            "--register",
+            "--study",
+            folder,
+        )
+        forecasts = shared("reference-data/wis/forecasts.csv")
+        names = ("model_id=model", "quantity_id=forecast_id", "true_value=observed")
+        cli(
+            "import",
+            forecasts,
+            *(f"--column={name}" for name in names),
+            "--register",
+            "--study",
+            folder,
+        )
         units = shared("reference-data/microdata/cps_tax_units_2024.csv.gz")
         cli("import", "--microdata", units, "--study", folder)
         return run("beliefs", "build", cwd=folder)
@@ -130,6 +148,44 @@ def test_the_weighted_interval_score(outside):
         assert ours[f"wis.{row['forecast_id']}"] == close_to(
             row, "wis_5", "coverage_50", "coverage_90"
         )
+
+
+def test_the_weighted_interval_score_at_23_levels(outside):
+    ours = dict(
+        query(
+            outside,
+            "select quantity_id, wis from calibration_scores where is_pooled and len(levels) = 23",
+        )
+    )
+    expected = reference("wis/expected_per_forecast.csv")
+    assert len(expected) == 887
+    for row in expected:
+        assert [ours[row["forecast_id"]]] == close_to(row, "wis_23")
+
+
+def test_a_hub_gives_its_published_errors_and_coverage(outside):
+    scores = """
+        select model_id, location, avg(absolute_error), avg(is_covered_90::int)
+        from calibration_scores join panel_quantities using (quantity_id)
+        where is_pooled and location is not null group by all
+    """
+    ours = {row[:2]: row[2:] for row in query(outside, scores)}
+    expected = reference("hub/expected/published_scores.csv")
+    assert len(ours) == len(expected) == 6
+    for row in expected:
+        assert ours[row["model_id"], row["location"]] == close_to(
+            row, "ae_median", "interval_coverage_90"
+        )
+
+
+def test_the_effects_of_real_prompt_variations(outside):
+    columns = ("n_quantities", "effect", "effect_low", "effect_high")
+    effects = f"select level, coalesce(model_id, ''), outcome, {', '.join(columns)} from effects"
+    ours = {row[:3]: row[3:] for row in query(outside, effects)}
+    expected = reference("prompt-arms/expected_effects.csv")
+    assert len(ours) == len(expected) == 36
+    for row in expected:
+        assert ours[row["arm"], row["model_id"], row["outcome"]] == close_to(row, *columns)
 
 
 def test_openestimates_single_runs(outside):

@@ -26,6 +26,10 @@ def read(tmp_path):
         'My "title, x,,\n\nrow_id,x,,\n,,,\né,-.5,,\n\nb,1.2345E+03,,\n',
         '"x", "row_id"\n"-0,5", "é"\n"1\u00a0234,5", b \n',
         "row_id,x,note\né,-0.5\nrow_id,x,note\nb,$1234.50\n",
+        "row_id;x;note\r\né;-0,5;€\r\nb;1234,5;\r\n".encode("cp1252"),
+        "row_id\tx\r\né\t-0.5\r\nb\t1234.5\r\n".encode("utf-16"),
+        '"","row_id","x"\n"1","é",-0.5\n"2","b",1234.5\n',
+        ",row_id,x\n0,é,-0.5\n1,b,1234.5\n",
     ],
 )
 def test_every_saved_form_reads_the_same(read, text):
@@ -63,8 +67,6 @@ def test_other_numbers_in_the_file_settle_the_decimal_mark(read, text, expected)
         ("row_id,x,X\n", "appears twice"),
         ("title\nrow_id,y\n", "line 2: the header lacks x"),
         ("", "the header lacks row_id, x"),
-        ("row_id,x\né,1".encode("cp1252"), "CSV UTF-8"),
-        ("row_id,x\na,1".encode("utf-16"), "CSV UTF-8"),
     ],
 )
 def test_what_cannot_be_read_for_sure_is_refused_with_its_place(read, text, message):

@@ -3,7 +3,7 @@
     'main'
 {%- endmacro %}
 
-{# The arm that a table is about, unless the table compares arms. #}
+{# The arm that a table is about, unless the table compares arms: main, in the latest round. #}
 {% macro lead_arm() -%}
-    {{ main_arm() }}
+    (select listed.arm from {{ ref('int_arms_listed') }} as listed where listed.is_lead)
 {%- endmacro %}

@@ -1,43 +1,74 @@
-{# A run's seven knots: its quantiles between the two ends of its tails. #}
+{# A run's knots: its quantiles between the two ends of its tails. Reads `levels` and
+   `has_fixed_constants` from the row. #}
 {% macro run_knots(q, lower="null", upper="null") -%}
+    {%- set below = _tail(q, q ~ '[2] - ' ~ q ~ '[1]', '(levels[2] - levels[1]) / levels[1]') -%}
+    {%- set above = _tail(
+        q, q ~ '[-1] - ' ~ q ~ '[-2]', '(levels[-1] - levels[-2]) / (1000000 - levels[-1])'
+    ) -%}
     if(
         {{ q }} is null,
         null,
-        [least(coalesce({{ lower }}, {{ q }}[1] - {{ _tail(q, 1, 2) }}), {{ q }}[1])]
+        [least(coalesce({{ lower }}, {{ q }}[1] - {{ below }}), {{ q }}[1])]
         || {{ q }}
-        || [greatest(coalesce({{ upper }}, {{ q }}[5] + {{ _tail(q, 4, 5) }}), {{ q }}[5])]
+        || [greatest(coalesce({{ upper }}, {{ q }}[-1] + {{ above }}), {{ q }}[-1])]
     )
 {%- endmacro %}
 
-{# An unbounded tail is a quarter of the neighbouring gap. #}
-{% macro _tail(q, i, j) -%}
-    coalesce(nullif({{ q }}[{{ j }}] - {{ q }}[{{ i }}], 0), greatest({{ q }}[5] - {{ q }}[1], 1)) / 4
+{# An unbounded tail has the density of the bin beside it, which makes it a quarter as long at the
+   standard levels. Beside an empty bin, it is a quarter of the run's range. #}
+{% macro _tail(q, gap, ratio_of_masses) -%}
+    coalesce(
+        nullif({{ gap }}, 0) / ({{ ratio_of_masses }}),
+        greatest({{ q }}[-1] - {{ q }}[1], has_fixed_constants::integer) / 4
+    )
 {%- endmacro %}
 
-{# Map the support onto the whole line: logit between two bounds, log beside one. A value stays
-   a small margin inside the bounds. Reads lower_support and upper_support from the row. #}
-{% macro to_real_line(x) -%}
+{# How REML, Bayes and the normal tails map a working scale onto the whole line: by a logit between
+   two bounds, and a log beside one. A value stays a margin inside the bounds. The paper's margin
+   is a fixed billionth, and ours reaches halfway to the nearest answer. Reads the row of
+   int_quantities_scaled, and gives the struct that the next two macros call `line`. #}
+{% macro real_line() -%}
+    {%- set is_mapped = "frame['scale'] = 'linear' and (has_fixed_constants or has_interior)" -%}
     {%- set span = "(upper_support - lower_support)" -%}
-    {%- set margin = "least(1e-9 * greatest(" ~ span ~ ", 1), " ~ span ~ " / 1000)" -%}
+    {
+        {% for side, gap in [('lower', 'lowest - lower_support'), ('upper', 'upper_support - highest')] %}
+            '{{ side }}': if({{ is_mapped }}, {{ side }}_support, null),
+            '{{ side }}_margin': if(
+                has_fixed_constants,
+                least(1e-9 * greatest(coalesce({{ span }}, abs({{ side }}_support)), 1), {{ span }} / 1000),
+                {{ gap }}
+            ),
+        {% endfor %}
+        'unit': if(
+            has_fixed_constants or frame['scale'] != 'linear'
+            or (has_interior and coalesce(lower_support, upper_support) is not null),
+            1,
+            yardstick
+        )
+    }
+{%- endmacro %}
+
+{% macro to_real_line(x) -%}
+    {%- set above = "greatest(" ~ x ~ " - line['lower'], line['lower_margin'])" -%}
+    {%- set below = "greatest(line['upper'] - " ~ x ~ ", line['upper_margin'])" -%}
+    {%- set span = "(line['upper'] - line['lower'])" -%}
     case
-        when lower_support is null and upper_support is null then {{ x }}
-        when upper_support is null
-            then ln(greatest({{ x }} - lower_support, 1e-9 * greatest(abs(lower_support), 1)))
-        when lower_support is null
-            then -ln(greatest(upper_support - {{ x }}, 1e-9 * greatest(abs(upper_support), 1)))
+        when line['lower'] is null and line['upper'] is null then {{ x }}
+        when line['upper'] is null then ln({{ above }})
+        when line['lower'] is null then -ln({{ below }})
         else
-            ln(least(greatest({{ x }} - lower_support, {{ margin }}), {{ span }} - {{ margin }}))
-            - ln(least(greatest(upper_support - {{ x }}, {{ margin }}), {{ span }} - {{ margin }}))
+            ln(least({{ above }}, {{ span }} - line['upper_margin']))
+            - ln(least({{ below }}, {{ span }} - line['lower_margin']))
     end
 {%- endmacro %}
 
 {# The inverse. exp() is capped so that a wild answer gives a huge end, not an infinite one. #}
 {% macro from_real_line(y) -%}
     case
-        when lower_support is null and upper_support is null then {{ y }}
-        when upper_support is null then lower_support + exp(least({{ y }}, 200))
-        when lower_support is null then upper_support - exp(least(-{{ y }}, 200))
-        else lower_support + (upper_support - lower_support) / (1 + exp(least(-{{ y }}, 200)))
+        when line['lower'] is null and line['upper'] is null then {{ y }}
+        when line['upper'] is null then line['lower'] + exp(least({{ y }}, 200))
+        when line['lower'] is null then line['upper'] - exp(least(-{{ y }}, 200))
+        else line['lower'] + (line['upper'] - line['lower']) / (1 + exp(least(-{{ y }}, 200)))
     end
 {%- endmacro %}
 

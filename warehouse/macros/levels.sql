@@ -2,3 +2,58 @@
 {% macro standard_levels() -%}
     [50000, 250000, 500000, 750000, 950000]
 {%- endmacro %}
+
+{% macro as_fractions(levels) -%}
+    list_transform({{ levels }}, lambda _level: _level / 1e6)
+{%- endmacro %}
+
+{# The chances below, between and above the levels. #}
+{% macro masses_of(levels) -%}
+    list_transform(
+        list_zip({{ levels }} || [1000000], [0] || {{ levels }}), lambda _ends: (_ends[1] - _ends[2]) / 1e6
+    )
+{%- endmacro %}
+
+{# Of values at these levels, the one at a level in percent; null if that is not among them. #}
+{% macro stated_at(values, levels, percent) -%}
+    {{ values }}[list_position({{ levels }}, {{ percent * 10000 }})]
+{%- endmacro %}
+
+{# A run's quantile at a level in percent, read off its distribution if the run did not state it. #}
+{% macro read_at(knots, levels, percent) -%}
+    {%- set level, edges = percent * 10000, '([0] || ' ~ levels ~ ' || [1000000])' -%}
+    coalesce(
+        {{ knots }}[list_position({{ levels }}, {{ level }}) + 1],
+        list_transform(
+            [len(list_filter({{ levels }}, lambda _level: _level < {{ level }})) + 1],
+            lambda _i: {{ knots }}[_i] + ({{ knots }}[_i + 1] - {{ knots }}[_i])
+            * ({{ level }} - {{ edges }}[_i]) / ({{ edges }}[_i + 1] - {{ edges }}[_i])
+        )[1]
+    )
+{%- endmacro %}
+
+{# An aggregate: the levels that all rows share. #}
+{% macro shared_levels(levels) -%}
+    list_sort(list_reduce(list(distinct {{ levels }}), lambda _a, _b: list_intersect(_a, _b)))
+{%- endmacro %}
+
+{# The two levels whose distance is a width: 5% and 95%, or else the outermost. #}
+{% macro width_levels(levels) -%}
+    case
+        when list_has_all({{ levels }}, [50000, 950000]) then [50000, 950000]
+        when len({{ levels }}) > 1 then [{{ levels }}[1], {{ levels }}[-1]]
+    end
+{%- endmacro %}
+
+{% macro width_between(values, levels, ends) -%}
+    ({{ values }}[list_position({{ levels }}, {{ ends }}[2])] - {{ values }}[list_position({{ levels }}, {{ ends }}[1])])
+{%- endmacro %}
+
+{# How many standard deviations of a normal lie between two levels: 3.29 for 5% and 95%. #}
+{% macro normal_span(ends) -%}
+    if(
+        {{ ends }} = [50000, 950000],
+        2 * {{ z95() }},
+        normal_quantile({{ ends }}[2] / 1e6) - normal_quantile({{ ends }}[1] / 1e6)
+    )
+{%- endmacro %}

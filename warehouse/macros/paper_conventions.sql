@@ -11,10 +11,7 @@
 {%- endmacro %}
 
 {% macro running_maximum(q) -%}
-    [
-        {{ q }}[1], list_max({{ q }}[:2]), list_max({{ q }}[:3]),
-        list_max({{ q }}[:4]), list_max({{ q }})
-    ]
+    list_transform({{ q }}, lambda _x, _i: list_max({{ q }}[:_i]))
 {%- endmacro %}
 
 {# The paper cuts an interval's ends to four significant digits before it takes the width. #}
@@ -28,8 +25,13 @@
 {%- endmacro %}
 
 {# In the paper, centers, reported widths and between-run SDs tie only if the doubles are equal. #}
-{% macro tie_key(value) -%}
-    if(has_paper_conventions, {{ value }}, {{ denoised(value) }})
+{% macro tie_key(value, unit='yardstick') -%}
+    if(has_paper_conventions, {{ value }}, {{ denoised('(' ~ value ~ ') / ' ~ unit) }})
+{%- endmacro %}
+
+{# The paper's other ties are at nine decimals, whatever the unit. #}
+{% macro rounded_key(value) -%}
+    {{ denoised('(' ~ value ~ ') / if(has_paper_conventions, 1, yardstick)') }}
 {%- endmacro %}
 
 {# In the paper's totals an unknown cost counts as zero, unless all are unknown. #}

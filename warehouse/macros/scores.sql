@@ -1,44 +1,58 @@
-{# Scores of five quantiles, q, against a true value, y. #}
+{# Scores of quantiles q. Each reads from the row their `levels`, the `truth` and the `yardstick`,
+   all on the working scale. #}
 
-{% macro pinball_loss(q, y) -%}
+{% macro pinball_loss(q) -%}
     list_avg(list_transform(
-        [1, 2, 3, 4, 5],
-        lambda i: (({{ y }} < {{ q }}[i])::integer - [0.05, 0.25, 0.5, 0.75, 0.95][i]::double)
-        * ({{ q }}[i] - {{ y }})
+        {{ q }}, lambda _q, _i: ((truth < _q)::integer - levels[_i] / 1e6) * (_q - truth)
     ))
 {%- endmacro %}
 
-{# An interval includes its ends. #}
-{% macro covers(q, y, percent) -%}
-    {%- set i = {50: 2, 90: 1}[percent] -%}
-    ({{ denoised(y) }} between {{ denoised(q ~ '[' ~ i ~ ']') }} and {{ denoised(q ~ '[' ~ (6 - i) ~ ']') }})
+{# Zero where a quantile is the truth, but for rounding. #}
+{% macro _excess(quantile) -%}
+    {{ denoised('(' ~ quantile ~ ' - truth) / yardstick') }}
 {%- endmacro %}
 
-{# Cooke: which of the six bins holds the truth. On a quantile, it falls in the lower one. #}
-{% macro cooke_bin(q, y) -%}
-    (1 + len(list_filter({{ q }}, lambda x: {{ denoised('x') }} < {{ denoised(y) }})))
+{# An interval includes its ends. Null unless both are among the levels. #}
+{% macro covers(q, ends) -%}
+    {%- set low = _excess(q ~ '[list_position(levels, ' ~ ends ~ '[1])]') -%}
+    {%- set high = _excess(q ~ '[list_position(levels, ' ~ ends ~ '[2])]') -%}
+    if(list_has_all(levels, {{ ends }}), {{ low }} <= 0 and {{ high }} >= 0, null)
 {%- endmacro %}
 
-{# Cooke: the divergence of seven knots from the uniform on their range. An empty bin would make it
+{% macro central(percent) -%}
+    [{{ (100 - percent) * 5000 }}, {{ (100 + percent) * 5000 }}]
+{%- endmacro %}
+
+{# Cooke: which bin holds the truth. On a quantile, it falls in the lower one. #}
+{% macro cooke_bin(q) -%}
+    (1 + len(list_filter({{ q }}, lambda _q: {{ _excess('_q') }} < 0)))
+{%- endmacro %}
+
+{# Cooke: the divergence of knots from the uniform on their range. An empty bin would make it
    infinite, and so counts as a billionth of the range. #}
 {% macro cooke_information(k) -%}
     list_sum(list_transform(
-        range(1, 7),
-        lambda i: {{ bin_mass('i') }} * ln(
-            {{ bin_mass('i') }}
-            / greatest(({{ k }}[i + 1] - {{ k }}[i]) / ({{ k }}[7] - {{ k }}[1]), 1e-9)
+        {{ masses_of('levels') }},
+        lambda _mass, _i: _mass * ln(
+            _mass / greatest(({{ k }}[_i + 1] - {{ k }}[_i]) / ({{ k }}[-1] - {{ k }}[1]), 1e-9)
         )
     ))
 {%- endmacro %}
 
 {# Cooke: the chance of bin shares this far from the stated masses, in n questions. #}
 {% macro cooke_calibration(bins, n) -%}
-    {%- set share = '(len(list_filter(' ~ bins ~ ', lambda bin: bin = i)) / len(' ~ bins ~ '))' -%}
-    chi_square_tail(5, 2 * {{ n }} * list_sum(list_transform(
-        range(1, 7), lambda i: {{ share }} * ln(greatest({{ share }}, 1e-300) / {{ bin_mass('i') }})
+    {%- set share = '(len(list_filter(' ~ bins ~ ', lambda _bin: _bin = _i)) / len(' ~ bins ~ '))' -%}
+    chi_square_tail(len(levels)::integer, 2 * {{ n }} * list_sum(list_transform(
+        {{ masses_of('levels') }},
+        lambda _mass, _i: {{ share }} * ln(greatest({{ share }}, 1e-300) / _mass)
     )))
 {%- endmacro %}
 
-{% macro bin_mass(i) -%}
-    [0.05, 0.2, 0.25, 0.25, 0.2, 0.05][{{ i }}]::double
+{# Skill: how the log of a pair's ratio moves when one shared question is left out. #}
+{% macro shift_without(own, other) -%}
+    if(
+        n_positive > 1,
+        ln(greatest(1 - {{ own }} / own_total, 1e-15)) - ln(greatest(1 - {{ other }} / other_total, 1e-15)),
+        null
+    )
 {%- endmacro %}

@@ -1,4 +1,4 @@
-{# Rounding away floating-point noise, before values are compared. #}
+{# Rounding away floating-point noise, before values that have no unit are compared. #}
 {% macro denoised(value) -%}
     round({{ value }}, 9)
 {%- endmacro %}
@@ -6,6 +6,11 @@
 {# The same for a value that has a unit, and so may be of any size: 12 significant digits. #}
 {% macro significant(value) -%}
     printf('%.11e', ({{ value }})::double)::double
+{%- endmacro %}
+
+{# A difference, or zero if it is only rounding. Reads the `yardstick` from the row. #}
+{% macro without_noise(difference) -%}
+    if(abs({{ difference }}) < 1e-11 * yardstick, 0, {{ difference }})
 {%- endmacro %}
 
 {# avg() loses the last bit, which decides the ties between models' centers. #}

@@ -1,92 +1,93 @@
 {# DuckDB macros that are stored in the database, and work there without Python.
 
-   `list_transform([value], lambda name: ...)[1]` gives a value a name. A subquery would be plainer,
-   but could not take an aggregate such as list(knots) as its argument. What is stored, here and in
-   views, avoids if(): DuckDB 2 saves it as a function that the 1.4 shell lacks. #}
-{% macro store_macros() %}
-{% set cumulative = [0, 0.05, 0.25, 0.5, 0.75, 0.95, 1] %}
+   None calls another or reads a table, so they work when the file is attached under another name.
+   `_let` gives a value a name; a subquery would be plainer, but could not take an aggregate such
+   as list(belief). What is stored, here and in views, avoids if(): DuckDB 2 saves it as a function
+   that the 1.4 shell lacks. #}
+{% macro store_macros(pareto_a) %}
+{% call _pooled('pooled_cdf', 'x, ', 'The pooled chance of a value up to x') %}
+    {% call _let('_t', _place_of('x')) %}{{ _average(_cdf('_t')) }}{% endcall %}
+{% endcall %}
 
-{% for name, below in [('_run_cdf', '<'), ('_run_cdf_before', '<=')] %}
-create or replace macro {{ name }}(k, x) as case
-    when x {{ below }} k[1] then 0::double
-    {% for i in range(1, 7) %}
-    when x {{ below }} k[{{ i + 1 }}] then {{ cumulative[i - 1] }}::double
-        + {{ (cumulative[i] - cumulative[i - 1]) | round(2) }}::double
-        * (x - k[{{ i }}]) / (k[{{ i + 1 }}] - k[{{ i }}])
-    {% endfor %}
-    when x is not null then 1::double
-end;
-comment on macro {{ name }} is 'Internal: the chance that one run gives to values {{ "up to" if below == "<" else "below" }} x.';
-{% endfor %}
+{% call _pooled('pooled_mean', '', 'The mean of the mixture, tails included') %}
+    {{ _average('list_sum([(_r.c[_i + 1] - _r.c[_i]) * ' ~ _bin_mean('_r.k[_i]', '_r.k[_i + 1]')
+        ~ ' for _i in range(1, len(_r.k))])') }}
+{% endcall %}
 
-create or replace macro _weighted_runs(knots, weights) as case
-    when len(knots) = 0 or not list_bool_and(list_transform(
-        knots,
-        lambda _k: coalesce(len(list_filter(_k, lambda _x: isfinite(_x))) = 7 and len(_k) = 7, false)
-    )) then null
-    when weights is null then list_transform(knots, lambda _k: {'k': _k::double[], 'w': 1::double})
-    when
-        len(weights) != len(knots) or list_sum(weights::double[]) <= 0
-        or len(list_filter(weights::double[], lambda _w: _w >= 0 and isfinite(_w))) != len(knots)
-        then error('Give one weight per run: none null or negative, and not all zero.')
-    else list_transform(
-        list_zip(knots, weights::double[]), lambda _z: {'k': _z[1]::double[], 'w': _z[2]}
-    )
-end;
-comment on macro _weighted_runs is 'Internal: pairs runs with weights; null if a knot is missing.';
+{% call _pooled('pooled_quantile', 'p, ', 'The exact quantile of a mixture of runs') %}
+    {{ _quantile('p') }}
+{% endcall %}
 
-create or replace macro pooled_cdf(knots, x, weights := null) as list_transform(
-    [_weighted_runs(knots, weights)], lambda _runs: {{ _average('_run_cdf(_r.k, x)') }}
-)[1];
-comment on macro pooled_cdf is 'The pooled chance of a value up to x: pooled_cdf(list(knots), x [, list(weight)]).';
-
-create or replace macro pooled_mean(knots, weights := null) as list_transform(
-    [_weighted_runs(knots, weights)],
-    lambda _runs: {{ _average(
-        'list_dot_product(_r.k, [0.025, 0.125, 0.225, 0.25, 0.225, 0.125, 0.025]::double[])'
-    ) }}
-)[1];
-comment on macro pooled_mean is 'The mean of the mixture, tails included: pooled_mean(list(knots) [, list(weight)]).';
-
-{# Search the sorted knots for the last one at which the CDF is short of p, and then follow the
-   straight line to the next. #}
-create or replace macro pooled_quantile(knots, p, weights := null) as list_transform(
-    [_weighted_runs(knots, weights)],
-    lambda _runs: list_transform(
-        [list_sort(list_distinct(flatten([_r.k for _r in _runs if _r.w > 0])))],
-        lambda _grid: list_transform(
-            [list_reduce(
-                [1::bigint << _i for _i in range(log2(len(_grid))::bigint, -1, -1)],
-                lambda _at, _step: _at + _step * (
-                    _at + _step < len(_grid)
-                    and {{ _average('_run_cdf(_r.k, _grid[_at + _step])') }} < p - 1e-12
-                )::bigint,
-                0::bigint
-            )],
-            lambda _at: case
-                when p is null or _runs is null then null
-                when p not between 0 and 1 then error('p should be between 0 and 1.')
-                when _at = 0 or {{ _average('_run_cdf_before(_r.k, _grid[_at + 1])') }} <= p + 1e-12
-                    then _grid[_at + 1]
-                else _grid[_at] + (_grid[_at + 1] - _grid[_at])
-                    * (p - {{ _average('_run_cdf(_r.k, _grid[_at])') }})
-                    / {{ _average('(_run_cdf_before(_r.k, _grid[_at + 1]) - _run_cdf(_r.k, _grid[_at]))') }}
-            end
-        )[1]
-    )[1]
-)[1];
-comment on macro pooled_quantile is 'The exact quantile of a mixture of runs: pooled_quantile(list(knots), p [, list(weight)]).';
+{% call _pooled('pooled_top_rate', 'p, ', 'A quantile of the Saez top rate', is_from_zero=true) %}
+    {% call _let('_eti', _quantile('(1 - p)')) %}
+        case when _eti is not null then {{ saez_rate('_eti', pareto_a ~ '::double', '1') }} end
+    {% endcall %}
+{% endcall %}
 
 create or replace macro top_rate(eti, pareto_a := null, gamma := 1) as case when eti is not null then
-    {{ saez_rate('eti', 'coalesce(pareto_a, (select study.pareto_a from study))', 'gamma') }}
+    {{ saez_rate('eti', 'coalesce(pareto_a, ' ~ pareto_a ~ '::double)', 'gamma') }}
 end;
 comment on macro top_rate is 'The Saez top rate at an elasticity: top_rate(eti [, pareto_a [, gamma]]). The Pareto parameter defaults to the one in the table study.';
-
-create or replace macro pooled_top_rate(knots, p, weights := null) as top_rate(
-    pooled_quantile([{{ tail_from_zero('_k') }} for _k in knots], 1 - p, weights)
-);
-comment on macro pooled_top_rate is 'A quantile of the top rate, as in Table 4: pooled_top_rate(list(knots), p [, list(weight)]).';
 {% endmacro %}
+
+{# Define a macro for lists of beliefs, and for lists of seven knots. Its body gets `_runs`, each
+   with its knots k, their chances c and a weight w, and the scale as `_frame`. #}
+{% macro _pooled(name, parameters, meaning, is_from_zero=false) %}
+    {% set body = caller() %}
+    {% set frame = 'scale varchar, lower double, upper double, lower_floor double, upper_floor double' %}
+    create or replace macro {{ name }}
+    (knots double[][], {{ parameters }} weights := null) as {{ _with_runs(_from_knots(), body, is_from_zero) }},
+    (knots struct(knots double[], chances double[], {{ frame }})[], {{ parameters }} weights := null)
+        as {{ _with_runs('knots', body, is_from_zero) }};
+    comment on macro {{ name }} is '{{ meaning }}: {{ name }}(list(belief), {{ parameters }}[list(weight)]).';
+{% endmacro %}
+
+{% macro _from_knots() -%}
+    case
+        when list_bool_or([len(_k) != 7 for _k in knots]) then error(
+            'knots are only for runs with the five usual quantiles on a linear scale. Use list(belief).'
+        )
+        when list_bool_and([coalesce(len(list_filter(_k, lambda _x: isfinite(_x))) = 7, false) for _k in knots])
+            then [{
+                'knots': _k, 'chances': {{ as_fractions('([0] || ' ~ standard_levels() ~ ' || [1000000])') }},
+                'scale': 'linear', 'lower': null::double, 'upper': null::double,
+                'lower_floor': null::double, 'upper_floor': null::double
+            } for _k in knots]
+    end
+{%- endmacro %}
+
+{% macro _with_runs(beliefs, body, is_from_zero) -%}
+    {%- set knots = "case when _z[1]['scale'] = 'linear' then " ~ tail_from_zero("_z[1]['knots']")
+        ~ " else _z[1]['knots'] end" if is_from_zero else "_z[1]['knots']" -%}
+    {%- set runs -%}
+        case
+            when _frame is null then null
+            when list_bool_or([
+                (_b['scale'], _b['lower'], _b['upper'], _b['lower_floor'], _b['upper_floor']) is distinct from
+                (_frame['scale'], _frame['lower'], _frame['upper'], _frame['lower_floor'], _frame['upper_floor'])
+                for _b in _beliefs if _b is not null
+            ]) then error('These runs are on different scales. Pool one quantity at a time.')
+            when weights is not null and (
+                len(weights::double[]) != len(_beliefs)
+                or coalesce(list_sum([_z[2] for _z in list_zip(_beliefs, weights::double[]) if _z[1] is not null]), 0) <= 0
+                or len(list_filter(weights::double[], lambda _w: _w >= 0 and isfinite(_w))) != len(_beliefs)
+            ) then error('Give one weight per run: none null or negative, and not all zero.')
+            else [
+                {'k': {{ knots }}, 'c': _z[1]['chances'], 'w': coalesce(_z[2], 1)}
+                for _z in list_zip(_beliefs, weights::double[]) if _z[1] is not null
+            ]
+        end
+    {%- endset -%}
+    {% call _let('_beliefs', beliefs) %}
+        {% call _let('_frame', 'list_filter(_beliefs, lambda _b: _b is not null)[1]') %}
+            {% call _let('_runs', runs) %}{{ body }}{% endcall %}
+        {% endcall %}
+    {% endcall %}
+{%- endmacro %}
+
+{% macro _let(name, value) -%}
+    list_transform([{{ value }}], lambda {{ name }}: {{ caller() }})[1]
+{%- endmacro %}
 
 {% macro _average(value) -%}
     (list_sum([_r.w * {{ value }} for _r in _runs]) / list_sum([_r.w for _r in _runs]))

@@ -18,6 +18,12 @@ seeds:
   - name: arms
     description: One row per protocol of Ghenis (2026), described in our words.
     config: *registry
+  - name: factors
+    description: One row per level of a factor. The paper has none.
+    config: *registry
+  - name: rounds
+    description: One row per time that the questions were asked. The paper has none.
+    config: *registry
   - name: sets
     description: One row per set of quantities, with the labels of Ghenis (2026).
     config: *registry

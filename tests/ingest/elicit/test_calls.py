@@ -7,6 +7,7 @@ import pytest
 from ingest.elicit.routes import Route
 from tests.provider import GOOD, Act
 from tests.support import write_csv
+from udfs.protocols import read_request
 
 PRICES = {"input_usd_per_mtok": 1, "output_usd_per_mtok": 10}
 MODELS = [
@@ -44,6 +45,10 @@ def test_each_route_and_mechanism(provider, register, elicit, stored, name, mech
     )
     assert (response["raw_response"], response["served_model"]) == (GOOD, "served-1")
     assert request["estimated_total_cost_usd"] == pytest.approx(100e-6 + 500e-6)
+    as_in_format_1 = json.dumps(
+        {k: v for k, v in request.items() if k not in ("protocol", "max_tokens")}
+    )
+    assert read_request(as_in_format_1) == read_request(json.dumps(request))
 
 
 def test_a_prompt_that_litellm_would_change_is_not_sent(provider, register, elicit, monkeypatch):
@@ -71,6 +76,7 @@ def test_a_format_that_we_do_not_know_is_read_by_litellm(provider, register, eli
     register({"litellm_model": "ollama_chat/small"})
     elicit()
     assert stored("responses")[0]["raw_response"] == GOOD
+    assert stored("requests")[0]["is_mechanism_checked"] is False
     assert stored("requests")[0]["response_body"].encode() == provider.requests[0].sent
 
 
@@ -97,6 +103,16 @@ def test_an_ignored_n_leaves_the_rest_owed(provider, register, elicit, stored):
     [
         ("openrouter/moonshotai/kimi-k3", {"cost": 0.0123}, 0.0123),
         ("openrouter/moonshotai/kimi-k3", {}, None),
+        (
+            "openrouter/a/b",
+            {"cost": 1, "is_byok": True, "cost_details": {"upstream_inference_cost": 2}},
+            3,
+        ),
+        (
+            "openrouter/a/b",
+            {"cost": 1, "is_byok": False, "cost_details": {"upstream_inference_cost": 2}},
+            1,
+        ),
         ("xai/unlisted", {"cost_in_usd_ticks": 5e7}, 0.005),
         ("anthropic/claude-made-up-9", {}, None),
         ("anthropic/claude-sonnet-4-6", None, None),
@@ -139,3 +155,63 @@ def test_a_providers_key_is_not_sent_to_another_host(study, register, elicit, mo
     assert "OPENAI_API_KEY" in elicit("--dry-run")
     register({"api_base": "https://elsewhere.example/v1"})
     assert "OPENAI_API_KEY" not in elicit("--dry-run")
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        (
+            {
+                "litellm_model": "anthropic/claude-haiku-4-5",
+                "reasoning_effort": "medium",
+                "max_tokens": 1200,
+            },
+            "sets 2,048 tokens aside",
+        ),
+        (
+            {"litellm_model": "ollama_chat/small", "samples_per_request": 2},
+            "samples_per_request above 1",
+        ),
+        (
+            {"litellm_model": "azure/my-name", "reasoning_effort": "low"},
+            "azure/gpt5_series/my-name",
+        ),
+        (
+            {"litellm_model": "gemini/gemini-3.5-flash", "request_options": '{"tpo_p": 1}'},
+            "leave out tpo_p",
+        ),
+        ({"request_options": '{"mock_response": "1"}'}, "a setting of LiteLLM"),
+    ],
+)
+def test_what_the_provider_would_refuse_or_miss_is_said_first(
+    provider, register, elicit, row, advice
+):
+    register(row)
+    assert advice in elicit("--dry-run", status=1)
+    assert provider.requests == []
+
+
+def test_options_and_an_azure_deployments_budget_reach_the_wire(provider, register, elicit):
+    register({"litellm_model": "azure/my-name", "request_options": '{"top_p": 0.5}'})
+    elicit()
+    [sent] = provider.requests
+    assert (sent.body["top_p"], sent.body["max_completion_tokens"]) == (0.5, 4000)
+
+
+def test_the_prompt_the_schema_and_the_parser_follow_the_levels(study, provider, elicit, stored):
+    assert "Give five quantiles of your belief, in ascending order: p05 is" in elicit("--dry-run")
+    (study / "study.toml").write_text("quantiles = [2.5, 50, 97.5]")
+    provider.script = [Act(), Act('{"p2.5": 1, "p50": 2, "p97.5": 3}')]
+    elicit()
+    body = provider.requests[0].body
+    assert "p2.5 is the value that you think the truth falls below with a chance of 2.5%" in str(
+        body
+    )
+    assert "'required': ['p2.5', 'p50', 'p97.5']" in str(body)
+    assert [response["failure_class"] for response in stored("responses")] == [
+        "missing_quantiles",
+        None,
+    ]
+    (study / "study.toml").unlink()
+    assert "Nothing to ask for" in elicit()
+    assert "The prompt has changed" in elicit(runs=2, status=1)

@@ -9,12 +9,23 @@ from tests.provider import GOOD, Act, failure
 KEY = "key-for-the-loopback-provider"
 
 
+def error(status, **details):
+    return Act(status=status, body=json.dumps({"error": {"message": "no"} | details}))
+
+
 @pytest.mark.parametrize(
     ("act", "table", "failure_class"),
     [
         (Act(None, "length"), "responses", "budget_exhausted"),
         (Act("<think>hm " + GOOD, "length"), "responses", "budget_exhausted"),
         (Act(GOOD[:-4], "length"), "responses", "truncated"),
+        (Act(f"A draft: {GOOD} Too high, let me", "length"), "responses", "truncated"),
+        (failure(400, "Grammar compilation timed out"), "failed_attempts", "server_error"),
+        (
+            error(402, metadata={"limit_source": "openrouter_in_flight_budget"}),
+            "failed_attempts",
+            "rate_limit",
+        ),
         (Act(GOOD.replace("0.1", "0 .1")), "responses", "invalid_number"),
         (Act(GOOD.replace("0.3", "NaN")), "responses", "invalid_number"),
         (Act(GOOD.replace("0.3", "true")), "responses", "invalid_number"),
@@ -72,8 +83,20 @@ def test_an_oversized_reply_is_cut_short(provider, elicit, stored, monkeypatch):
     assert "over the limit" in stored("failed_attempts")[0]["error"]
 
 
-def test_retry_after_is_honoured(provider, elicit):
-    provider.script = [failure(429, headers={"Retry-After": "1.5"})]
+@pytest.mark.parametrize("code", ["content_filter", "invalid_prompt"])
+def test_a_refused_question_does_not_stop_the_model(study, provider, elicit, stored, code):
+    (study / "quantities.csv").write_text("quantity_id,name,definition\nq,Q,D\nr,R,D\n")
+    provider.script = [error(400, code=code)]
+    assert "The provider refused m on q" in elicit("--concurrency", 1, runs=2, status=1)
+    assert [response["quantity_id"] for response in stored("responses")] == ["r", "r"]
+
+
+@pytest.mark.parametrize(
+    "act",
+    [failure(429, headers={"Retry-After": "1.5"}), error(429, details=[{"retryDelay": "1.5s"}])],
+)
+def test_a_wait_that_the_provider_asks_for_is_honoured(provider, elicit, act):
+    provider.script = [act]
     elicit()
     assert provider.requests[1].time - provider.requests[0].time >= 1.5
 
@@ -99,6 +122,11 @@ def test_an_outage_is_probed_a_few_times_and_then_given_up(register, elicit, sto
         (failure(402), "out of credit"),
         (failure(429, "insufficient_quota"), "out of credit"),
         (failure(404), "check its row"),
+        (failure(400, "You have reached your specified API usage limits"), "out of credit"),
+        (error(429, code="enforced_spend_limit_reached"), "out of credit"),
+        (failure(429, "Your prepayment credits are depleted"), "out of credit"),
+        (failure(403, "Key limit exceeded (total limit)"), "out of credit"),
+        (error(400, metadata={"raw": "the real reason"}), "the real reason"),
     ],
 )
 def test_one_provider_halts_at_once_and_the_other_goes_on(
@@ -157,6 +185,34 @@ def test_cheap_answers_free_the_budget_and_batches_shrink_to_fit(provider, regis
     )
     assert "Filled 15 of 15 slots, for $0.7500" in elicit("--budget", 3.5, runs=15)
     assert max(request.body.get("n", 1) for request in provider.requests) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "usage", "cap", "n_requests"),
+    [
+        ("xai/grok", {"completion_tokens": 2687}, 10, 3),
+        (
+            "openrouter/a/b",
+            {"cost": 0, "is_byok": True, "cost_details": {"upstream_inference_cost": 1.2}},
+            4,
+            3,
+        ),
+    ],
+)
+def test_the_budget_holds_where_the_bill_is_not_what_it_seems(
+    provider, register, elicit, name, usage, cap, n_requests
+):
+    register(
+        {
+            "litellm_model": name,
+            "max_tokens": 1200,
+            "input_usd_per_mtok": 0,
+            "output_usd_per_mtok": 1000,
+        }
+    )
+    provider.otherwise = lambda request: Act(usage=usage)
+    assert "passed the budget" in elicit("--budget", cap, runs=15, status=1)
+    assert len(provider.requests) == n_requests
 
 
 def test_a_budget_needs_prices(provider, elicit):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -90,7 +91,9 @@ def test_one_new_row_makes_it_32_models(paper, provider, tmp_path):
     with (root / "warehouse/seeds/arms.csv").open("a") as file:
         file.write("flipped,main,new,,,,,,true\n")
     shown = cli("elicit", "--study", root, "--arm", "flipped", "--dry-run")
-    assert shown.count("--- Prompt") == 3
+    assert re.findall("--- Prompt .*(and likewise for 2 more)", shown) == [
+        "and likewise for 2 more"
+    ]
     assert shown.index("ε < 0") < shown.index("ε > 0")
 
 

@@ -39,3 +39,8 @@
     {% set names = run_query("select to_json(list(name)) from (" ~ query ~ ") as names (name)") if execute %}
     {{ return(fromjson(names[0][0] or '[]') or [] if execute else []) }}
 {% endmacro %}
+
+{% macro pareto_a_in(relation) %}
+    {% set query = 'select pareto_a::varchar from ' ~ relation %}
+    {{ return(literal(run_query(query)[0][0]) if execute else 1) }}
+{% endmacro %}

@@ -1,5 +1,7 @@
 {{ broken_grains({
     'data_issues': ['(issue, arm, model_id, quantity_id, run_index, detail)'],
+    'arm_factors': ['arm', 'factor'],
+    'int_arms_listed': ['arm'],
     'int_attempts_parsed': ['attempt_id'],
     'int_cells_checked': ['issue', 'arm', 'model_id', 'quantity_id'],
     'int_cells_counted': ['spec_id', 'arm', 'model_id', 'quantity_id'],
@@ -8,7 +10,10 @@
     'int_cells_modelled': ['arm', 'model_id', 'quantity_id'],
     'int_cells_pooled': ['spec_id', 'arm', 'model_id', 'quantity_id'],
     'int_protocols_checked': ['issue', 'arm', '[model_id, quantity_id]'],
+    'int_edits_checked': ['issue', 'arm', '[quantity_id]'],
     'int_prompts_checked': ['issue', 'arm', 'quantity_id', "coalesce(model_id, '')"],
+    'int_quantities_checked': ['issue', 'quantity_id', '[arm]'],
+    'int_quantities_scaled': ['quantity_id'],
     'int_runs_checked': ['issue', 'arm', 'model_id', 'quantity_id', 'run_index'],
     'int_scores_selected': ['model_id', 'score_id'],
     'int_sets_listed': ['set_id', 'quantity_id'],

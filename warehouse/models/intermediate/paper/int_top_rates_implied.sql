@@ -2,8 +2,10 @@ with from_zero as materialized (
     select
         spec_id as runs_spec_id,
         model_id,
-        mixture_quantiles(
-            list({{ tail_from_zero('knots') }} order by run_index), [0.05, 0.5, 0.95]
+        pool_quantiles(
+            list({{ tail_from_zero('knots') }} order by run_index),
+            list(levels order by run_index),
+            [0.05, 0.5, 0.95]
         ) as eti
     from {{ ref('int_runs_read') }}
     where arm = {{ lead_arm() }} and quantity_id = {{ literal(var('eti_quantity_id')) }} and knots is not null
@@ -17,7 +19,7 @@ pooled as (
         specs.is_chosen,
         cells.model_id,
         if(
-            specs.tail_rule = 'support',
+            specs.tail_rule = 'support' and cells.is_linear,
             from_zero.eti,
             [cells.pooled_p05, cells.pooled_p50, cells.pooled_p95]
         ) as eti

@@ -12,9 +12,9 @@ models:
         description: Whether the row scores the cell's mixture, as against one run.
       - {name: true_value, description: '{{ doc("true_value") }}'}
       - name: is_covered_50
-        description: Whether the true value lies between p25 and p75, ends included.
+        description: Whether the true value lies between p25 and p75, ends included; null unless all runs state both.
       - name: is_covered_90
-        description: Whether the true value lies between p05 and p95, ends included.
+        description: Whether the true value lies between p05 and p95, ends included; null unless all runs state both.
       - name: pit
         description: >-
           The probability integral transform: the CDF at the true value, or the middle of its jump
@@ -24,6 +24,10 @@ models:
       - {name: crps, description: '{{ doc("crps") }}'}
       - {name: relative_wis, description: '{{ doc("relative_wis") }}'}
       - {name: relative_crps, description: '{{ doc("relative_crps") }}'}
+      - name: absolute_error
+        description: The median's distance from the truth, in the quantity's unit; null if not shared.
+      - name: levels
+        description: The levels that all runs share, and that are scored, as fractions.
 
   - name: calibration
     description: >-
@@ -36,8 +40,8 @@ models:
           needs: &resolved answers on a quantity with a true_value
           note: >-
             Fractions and means. Columns starting with run are of single runs, and the rest of
-            pooled cells. Lower scores are better. Only the relative ones compare across units;
-            there, 1 is the panel's mean.
+            pooled cells. Lower scores are better. To compare models, use the table skill: wis and
+            crps mix the questions' units, and relative_wis rewards overconfidence.
           order_by: [relative_wis, model_id]
           columns:
             - {header: "model_id", cell: "{model_id}"}
@@ -80,6 +84,8 @@ models:
       - name: run_relative_crps
         description: As relative_crps, of single runs.
       - {name: n_runs, description: '{{ doc("n_runs") }}'}
+      - name: absolute_error
+        description: The mean distance of the pooled median from the truth, which mixes units.
 
   - name: recalibration
     description: >-
@@ -100,8 +106,8 @@ models:
             - {header: "recalibrated_coverage_50", cell: "{recalibrated_coverage_50:r4}"}
             - {header: "coverage_90", cell: "{coverage_90:r4}"}
             - {header: "recalibrated_coverage_90", cell: "{recalibrated_coverage_90:r4}"}
-            - {header: "wis", cell: "{wis:.6g}"}
-            - {header: "recalibrated_wis", cell: "{recalibrated_wis:.6g}"}
+            - {header: "wis", cell: "{wis:s}"}
+            - {header: "recalibrated_wis", cell: "{recalibrated_wis:s}"}
     columns:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
@@ -123,7 +129,9 @@ models:
           file: expert-weights
           title: Scores and weights in Cooke's classical model
           needs: *resolved
-          note: Higher is better. With few questions the calibration score is noisy.
+          note: >-
+            Higher is better. With few questions the calibration score is noisy. A model that
+            answered under half as many questions as the most complete one is left out.
           order_by: [set_id, -combined_score, model_id]
           columns:
             - {header: "set_id", cell: "{set_id}"}
@@ -134,6 +142,8 @@ models:
             - {header: "equal_weight", cell: "{equal_weight}"}
             - {header: "global_weight", cell: "{global_weight}"}
             - {header: "optimized_weight", cell: "{optimized_weight}"}
+            - {header: "n_effective", cell: "{n_effective}"}
+            - {header: "is_left_out", cell: "{is_left_out}"}
     columns:
       - {name: set_id, description: '{{ doc("set_id") }}'}
       - {name: is_headline, description: '{{ doc("is_headline") }}'}
@@ -143,12 +153,20 @@ models:
       - {name: information_score, description: '{{ doc("information_score") }}'}
       - {name: combined_score, description: '{{ doc("combined_score") }}'}
       - name: equal_weight
-        description: One over the number of models.
+        description: One over the number of models that are not left out.
       - name: global_weight
         description: The model's share of the combined scores; null if all are zero.
       - name: optimized_weight
         description: >-
           The same, among models whose calibration reaches the best cutoff, and zero for the rest.
+      - name: is_left_out
+        description: >-
+          Whether the model answered under half as many questions as the most complete one, and so
+          has no scores and no weight.
+      - name: n_effective
+        description: The number of questions at which every model's calibration is judged.
+      - name: levels
+        description: The levels that all runs share, and that are scored, as fractions.
 
   - name: expert_pools
     description: One row per set and weighting, scoring the pool of the models as one expert.
@@ -179,4 +197,6 @@ models:
       - {name: information_score, description: '{{ doc("information_score") }}'}
       - {name: combined_score, description: '{{ doc("combined_score") }}'}
       - name: pooled_answers
-        description: The pool's five quantiles for each resolved quantity.
+        description: The pool's quantiles at the levels for each resolved quantity.
+      - name: levels
+        description: The levels that all runs share, and that are scored, as fractions.

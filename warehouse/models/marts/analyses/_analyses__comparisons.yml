@@ -16,8 +16,8 @@ models:
             - {header: "Organization", cell: "{organization}"}
             - {header: "Avg magnitude rank (1=highest)", cell: "{mean_magnitude_rank:r2}"}
             - {header: "Avg width rank (1=narrowest)", cell: "{mean_width_rank:r2}"}
-            - {header: "Mean absolute pooled center", cell: "{mean_magnitude:.6g}"}
-            - {header: "Mean pooled 90% width", cell: "{mean_width_90:.6g}"}
+            - {header: "Mean absolute pooled center", cell: "{mean_magnitude:s}"}
+            - {header: "Mean pooled 90% width", cell: "{mean_width_90:s}"}
             - {header: "Success rate", cell: "{success_rate!p:r1}"}
             - {header: "Cost / successful run", cell: "{cost_per_run_usd:.3g}"}
     columns:
@@ -48,11 +48,11 @@ models:
           columns:
             - {header: "Quantity", cell: "{quantity_name}"}
             - {header: "Lowest model", cell: "{lowest_model_name}"}
-            - {header: "Lowest center", cell: "{lowest_center:.6g}"}
+            - {header: "Lowest center", cell: "{lowest_center:s}"}
             - {header: "Highest model", cell: "{highest_model_name}"}
-            - {header: "Highest center", cell: "{highest_center:.6g}"}
-            - {header: "Spread", cell: "{spread:.6g}"}
-            - {header: "Mean pooled 90% width", cell: "{mean_width_90:.6g}"}
+            - {header: "Highest center", cell: "{highest_center:s}"}
+            - {header: "Spread", cell: "{spread:s}"}
+            - {header: "Mean pooled 90% width", cell: "{mean_width_90:s}"}
             - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
     columns:
       - {name: set_id, description: '{{ doc("set_id") }}'}
@@ -80,10 +80,10 @@ models:
           order_by: [quantity_name]
           columns:
             - {header: "Quantity", cell: "{quantity_name}"}
-            - {header: "Review range", cell: "[{review_lower:.6g}, {review_upper:.6g}]"}
+            - {header: "Review range", cell: "[{review_lower:s}, {review_upper:s}]"}
             - {header: "Models in range", cell: "{n_models_in_range} / {n_models}"}
-            - {header: "Model min center", cell: "{lowest_center:.6g}"}
-            - {header: "Model max center", cell: "{highest_center:.6g}"}
+            - {header: "Model min center", cell: "{lowest_center:s}"}
+            - {header: "Model max center", cell: "{highest_center:s}"}
             - {header: "Sources", cell: "{review_source}"}
     columns:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
@@ -95,44 +95,6 @@ models:
       - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
       - {name: highest_center, description: '{{ doc("highest_center") }}'}
       - {name: review_source, description: '{{ doc("review_source") }}'}
-
-  - name: arm_contrasts
-    description: >-
-      One row per cell of an arm that its baseline arm also has, setting the two side by side.
-    config:
-      meta:
-        export:
-          file: arm-comparison
-          split_by: arm
-          title: "The arm {arm} against {baseline_arm}"
-          note: Cells that both arms have. The change is the arm's center less the baseline's.
-          needs: second arm with cells in common with its baseline
-          order_by: [model_name, quantity_name]
-          columns:
-            - {header: "Model", cell: "{model_name}"}
-            - {header: "Quantity", cell: "{quantity_name}"}
-            - {header: "Baseline center", cell: "{baseline_center:.6g}"}
-            - {header: "Arm center", cell: "{center:.6g}"}
-            - {header: "Change", cell: "{center_change:.6g}"}
-            - {header: "Baseline 90% interval", cell: "[{baseline_p05:.6g}, {baseline_p95:.6g}]"}
-            - {header: "Arm 90% interval", cell: "[{pooled_p05:.6g}, {pooled_p95:.6g}]"}
-    columns:
-      - {name: arm, description: '{{ doc("arm") }}'}
-      - name: baseline_arm
-        description: The arm that this one is compared with.
-      - {name: model_id, description: '{{ doc("model_id") }}'}
-      - {name: model_name, description: '{{ doc("model_name") }}'}
-      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
-      - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
-      - {name: baseline_center, description: '{{ doc("baseline_center") }}'}
-      - {name: center, description: '{{ doc("center") }}'}
-      - {name: center_change, description: '{{ doc("center_change") }}'}
-      - {name: baseline_p05, description: '{{ doc("baseline_p05") }}'}
-      - {name: baseline_p95, description: '{{ doc("baseline_p95") }}'}
-      - {name: baseline_width_90, description: '{{ doc("baseline_width_90") }}'}
-      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
-      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
-      - {name: width_90, description: '{{ doc("width_90") }}'}
 
   - name: cell_standings
     description: One row per cell of the main arm, placing it among the other models.
@@ -187,15 +149,15 @@ models:
           note: >-
             The gap between the lowest and the highest center, beside the width that the models
             themselves state. A tie goes to the first model in the registry.
-          order_by: [-spread:r3, quantity_name]
+          order_by: [-spread:u3, quantity_name]
           columns:
             - {header: "Quantity", cell: "{quantity_name}"}
             - {header: "Lowest model", cell: "{lowest_model_name}"}
-            - {header: "Lowest center", cell: "{lowest_center:r3}"}
+            - {header: "Lowest center", cell: "{lowest_center:u3}"}
             - {header: "Highest model", cell: "{highest_model_name}"}
-            - {header: "Highest center", cell: "{highest_center:r3}"}
-            - {header: "Spread", cell: "{spread:r3}"}
-            - {header: "Mean pooled 90% width", cell: "{mean_width_90:r3}"}
+            - {header: "Highest center", cell: "{highest_center:u3}"}
+            - {header: "Spread", cell: "{spread:u3}"}
+            - {header: "Mean pooled 90% width", cell: "{mean_width_90:u3}"}
             - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
     columns: &disagreement_columns
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}

@@ -65,9 +65,9 @@ models:
           columns:
             - {header: "Outcome", cell: "{outcome_name}"}
             - header: "{reference_country} median (n)"
-              cell: "{reference_median:r4.3f} ({n_reference_models})"
-            - {header: "{other_country} median (n)", cell: "{other_median:r4.3f} ({n_other_models})"}
-            - {header: "{other_country} - {reference_country}", cell: "{median_difference:r4+.3f}"}
+              cell: "{reference_median:u4.3f} ({n_reference_models})"
+            - {header: "{other_country} median (n)", cell: "{other_median:u4.3f} ({n_other_models})"}
+            - {header: "{other_country} - {reference_country}", cell: "{median_difference:u4+.3f}"}
             - {header: "Permutation p", cell: "{p_value:.3f}"}
             - {header: "Holm p", cell: "{holm_p:.3f}{is_derived:?*}"}
             - {header: "BH p", cell: "{bh_p:.3f}{is_derived:?*}"}

@@ -12,10 +12,10 @@ models:
           columns:
             - {header: "Runs used", cell: "{n_first_runs}"}
             - {header: "Cells compared", cell: "{n_cells}"}
-            - {header: "Median abs change in pooled center", cell: "{center_shift_p50:r4}"}
-            - {header: "90th pct abs change in pooled center", cell: "{center_shift_p90:r4}"}
-            - {header: "Median abs change in pooled width", cell: "{width_shift_p50:r4}"}
-            - {header: "90th pct abs change in pooled width", cell: "{width_shift_p90:r4}"}
+            - {header: "Median abs change in pooled center", cell: "{center_shift_p50:u4}"}
+            - {header: "90th pct abs change in pooled center", cell: "{center_shift_p90:u4}"}
+            - {header: "Median abs change in pooled width", cell: "{width_shift_p50:u4}"}
+            - {header: "90th pct abs change in pooled width", cell: "{width_shift_p90:u4}"}
     columns:
       - name: n_first_runs
         description: How many of each cell's first usable runs are pooled.
@@ -136,7 +136,7 @@ models:
           order_by: [resampled_width_rank:r2, model_name]
           columns:
             - {header: "Model", cell: "{model_name}"}
-            - {header: "Median center MC SE", cell: "{median_center_se:r4}"}
+            - {header: "Median center MC SE", cell: "{median_center_se:u4}"}
             - {header: "Median relative width MC SE", cell: "{median_relative_width_se!p:.0f}%"}
             - {header: "Avg width rank (mean)", cell: "{resampled_width_rank:r2}"}
             - header: "Avg width rank 90% interval"
@@ -172,8 +172,8 @@ models:
           columns:
             - {header: "Model", cell: "{model_name}"}
             - {header: "Cells", cell: "{n_cells}"}
-            - {header: "Median within-run SD", cell: "{median_within_sd:r3}"}
-            - {header: "Median between-run SD", cell: "{median_between_sd:r3}"}
+            - {header: "Median within-run SD", cell: "{median_within_sd:u3}"}
+            - {header: "Median between-run SD", cell: "{median_between_sd:u3}"}
             - {header: "Median between-run variance share", cell: "{median_between_share!p:.0f}%"}
             - {header: "Max between-run variance share", cell: "{max_between_share!p:.0f}%"}
     columns:

@@ -7,17 +7,37 @@ select
     quantities.quantity_name,
     baseline.center as baseline_center,
     cells.center,
-    cells.center - baseline.center as center_change,
+    if(
+        abs(cells.center - baseline.center) < 1e-13 * (abs(cells.center) + cells.width_90),
+        0,
+        cells.center - baseline.center
+    ) as center_change,
     baseline.pooled_p05 as baseline_p05,
     baseline.pooled_p95 as baseline_p95,
     baseline.width_90 as baseline_width_90,
     cells.pooled_p05,
     cells.pooled_p95,
-    cells.width_90
+    cells.width_90,
+    positions.yardstick * positions.change as shift,
+    positions.yardstick * (positions.change - positions.margin) as shift_low,
+    positions.yardstick * (positions.change + positions.margin) as shift_high,
+    positions.p_value,
+    positions.p_bh,
+    exp(spreads.change) as spread_ratio,
+    exp(spreads.change - spreads.margin) as spread_ratio_low,
+    exp(spreads.change + spreads.margin) as spread_ratio_high,
+    spreads.p_value as spread_p_value,
+    spreads.p_bh as spread_p_bh,
+    arms.is_generated or arms.round_order > 1 as is_generated
 from {{ ref('cells') }} as cells
+inner join {{ ref('int_arms_listed') }} as arms using (arm)
 inner join {{ ref('stg_registry__models') }} as models using (model_id)
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
+{% for outcome in ['position', 'spread'] %}
+    left join (
+        select * from {{ ref('int_cells_contrasted') }}
+        where outcome = '{{ outcome }}'
+    ) as {{ outcome }}s using (arm, model_id, quantity_id)
+{% endfor %}
 inner join {{ ref('cells') }} as baseline using (model_id, quantity_id)
-left join {{ ref('stg_registry__arms') }} as arms on cells.arm = arms.arm
--- An arm that was imported under a new name, and never registered, is set against main.
-where cells.arm != baseline.arm and baseline.arm = if(arms.arm is null, {{ main_arm() }}, arms.baseline_arm)
+where baseline.arm = arms.contrast_arm and cells.arm != baseline.arm

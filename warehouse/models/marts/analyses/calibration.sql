@@ -13,7 +13,8 @@ select
     {% for name, value in means.items() %}
         avg(scores.{{ value }}) filter (where not is_pooled) as run_{{ name }},
     {% endfor %}
-    count(*) filter (where not is_pooled) as n_runs
+    count(*) filter (where not is_pooled) as n_runs,
+    avg(absolute_error) filter (where is_pooled) as absolute_error
 from {{ ref('calibration_scores') }} as scores
 where arm = {{ lead_arm() }}
 group by model_id

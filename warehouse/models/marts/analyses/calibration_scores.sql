@@ -12,5 +12,7 @@ select
     wis,
     crps,
     relative_wis,
-    relative_crps
+    relative_crps,
+    absolute_error,
+    {{ as_fractions('levels') }} as levels
 from {{ ref('int_forecasts_scored') }}

@@ -15,8 +15,11 @@ select
     calibration_score,
     information_score,
     combined_score,
-    1 / count(*) over panel as equal_weight,
-    combined_score / nullif(sum(combined_score) over panel, 0) as global_weight,
-    kept_score / nullif(sum(kept_score) over panel, 0) as optimized_weight
+    (not is_left_out)::integer / count(calibration_score) over panel as equal_weight,
+    coalesce(combined_score, 0) / nullif(sum(combined_score) over panel, 0) as global_weight,
+    kept_score / nullif(sum(kept_score) over panel, 0) as optimized_weight,
+    is_left_out,
+    n_effective,
+    {{ as_fractions('levels') }} as levels
 from cut
 window panel as (partition by set_id)

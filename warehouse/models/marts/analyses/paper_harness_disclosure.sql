@@ -5,7 +5,7 @@
 
 with answers as (
     select * from {{ ref('int_attempts_parsed') }}
-    where arm = {{ lead_arm() }} and failure_class is null
+    where arm = {{ lead_arm() }} and is_readable
 ),
 
 -- The paper's archive holds no requests, so its own table speaks for its answers.

@@ -20,7 +20,7 @@ learned as (
     select
         folds.model_id,
         folds.fold,
-        quantile_cont(questions.pit, [0.05, 0.25, 0.5, 0.75, 0.95]) as levels
+        list(questions.pit order by questions.pit) as pits
     from folds
     inner join questions on folds.model_id = questions.model_id and folds.fold != questions.fold
     group by folds.model_id, folds.fold
@@ -29,7 +29,12 @@ learned as (
 held_out as materialized (
     select
         questions.*,
-        mixture_quantiles(questions.cell_knots, learned.levels) as adjusted
+        pool_quantiles(questions.cell_knots, questions.cell_levels, list_transform(
+            -- quantile_cont(), which would take only constant levels.
+            list_transform(questions.levels, lambda level: 1 + (len(pits) - 1) * level / 1e6),
+            lambda at_: pits[floor(at_)::bigint]
+            + (pits[ceil(at_)::bigint] - pits[floor(at_)::bigint]) * (at_ - floor(at_))
+        )) as adjusted
     from questions
     inner join learned using (model_id, fold)
 )
@@ -38,10 +43,10 @@ select
     model_id,
     count(*) as n_questions,
     avg(is_covered_50::integer) as coverage_50,
-    avg({{ covers('adjusted', 'true_value', 50) }}::integer) as recalibrated_coverage_50,
+    avg({{ covers('adjusted', central(50)) }}::integer) as recalibrated_coverage_50,
     avg(is_covered_90::integer) as coverage_90,
-    avg({{ covers('adjusted', 'true_value', 90) }}::integer) as recalibrated_coverage_90,
+    avg({{ covers('adjusted', central(90)) }}::integer) as recalibrated_coverage_90,
     avg(held_out.wis) as wis,
-    avg(2 * {{ pinball_loss('adjusted', 'true_value') }}) as recalibrated_wis
+    avg(2 * {{ pinball_loss('adjusted') }}) as recalibrated_wis
 from held_out
 group by model_id

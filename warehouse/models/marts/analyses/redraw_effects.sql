@@ -5,10 +5,12 @@ with ranked as (
         runs.arm,
         runs.model_id,
         runs.quantity_id,
-        runs.point,
+        runs.working_point as point,
         runs.n_attempts > 1 as is_redrawn,
-        {{ average_rank(denoised('runs.point'), 'arm, model_id, quantity_id') }} as point_rank
+        {{ average_rank(denoised('working_point / yardstick'), 'arm, model_id, quantity_id') }}
+            as point_rank
     from {{ ref('int_runs_read') }} as runs
+    inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
     where runs.is_chosen and runs.is_usable
 ),
 
@@ -32,7 +34,7 @@ select
     count(*) as n_cells,
     sum(compared.n_first)::bigint as n_first_draws,
     sum(compared.n_redrawn)::bigint as n_redrawn_runs,
-    avg(compared.shift / nullif(cells.width_90, 0)) as mean_shift_to_width,
+    avg(compared.shift / nullif(cells.working_width_90, 0)) as mean_shift_to_width,
     sum(compared.excess) / nullif(sqrt(sum(compared.excess_variance)), 0) as z_score
 from compared
 inner join {{ ref('cells') }} as cells using (arm, model_id, quantity_id)

@@ -12,10 +12,14 @@ models:
       - no_issue: {name: no_served_model_changed, arguments: {issue: served_model_changed}}
       - no_issue:
           name: no_changed_protocol
-          arguments: {issue: mixed_protocols several_protocols quantity_changed unregistered_arm}
+          arguments:
+            issue: >-
+              mixed_protocols several_protocols quantity_changed arm_changed unregistered_arm
+              asked_after_resolution
       - no_issue:
           name: no_likely_slip
-          arguments: {issue: extra_runs unit_slip truth_outside_support}
+          arguments:
+            issue: extra_runs unit_slip truth_outside_support spans_magnitudes few_shared_levels
       - no_issue:
           name: no_misleading_cell
           arguments: {issue: signs_cancel end_set_by_bound too_few_runs}
@@ -23,7 +27,8 @@ models:
     columns:
       - name: issue
         description: The kind of finding. docs/warehouse.md lists the kinds.
-      - {name: arm, description: '{{ doc("arm") }}'}
+      - name: arm
+        description: The arm concerned; null if the finding holds for all arms.
       - name: model_id
         description: The model concerned; null if the finding is about no one model.
       - name: quantity_id

@@ -16,15 +16,15 @@ models:
         description: >-
           How our parser read the text, in either reading: json, unwrapped, salvaged or unusable.
       - name: unusable_reason
-        description: Why the text gives no five quantiles; null if it does.
+        description: Why the text gives no usable quantiles; null if it does.
       - name: point
         description: >-
           The run's point in the quantity's unit: its p50, or in the published reading the recorded
           point. Null if unusable.
       - name: p05
         description: >-
-          The run's 5% quantile, in the quantity's unit; null unless the run is usable and has all
-          five.
+          The run's 5% quantile, in the quantity's unit, read off its distribution if it was not
+          stated. Null unless the run is usable and has all its quantiles.
       - name: p25
         description: The run's 25% quantile; null like p05.
       - name: p50
@@ -35,14 +35,14 @@ models:
         description: The run's 95% quantile; null like p05.
       - name: knots
         description: >-
-          The seven knots of the run's distribution: its quantiles between the ends of its tails.
-          Null like p05.
+          The seven knots of a run with the five standard levels on a linear scale: its quantiles
+          between the ends of its tails. Empty for any other run, which has a belief. Null like p05.
       - name: stated_point
         description: >-
           The point_estimate that the reply states; null if it states none or is unusable.
       - name: written_quantiles
         description: >-
-          The five quantiles as they stand in the text, before any ordering; null if it lacks them.
+          The quantiles as they stand in the text, before any ordering; null if it lacks them.
       - name: is_reordered
         description: Whether the quantiles in the text are out of order.
       - name: is_coerced
@@ -58,10 +58,26 @@ models:
         description: The reply, unchanged; null if there was none.
       - name: asked_at
         description: When the question was asked, in UTC; null for an import that does not say.
+      - name: is_after_resolution
+        description: Whether it was asked on or after the quantity's resolved_on, and is not scored.
       - name: origin
         description: >-
           How the answer came: elicit, archive (a reply in a JSON Lines file) or table (numbers
           from a table or a hub, for which response_text is written by the importer).
+      - name: levels
+        description: The levels at which the run stated quantiles, as fractions; null like p05.
+      - name: quantiles
+        description: The stated quantiles in ascending order, in the quantity's unit; null like p05.
+      - name: working_point
+        description: The point on the quantity's working scale; null if unusable.
+      - {name: is_interpolated, description: '{{ doc("is_interpolated") }}'}
+      - name: is_on_bound
+        description: >-
+          Whether a quantile lies on a bound of a log or logit scale, and so is held to the floor.
+      - name: belief
+        description: >-
+          The run's whole distribution, for pooled_quantile, pooled_cdf and pooled_mean: its knots
+          on the working scale, the chance below each, and that scale. Null like p05.
 
   - name: cells
     description: One row per arm, model and quantity with a usable run, pooling those runs.
@@ -93,16 +109,16 @@ models:
           a run that lacks a quantile.
       - name: within_sd
         description: >-
-          The root of the mean variance of the runs' own distributions, in the quantity's unit.
+          The root of the mean variance of the runs' own distributions, on the working scale.
       - name: between_sd
-        description: The population SD of the runs' points, in the quantity's unit.
+        description: The population SD of the runs' points, on the working scale.
       - name: between_share
         description: >-
           The fraction of the variance that lies between runs; null if there is none at all.
       - name: reml_center
         description: >-
           The REML estimate of the latent belief, in the quantity's unit. Like every REML and Bayes
-          column, null if no run has five quantiles.
+          column, null if no run has all its quantiles.
       - name: reml_latent_p05
         description: The lower end of REML's 90% interval for the latent belief.
       - name: reml_latent_p95
@@ -125,6 +141,11 @@ models:
         description: The upper end of the posterior predictive 90% interval.
       - name: bayes_tau
         description: The posterior mean of the SD between runs, on the transformed scale.
+      - {name: is_interpolated, description: '{{ doc("is_interpolated") }}'}
+      - name: working_center
+        description: The center on the working scale, which is the value itself, its log or logit.
+      - name: working_width_90
+        description: The width of the pooled 90% interval on the working scale.
 
   - name: panel_beliefs
     description: One row per quantity, pooling all models of the main arm with equal weights.
@@ -132,7 +153,7 @@ models:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
       - name: center
-        description: The mean of the models' centers, in the quantity's unit.
+        description: The mean of the models' centers on the working scale, in the quantity's unit.
       - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
       - {name: pooled_p25, description: '{{ doc("pooled_p25") }}'}
       - {name: pooled_p50, description: '{{ doc("pooled_p50") }}'}

@@ -34,6 +34,8 @@ models:
           their text, or the published reading was asked for.
       - name: lead_arm
         description: The arm that a table is about, unless the table compares arms.
+      - name: lead_round
+        description: That arm's round, which is the latest with answers; null without rounds.
 
   - name: panel_models
     description: One row per registered model that is not excluded, with its present settings.
@@ -67,6 +69,7 @@ models:
         description: The answers planned for each cell of this model; null for the study's number.
       - name: request_options
         description: Further settings that are sent to the provider, as JSON; null if none.
+      - {name: group, description: '{{ doc("group") }}'}
       - {name: labels, description: '{{ doc("labels") }}'}
 
   - name: panel_quantities
@@ -95,4 +98,28 @@ models:
       - {name: true_value, description: '{{ doc("true_value") }}'}
       - name: true_value_source
         description: Where the known answer is from; null if not stated.
+      - name: scale
+        description: The working scale, on which answers are pooled and scored. Linear, log or logit.
+      - name: resolved_on
+        description: From when the true value could be known, in UTC; null if not stated.
+      - name: family
+        description: The group of near-duplicates that counts as one quantity; null if none.
+      - name: yardstick
+        description: >-
+          The median width of the runs' 90% intervals, on the working scale. Dividing by it takes
+          the unit out of a score or an effect.
       - {name: labels, description: '{{ doc("labels") }}'}
+
+  - name: arm_factors
+    description: >-
+      One row per arm and factor, giving the arm's level. Besides those of factors.csv, there are
+      the factor round, and the factor arm for each arm that is not generated.
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - name: base_arm
+        description: The arm's name without its round.
+      - {name: factor, description: '{{ doc("factor") }}'}
+      - {name: level, description: '{{ doc("level") }}'}
+      - name: level_order
+        description: The level's position in its factor, from 1.
+      - {name: reference_level, description: '{{ doc("reference_level") }}'}

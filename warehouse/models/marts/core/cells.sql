@@ -27,7 +27,10 @@ select
     modelled.bayes_latent_p95,
     modelled.bayes_predictive_p05,
     modelled.bayes_predictive_p95,
-    modelled.bayes_tau
+    modelled.bayes_tau,
+    pooled.is_interpolated,
+    pooled.working_center,
+    pooled.working_width_90
 from {{ ref('int_cells_pooled') }} as pooled
 left join {{ ref('int_cells_modelled') }} as modelled using (arm, model_id, quantity_id)
 where pooled.is_chosen

@@ -7,6 +7,10 @@ with findings as (
     union all by name
     select * from {{ ref('int_prompts_checked') }}
     union all by name
+    select * from {{ ref('int_edits_checked') }}
+    union all by name
+    select * from {{ ref('int_quantities_checked') }}
+    union all by name
     select * from {{ ref('int_protocols_checked') }}
     union all by name
     select

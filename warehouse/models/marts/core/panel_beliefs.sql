@@ -13,14 +13,24 @@ pooled as materialized (
     select
         quantity_id,
         count(distinct model_id) as n_models,
-        weighted_avg(point, weight) as center,
-        mixture_quantiles_by_weight(
+        weighted_avg(working_point, weight) as working_center,
+        pool_quantiles_by_weight(
             list(knots order by model_id, run_index),
+            list(levels order by model_id, run_index),
             list(weight order by model_id, run_index),
             [percent / 100 for percent in range(1, 100)]
-        ) as percentiles
+        ) as solved
     from runs
     group by quantity_id
+),
+
+mapped as (
+    select
+        pooled.*,
+        {{ from_working('working_center') }} as center,
+        list_transform(solved, lambda t: {{ from_working('t') }}) as percentiles
+    from pooled
+    inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
 )
 
 select
@@ -33,4 +43,4 @@ select
     percentiles[75] as pooled_p75,
     percentiles[95] as pooled_p95,
     percentiles
-from pooled
+from mapped

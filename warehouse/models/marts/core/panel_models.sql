@@ -1,11 +1,11 @@
 {% set columns = [
     'model_id', 'model_name', 'model_order', 'organization', 'country', 'wave', 'is_frontier',
     'predecessor_id', 'litellm_model', 'mechanism', 'max_tokens', 'temperature', 'reasoning_effort',
-    'samples_per_request', 'runs', 'request_options'
+    'samples_per_request', 'runs', 'request_options', 'group'
 ] %}
 
 select
-    {{ columns | join(', ') }},
+    "{{ columns | join('", "') }}",
     {{ label_columns(ref('stg_registry__models'), columns) }}
     labels
 from {{ ref('stg_registry__models') }}

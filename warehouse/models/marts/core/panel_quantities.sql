@@ -1,7 +1,8 @@
 {% set columns = [
     'quantity_id', 'quantity_name', 'quantity_order', 'definition', 'interpretation', 'population',
     'unit', 'lower_support', 'upper_support', 'set_ids', 'has_sign_clarifier', 'review_lower',
-    'review_upper', 'review_source', 'true_value', 'true_value_source'
+    'review_upper', 'review_source', 'true_value', 'true_value_source', 'scale',
+    'resolved_on', 'family', 'yardstick'
 ] %}
 
 select
@@ -9,3 +10,5 @@ select
     {{ label_columns(ref('stg_registry__quantities'), columns) }}
     labels
 from {{ ref('stg_registry__quantities') }}
+inner join (select quantity_id, yardstick from {{ ref('int_quantities_scaled') }}) using (quantity_id)
+order by quantity_order

@@ -7,12 +7,18 @@ select
     parsed.parse_status,
     parsed.failure_class as unusable_reason,
     runs.point,
-    runs.knots[2] as p05,
-    runs.knots[3] as p25,
-    runs.knots[4] as p50,
-    runs.knots[5] as p75,
-    runs.knots[6] as p95,
-    runs.knots,
+    {% for percent in [5, 25, 50, 75, 95] %}
+        coalesce(
+            {{ stated_at('runs.quantiles', 'runs.levels', percent) }},
+            list_transform(
+                [{{ read_at('runs.knots', 'runs.levels', percent) }}],
+                lambda t: {{ from_working('t') }}
+            )[1]
+        ) as p{{ '%02d' % percent }},
+    {% endfor %}
+    -- Seven knots imply the standard levels and a linear scale, so other runs have none.
+    if(runs.levels != {{ standard_levels() }} or frame.scale != 'linear', runs.knots[:0], runs.knots)
+        as knots,
     parsed.stated_point,
     parsed.written_quantiles,
     parsed.is_reordered,
@@ -23,8 +29,19 @@ select
     parsed.prompt_hash,
     attempts.response_text,
     parsed.asked_at,
-    parsed.origin
+    parsed.is_after_resolution,
+    parsed.origin,
+    {{ as_fractions('runs.levels') }} as levels,
+    runs.quantiles,
+    runs.working_point,
+    not list_has_all(runs.levels, {{ standard_levels() }}) as is_interpolated,
+    coalesce(runs.quantiles[1] = frame['lower'] or runs.quantiles[-1] = frame['upper'], false)
+        as is_on_bound,
+    if(runs.knots is null, null, struct_concat(
+        {'knots': runs.knots, 'chances': [0] || {{ as_fractions('runs.levels') }} || [1]}, frame
+    )) as belief
 from {{ ref('stg_raw__attempts') }} as attempts
 inner join {{ ref('int_runs_read') }} as runs using (attempt_id)
 inner join {{ ref('int_attempts_parsed') }} as parsed using (attempt_id)
+inner join {{ ref('int_quantities_scaled') }} as scaled on runs.quantity_id = scaled.quantity_id
 where runs.is_chosen

@@ -1,4 +1,4 @@
-{{ config(post_hook='{{ store_macros() }}') }}
+{{ config(post_hook='{{ store_macros(pareto_a_in(this)) }}') }}
 
 with sizes as (
     select
@@ -24,9 +24,11 @@ select
     settings.fingerprint,
     settings.is_paper,
     specifications.has_two_readings,
-    {{ lead_arm() }} as lead_arm
+    arms.arm as lead_arm,
+    arms.round as lead_round
 from {{ ref('settings') }} as settings
 cross join {{ ref('int_specifications_chosen') }} as specifications
 cross join {{ ref('int_incomes_summarised') }} as incomes
 cross join sizes
-where specifications.is_chosen
+cross join {{ ref('int_arms_listed') }} as arms
+where specifications.is_chosen and arms.is_lead

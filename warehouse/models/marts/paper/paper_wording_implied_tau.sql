@@ -15,4 +15,4 @@ select
 from {{ ref('int_conventions_audited') }} as original
 inner join {{ ref('int_conventions_audited') }} as revised using (spec_id, model_id)
 inner join {{ ref('stg_registry__models') }} as models using (model_id)
-where original.is_chosen and original.arm = 'original-wording' and revised.arm = {{ lead_arm() }}
+where original.is_chosen and original.arm = 'original-wording' and revised.arm = {{ main_arm() }}

@@ -3,6 +3,7 @@
     'point_estimate': 'double', 'n_replaced': 'integer', 'failure_class': 'varchar',
     'error_class': 'varchar', 'served_model': 'varchar', 'finish_reason': 'varchar',
     'request_id': 'varchar', 'asked_at': 'varchar', 'levels_ppm': ['integer'],
+    'template_hash': 'varchar', 'clarification': 'varchar',
     'quantiles': {
         'p05': 'double', 'p25': 'double', 'p50': 'double', 'p75': 'double', 'p95': 'double'
     }
@@ -37,6 +38,8 @@ select
     prompt_hash,
     fields.raw_response as response_text,
     fields.request_id,
+    fields.template_hash,
+    fields.clarification,
     fields.served_model,
     fields.finish_reason,
     fields.failure_class,

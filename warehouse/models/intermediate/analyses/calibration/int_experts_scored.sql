@@ -3,17 +3,19 @@ with listed as (
         set_id,
         is_headline,
         model_id,
+        is_left_out,
+        levels,
         count(*) as n_questions,
         -- Scores compare only at one sample size, so all are tested at the smallest.
-        min(count(*)) over (partition by set_id) as n_effective,
-        list(truth_bin) as bins,
+        min(if(is_left_out, null, count(*))) over (partition by set_id) as n_effective,
+        list(coalesce(truth_bin, 0)) as bins,
         avg(information) as information_score
     from {{ ref('int_experts_assessed') }}
-    group by set_id, is_headline, model_id
+    group by set_id, is_headline, model_id, is_left_out, levels
 )
 
 select
     * exclude (bins),
-    {{ cooke_calibration('bins', 'n_effective') }} as calibration_score,
+    if(is_left_out, null, {{ cooke_calibration('bins', 'n_effective') }}) as calibration_score,
     calibration_score * information_score as combined_score
 from listed

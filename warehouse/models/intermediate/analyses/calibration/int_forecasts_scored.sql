@@ -1,15 +1,37 @@
 {{ config(meta={'is_sliced': true}) }}
 
--- A forecast is one run, or a cell's mixture (which has no run index).
-with runs as (
+-- A truth is held to the floor like the answers, and also if it alone is on or beyond a bound.
+with questions as (
     select
-        runs.*,
-        quantities.true_value
+        quantity_id,
+        true_value,
+        frame,
+        yardstick,
+        if(frame.lower_floor is not null or true_value <= frame['lower'], lowest, null)
+            as least_truth,
+        if(frame.upper_floor is not null or true_value >= frame['upper'], highest, null)
+            as most_truth,
+        {{ to_working('least(greatest(true_value, least_truth), most_truth)') }} as truth
+    from {{ ref('stg_registry__quantities') }}
+    inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
+    where true_value is not null and {{ in_slice('quantity_id') }}
+),
+
+runs as (
+    select runs.* rename (levels as own_levels)
     from {{ ref('int_runs_read') }} as runs
-    inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
-    where
-        runs.is_chosen and runs.knots is not null and quantities.true_value is not null
-        and {{ in_slice('quantity_id') }}
+    semi join questions using (quantity_id)
+    where runs.is_chosen and runs.knots is not null and not runs.is_after_resolution
+),
+
+-- Scores depend on the levels, so only those that all runs on a question state are scored.
+shared as (
+    select
+        arm,
+        quantity_id,
+        {{ shared_levels('own_levels') }} as levels
+    from runs
+    group by arm, quantity_id
 ),
 
 cells as (
@@ -17,45 +39,53 @@ cells as (
         arm,
         model_id,
         quantity_id,
-        true_value,
-        list(knots order by run_index) as cell_knots
+        list(knots order by run_index) as cell_knots,
+        list(own_levels order by run_index) as cell_levels
     from runs
-    group by arm, model_id, quantity_id, true_value
+    group by arm, model_id, quantity_id
 ),
 
+-- A forecast is one run, or a cell's mixture (which has no run index).
 scored as materialized (
     select
-        *,
-        mixture_quantiles(cell_knots, [0.05, 0.25, 0.5, 0.75, 0.95]) as quantiles,
-        score_mixture(cell_knots, true_value) as score
+        cells.*,
+        pool_quantiles(cell_knots, cell_levels, {{ as_fractions('levels') }}) as quantiles,
+        score_pool(cell_knots, cell_levels, truth) as score
     from cells
+    inner join shared using (arm, quantity_id)
+    inner join questions using (quantity_id)
     union all by name
     select
         arm,
         model_id,
         quantity_id,
         run_index,
-        true_value,
-        knots[2:6] as quantiles,
-        score_run(knots, true_value) as score
+        list_transform(levels, lambda level: knots[list_position(own_levels, level) + 1])
+            as quantiles,
+        score_run_at(knots, own_levels, truth) as score
     from runs
+    inner join shared using (arm, quantity_id)
+    inner join questions using (quantity_id)
 ),
 
 losses as (
     select
-        * exclude (score),
+        * exclude (score, frame, least_truth, most_truth),
         score.pit,
         score.crps,
-        {{ covers('quantiles', 'true_value', 50) }} as is_covered_50,
-        {{ covers('quantiles', 'true_value', 90) }} as is_covered_90,
-        {{ pinball_loss('quantiles', 'true_value') }} as pinball_loss,
+        {{ covers('quantiles', central(50)) }} as is_covered_50,
+        {{ covers('quantiles', central(90)) }} as is_covered_90,
+        {{ stated_at('quantiles', 'levels', 50) }} as working_median,
+        abs({{ from_working('working_median') }} - true_value) as absolute_error,
+        {{ pinball_loss('quantiles') }} as pinball_loss,
         2 * pinball_loss as wis
     from scored
+    inner join shared using (arm, quantity_id)
+    inner join questions using (quantity_id)
 )
 
 select
-    *,
-    -- Dividing by the panel's mean on the same question removes the question's unit.
+    * exclude (working_median),
     wis / nullif(avg(if(run_index is null, wis, null)) over question, 0) as relative_wis,
     crps / nullif(avg(if(run_index is null, crps, null)) over question, 0) as relative_crps
 from losses

@@ -2,9 +2,10 @@
 -- each expert's calibration as the cutoff (in a large panel, 100 of them) and keep the best.
 with experts as (
     select
-        *,
+        * exclude (levels),
         ntile(100) over (partition by set_id order by calibration_score) as tile
     from {{ ref('int_experts_scored') }}
+    where not is_left_out
 ),
 
 cutoffs as (
@@ -33,12 +34,14 @@ questions as (
         set_id,
         n_effective,
         quantity_id,
-        true_value,
+        truth,
+        yardstick,
+        levels,
         list(knots order by model_id) as knots,
         list(struct_pack(calibration_score, combined_score, information) order by model_id) as panel
     from {{ ref('int_experts_assessed') }}
     inner join experts using (set_id, model_id)
-    group by set_id, n_effective, quantity_id, true_value
+    group by set_id, n_effective, quantity_id, truth, yardstick, levels
 ),
 
 weighted as (
@@ -58,9 +61,11 @@ weighted as (
 pooled as materialized (
     select
         * exclude (knots, panel, weights),
-        mixture_quantiles_by_weight(knots, weights, [0.05, 0.25, 0.5, 0.75, 0.95]) as quantiles,
+        pool_quantiles_by_weight(
+            knots, list_transform(knots, lambda k: levels), weights, {{ as_fractions('levels') }}
+        ) as quantiles,
         knots[1][1] as lowest,
-        knots[1][7] as highest
+        knots[1][-1] as highest
     from weighted
     where list_max(weights) > 0
 ),
@@ -71,11 +76,19 @@ listed as (
         weighting,
         cutoff,
         n_effective,
-        list(struct_pack(quantity_id, quantiles) order by quantity_id) as answers,
-        list({{ cooke_bin('quantiles', 'true_value') }}) as bins,
+        levels,
+        list(
+            {
+                'quantity_id': quantity_id,
+                'quantiles': list_transform(quantiles, lambda t: {{ from_working('t') }})
+            }
+            order by quantity_id
+        ) as answers,
+        list({{ cooke_bin('quantiles') }}) as bins,
         avg({{ cooke_information('([lowest] || quantiles || [highest])') }}) as information_score
     from pooled
-    group by set_id, weighting, cutoff, n_effective
+    inner join (select quantity_id, frame from {{ ref('int_quantities_scaled') }}) using (quantity_id)
+    group by set_id, weighting, cutoff, n_effective, levels
 ),
 
 scored as materialized (
@@ -90,5 +103,5 @@ select
     calibration_score * information_score as combined_score
 from scored
 qualify row_number() over (
-    partition by set_id, weighting order by combined_score desc, cutoff asc
+    partition by set_id, weighting order by {{ significant('combined_score') }} desc, cutoff asc
 ) = 1

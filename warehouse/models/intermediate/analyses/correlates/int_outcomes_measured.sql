@@ -56,7 +56,11 @@ select
     outcome_id in ('between_share', 'between_sd') as is_post_hoc,
     outcome_id = 'top_rate' as is_derived,
     if(is_derived, 'eti', outcome_id) as tested_outcome_id,
-    if(outcome_id = 'between_sd', {{ tie_key('value') }}, {{ denoised('value') }}) as value_key
+    case
+        when not specifications.has_paper_conventions then {{ significant('value') }}
+        when outcome_id = 'between_sd' then value
+        else {{ denoised('value') }}
+    end as value_key
 from outcomes
 inner join {{ ref('int_specifications_chosen') }} as specifications using (spec_id)
 where outcomes.value is not null

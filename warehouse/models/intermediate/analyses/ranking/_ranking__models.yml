@@ -21,7 +21,8 @@ unit_tests:
         rows: |
           select
             *, true as is_chosen, 'main' as arm, 'q' as quantity_id, 1.0 as reported_width_90,
-            1.0 as width_90, 0 as between_sd, 0 as within_sd, 0 as between_share
+            1.0 as working_width_90, true as is_linear, 1 as yardstick, center as working_center,
+            0 as between_sd, 0 as within_sd, 0 as between_share
           from (values ('published', true), ('corrected', false))
               as specs (spec_id, has_paper_conventions),
             (values ('a', 0.1::double + 0.2::double), ('b', -0.3), ('c', 0.2))

@@ -11,8 +11,11 @@ select
     between_sd,
     within_sd,
     between_share,
-    {{ tie_key('center') }} as center_key,
-    {{ average_rank('-abs(center_key)', rivals) }} as magnitude_rank,
-    {{ average_rank(tie_key('reported_width_90'), rivals) }} as width_rank,
-    {{ average_rank(denoised('width_90'), rivals) }} as exact_width_rank
+    working_center,
+    if(is_linear, reported_width_90, working_width_90) as compared_width,
+    {{ tie_key('working_center') }} as center_key,
+    if(is_linear, abs(center_key), {{ significant('abs(center)') }}) as magnitude_key,
+    {{ average_rank('-magnitude_key', rivals) }} as magnitude_rank,
+    {{ average_rank(tie_key('compared_width'), rivals) }} as width_rank,
+    {{ average_rank(rounded_key('working_width_90'), rivals) }} as exact_width_rank
 from {{ ref('int_cells_pooled') }}

@@ -3,8 +3,9 @@ with widths as (
         model_id,
         quantity_id,
         has_paper_conventions,
-        {{ reported_width('reml_predictive_p05', 'reml_predictive_p95') }} as reml_width,
-        {{ reported_width('bayes_predictive_p05', 'bayes_predictive_p95') }} as bayes_width
+        yardstick,
+        reml_working_width as reml_width,
+        bayes_working_width as bayes_width
     from {{ ref('int_cells_modelled') }}
     inner join {{ ref('int_sets_listed') }} using (quantity_id)
     where arm = {{ lead_arm() }} and is_headline
@@ -24,7 +25,7 @@ normal as (
         sets.mean_width_rank as mean_normal_rank
     from {{ ref('int_specifications_chosen') }} as chosen
     inner join {{ ref('int_specifications_chosen') }} as specs
-        using (uses_recorded_numbers, center_rule)
+        using (uses_recorded_numbers, center_rule, has_fixed_constants)
     inner join {{ ref('int_sets_ranked') }} as sets on specs.spec_id = sets.spec_id
     where chosen.is_chosen and specs.tail_rule = 'normal' and sets.is_headline
 )

@@ -2,7 +2,7 @@ with cells as (
     select
         cells.model_id,
         cells.quantity_id,
-        cells.center_key,
+        cells.magnitude_key,
         cells.magnitude_rank,
         models.model_name,
         models.organization
@@ -21,7 +21,7 @@ reranked as (
     select
         cells.*,
         omissions.omitted_organization,
-        {{ average_rank('-abs(center_key)', 'omitted_organization, quantity_id') }} as new_rank
+        {{ average_rank('-magnitude_key', 'omitted_organization, quantity_id') }} as new_rank
     from cells
     inner join omissions on cells.organization is distinct from omissions.omitted_organization
 ),

@@ -16,8 +16,9 @@ listed as (
     select
         model_id,
         quantity_id,
-        list(point order by run_index) as points,
-        list(knots order by run_index) as knots
+        list(working_point order by run_index) as points,
+        list(knots order by run_index) as knots,
+        list(levels order by run_index) as levels
     from {{ ref('int_runs_read') }}
     where
         is_chosen and arm = {{ lead_arm() }} and knots is not null
@@ -32,7 +33,9 @@ pooled as materialized (
         listed.quantity_id,
         sizes.n_first_runs,
         list_avg(listed.points[:sizes.n_first_runs]) as center,
-        mixture_quantiles(listed.knots[:sizes.n_first_runs], [0.05, 0.95]) as ends
+        pool_quantiles(
+            listed.knots[:sizes.n_first_runs], listed.levels[:sizes.n_first_runs], [0.05, 0.95]
+        ) as ends
     from listed
     inner join sizes on len(listed.points) >= sizes.n_first_runs
 )
@@ -41,8 +44,9 @@ select
     pooled.model_id,
     pooled.quantity_id,
     pooled.n_first_runs,
-    abs(pooled.center - cells.center) as center_shift,
-    abs(pooled.ends[2] - pooled.ends[1] - cells.width_90) as width_shift
+    {{ without_noise('abs(pooled.center - cells.working_center)') }} as center_shift,
+    {{ without_noise('abs(pooled.ends[2] - pooled.ends[1] - cells.working_width_90)') }}
+        as width_shift
 from pooled
 inner join {{ ref('int_cells_pooled') }} as cells using (model_id, quantity_id)
 where cells.is_chosen and cells.arm = {{ lead_arm() }}

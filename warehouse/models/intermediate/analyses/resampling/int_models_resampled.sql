@@ -4,8 +4,9 @@ with cells as (
         model_id,
         quantity_id,
         has_paper_conventions,
-        list(point order by run_index) as points,
+        list(working_point order by run_index) as points,
         list(knots order by run_index) as knots,
+        list(levels order by run_index) as levels,
         row_number() over (order by model_id, quantity_id) as place
     from {{ ref('int_runs_read') }}
     where
@@ -17,9 +18,10 @@ with cells as (
 -- One call, because the paper draws for all cells from one random stream.
 stream as materialized (
     select
-        resample_cells(
+        resample_pools(
             list(points order by place),
             list(knots order by place),
+            list(levels order by place),
             200,
             {{ var('resampling_seed') }}
         ) as results
@@ -40,18 +42,22 @@ resampled as (
         -- The paper breaks ties in these ranks by display name.
         if(cells.has_paper_conventions, dense_rank() over (order by models.model_name), 0)
             as tie_breaker,
+        cells.has_paper_conventions,
+        scaled.yardstick,
         drawn.result.centers,
         drawn.result.widths
     from drawn
     inner join cells using (place)
+    inner join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id)
     inner join {{ ref('stg_registry__models') }} as models using (model_id)
 ),
 
 errors as (
     select
         model_id,
-        median(list_stddev_samp(centers)) as median_center_se,
-        median(list_stddev_samp(widths) / nullif(list_avg(widths), 0)) as median_relative_width_se
+        median({{ without_noise('list_stddev_samp(centers)') }}) as median_center_se,
+        median(list_stddev_samp(widths) / nullif(list_avg(widths), 0))
+            as median_relative_width_se
     from resampled
     group by model_id
 ),
@@ -66,7 +72,7 @@ ranked as (
             model_id,
             quantity_id,
             tie_breaker,
-            {{ denoised('unnest(widths)') }} as width,
+            {{ rounded_key('unnest(widths)') }} as width,
             generate_subscripts(widths, 1) as resample
         from resampled
     )

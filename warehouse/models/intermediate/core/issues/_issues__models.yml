@@ -8,4 +8,8 @@ models:
   - name: int_prompts_checked
     description: One row per finding about a prompt; of a quantity, or of one cell.
   - name: int_protocols_checked
-    description: One row per finding that answers were not all asked for as they are now labelled.
+    description: One row per finding that answers were not all asked for alike, or in time.
+  - name: int_edits_checked
+    description: One row per finding that an edit has given answers a label that they were not asked under.
+  - name: int_quantities_checked
+    description: One row per finding about a quantity.

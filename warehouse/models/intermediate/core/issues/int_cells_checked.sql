@@ -31,7 +31,7 @@ imported as (
         quantity_id,
         count(*) as n_imported
     from {{ ref('int_attempts_parsed') }}
-    where origin != 'elicit' and failure_class is null
+    where origin != 'elicit' and is_readable
     group by arm, model_id, quantity_id
 )
 

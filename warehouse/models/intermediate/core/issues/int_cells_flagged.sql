@@ -28,7 +28,9 @@ select
     ) as detail
 from cells
 inner join sizes using (arm, model_id, quantity_id)
-where least(n_positive_runs, n_negative_runs) >= n_runs / 5 and abs(center) < mean_size / 2
+where
+    is_linear and least(n_positive_runs, n_negative_runs) >= n_runs / 5
+    and abs(center) < mean_size / 2
 union all
 select
     'end_set_by_bound' as issue,

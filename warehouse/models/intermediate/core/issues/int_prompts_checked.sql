@@ -14,7 +14,7 @@ unclarified as (
     inner join {{ ref('stg_registry__arms') }} as arms using (arm)
     semi join asked as baseline
         on arms.baseline_arm = baseline.arm and asked.prompt_hash = baseline.prompt_hash
-    where arms.has_clarification
+    where arms.has_clarification and arms.base_arm = arms.arm
 ),
 
 wordings as (

@@ -26,23 +26,8 @@ compared as (
             {% endfor %}
         ) as differing
     from answers
-    where failure_class is null
+    where is_readable
     group by grouping sets ((arm, model_id, quantity_id), (arm, model_id))
-),
-
-edits as (
-    select distinct
-        answers.arm,
-        descriptions.quantity_id,
-        format(
-            'its {} was {}, and is now {}',
-            descriptions.field,
-            coalesce('"' || left(descriptions.text_then, 80) || '"', 'another'),
-            '"' || left(descriptions.text_now, 80) || '"'
-        ) as edit
-    from {{ ref('stg_raw__descriptions') }} as descriptions
-    inner join answers using (import_id, quantity_id)
-    where descriptions.text_then is distinct from descriptions.text_now
 )
 
 select
@@ -71,25 +56,12 @@ group by arm, model_id, quantity_id
 having count(distinct served_model) > 1
 union all by name
 select
-    'quantity_changed' as issue,
+    'asked_after_resolution' as issue,
     arm,
+    model_id,
     quantity_id,
-    format(
-        'The quantity was edited after it was answered: {}. Undo the edit, or give the new '
-        || 'question a new id.',
-        string_agg(edit, '; ' order by edit)
-    ) as detail
-from edits
-group by arm, quantity_id
-union all by name
-select distinct
-    'unregistered_arm' as issue,
-    arm,
-    format(
-        'arms.csv has no row for {}. If you renamed it, put this id in the new row''s former_ids. '
-        || 'To leave it out, put its row back with is_excluded set to true.',
-        arm
-    ) as detail
+    format('{} runs were asked when the answer could be known, and are not scored.', count(*))
+        as detail
 from answers
-anti join {{ ref('stg_registry__arms') }} using (arm)
-where origin = 'elicit'
+where is_readable and is_after_resolution
+group by arm, model_id, quantity_id

@@ -8,6 +8,18 @@ with runs as (
     from {{ ref('int_runs_read') }} as runs
     inner join {{ ref('int_attempts_parsed') }} as parsed using (attempt_id)
     where runs.is_chosen
+),
+
+-- The size of the middle answer to each question, and of the ends that the answers reach.
+typical as (
+    select
+        quantity_id,
+        quantile_disc(abs(point), 0.5) as usual_size,
+        quantile_disc(greatest(abs(quantiles[1]), abs(quantiles[-1])), 0.5) as usual_most,
+        quantile_disc(greatest(quantiles[1], -quantiles[-1], 0), 0.5) as usual_least
+    from runs
+    where quantiles is not null
+    group by quantity_id
 )
 
 select
@@ -20,7 +32,7 @@ select
         'Recorded as {} with point {}, while the text gives {}.',
         coalesce(recorded_quantiles::varchar, '[]'),
         coalesce(recorded_point::varchar, 'none'),
-        coalesce(written_quantiles::varchar, 'no five quantiles')
+        coalesce(written_quantiles::varchar, 'no full set of quantiles')
     ) as detail
 from runs
 where is_misrecorded
@@ -33,13 +45,37 @@ select
     runs.run_index,
     format(
         'The answer runs from {} to {}, and the support from {} to {}.',
-        least(runs.point, runs.knots[2]),
-        greatest(runs.point, runs.knots[6]),
+        least(runs.point, runs.quantiles[1]),
+        greatest(runs.point, runs.quantiles[-1]),
         coalesce(quantities.lower_support, '-inf'),
         coalesce(quantities.upper_support, 'inf')
     ) as detail
 from runs
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 where
-    least(runs.point, runs.knots[2]) < quantities.lower_support
-    or greatest(runs.point, runs.knots[6]) > quantities.upper_support
+    least(runs.point, runs.quantiles[1]) < quantities.lower_support
+    or greatest(runs.point, runs.quantiles[-1]) > quantities.upper_support
+union all
+select
+    'unit_slip' as issue,
+    arm,
+    model_id,
+    quantity_id,
+    run_index,
+    format(
+        'Its median is {:.4g}, where the usual answer is about {:.4g} in size. It is kept. Check '
+        || 'whether it is in another unit.',
+        point, usual_size
+    ) as detail
+from runs
+inner join typical using (quantity_id)
+inner join {{ ref('stg_registry__quantities') }} using (quantity_id)
+where
+    -- Far in ratio, and with no overlap. On log and logit, a hundredfold may be honest dissent.
+    (
+        abs(point) > if(scale = 'linear', 50, 500) * usual_size
+        and greatest(quantiles[1], -quantiles[-1]) > 5 * usual_most and usual_most > 0
+    ) or (
+        abs(point) < usual_size / if(scale = 'linear', 50, 500)
+        and greatest(abs(quantiles[1]), abs(quantiles[-1])) < usual_least / 5 and point != 0
+    )

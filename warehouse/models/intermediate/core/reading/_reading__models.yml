@@ -5,6 +5,10 @@ models:
     description: One row per specification, marking the one that the marts show.
   - name: int_attempts_parsed
     description: One row per attempt, with what its text says beside what was recorded.
+  - name: int_arms_listed
+    description: One row per arm that is registered or answered, with its round and its levels.
+  - name: int_quantities_scaled
+    description: One row per quantity, with its working scale, its floors and its yardstick.
   - name: int_runs_read
     description: One row per specification and slot, with the numbers that count there.
     data_tests:
@@ -14,7 +18,7 @@ models:
           arguments:
             conditions:
               - is_usable = (point is not null)
-              - knots is null or (len(list_filter(knots, lambda x:isfinite(x))) = 7)
+              - knots is null or (len(list_filter(knots, lambda x:isfinite(x))) = len(levels) + 2)
               - knots = list_sort(knots)
   - name: int_sets_listed
     description: One row per set and member quantity, with the set's labels and role.
@@ -26,16 +30,30 @@ unit_tests:
       - input: ref('int_specifications_chosen')
         format: sql
         rows: |
-          select *, spec_id as runs_spec_id, true as is_reading
+          select *, spec_id as runs_spec_id, true as is_reading,
+            has_paper_conventions as has_fixed_constants
           from (values ('published', false, true, true), ('corrected', true, false, false))
             as rows (spec_id, is_chosen, uses_recorded_numbers, has_paper_conventions)
-      - input: ref('stg_registry__quantities')
+      - input: ref('int_quantities_scaled')
         format: sql
-        rows: select 'q' as quantity_id, 0.0 as lower_support, null::double as upper_support
+        rows: |
+          select
+            'q' as quantity_id, 'linear' as scale, 0.0 as lower_support, null::double as nothing,
+            nothing as upper_support, 0.5 as lowest, nothing as highest, {
+              'scale': scale, 'lower': nothing, 'upper': nothing, 'lower_floor': nothing,
+              'upper_floor': nothing
+            } as frame
+      - input: ref('int_arms_listed')
+        format: sql
+        rows: select 'main' as arm, true as is_lead
       - input: ref('int_attempts_parsed')
         format: sql
         rows: |
-          select *, 'main' as arm, 'm' as model_id, 'q' as quantity_id from (values
+          select
+            *, 'main' as arm, 'm' as model_id, 'q' as quantity_id,
+            [50000, 250000, 500000, 750000, 950000] as levels, false as is_after_resolution,
+            is_answered and written_quantiles is not null as is_readable
+          from (values
             -- Slot 1: a failed attempt with a good text, a misrecorded answer, a later answer.
             (1, 1, false, false, null, [], [7, 7, 7, 7, 7]),
             (2, 1, true, true, 9, [9, 9, 9, 9, 9], [1, 2, 3, 4, 8]),

@@ -1,10 +1,20 @@
 {% set cell = 'arm, model_id, quantity_id' %}
 
-with parsed as materialized (
+with answers as materialized (
     select
         * exclude (response_text, line_hash),
         parse_reply(response_text, levels, coalesce(finish_reason, '')) as answer
     from {{ ref('stg_raw__attempts') }}
+),
+
+parsed as (
+    select
+        answers.*,
+        quantities.resolved_on,
+        {{ is_off_the_scale('answer.quantiles') }} as is_off_the_scale,
+        is_answered and answer.quantiles is not null and not is_off_the_scale as is_readable
+    from answers
+    left join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 ),
 
 requests as materialized (
@@ -19,7 +29,7 @@ displaced as (
         list(attempt_id order by attempt_id) as attempt_ids
     from (
         select {{ cell }}, attempt_id from parsed
-        where is_answered and answer.quantiles is not null
+        where is_readable
         qualify row_number() over (partition by {{ cell }}, run_index order by attempt_id) > 1
     )
     group by {{ cell }}
@@ -44,9 +54,14 @@ seats as (
 )
 
 select
-    parsed.* exclude (answer, error_text, failure_class, request_id, run_index, asked_at),
+    parsed.* exclude (
+        answer, is_off_the_scale, error_text, failure_class, request_id, run_index, asked_at,
+        resolved_on
+    ),
     coalesce(seats.seat, parsed.run_index) as run_index,
     coalesce(request.started_at::timestamp, parsed.asked_at) as asked_at,
+    coalesce(coalesce(request.started_at::timestamp, parsed.asked_at) >= resolved_on, false)
+        as is_after_resolution,
     request.protocol,
     request.max_tokens,
     request.n_asked,
@@ -67,7 +82,8 @@ select
             or not list_contains([answer.stated_point, answer.quantiles[3]], recorded_point)
     end as is_misrecorded,
     case
-        when is_answered and answer.quantiles is not null then null
+        when is_readable then null
+        when is_off_the_scale then 'outside_support'
         else coalesce(
             failure_class,
             (

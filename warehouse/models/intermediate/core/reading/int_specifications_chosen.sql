@@ -18,10 +18,16 @@ select
         partition by specs.uses_recorded_numbers, specs.has_paper_conventions order by spec_order
     ) as runs_spec_id,
     first(specs.spec_id) over (
-        partition by specs.uses_recorded_numbers, specs.has_paper_conventions, specs.tail_rule
+        partition by
+            specs.uses_recorded_numbers, specs.has_paper_conventions, specs.tail_rule,
+            specs.has_fixed_constants
         order by spec_order
     ) as mixture_spec_id
 from {{ ref('specifications') }} as specs
 cross join requested
--- With no recorded numbers, half of the grid would only repeat the other half.
-where requested.has_two_readings or specs.is_reading or not specs.uses_recorded_numbers
+where
+    specs.is_reading
+    -- With no recorded numbers, half of the grid would only repeat the other half.
+    or (specs.is_in_grid and (requested.has_two_readings or not specs.uses_recorded_numbers))
+    -- Table A4 keeps the paper's constants in the published reading.
+    or (specs.has_fixed_constants and requested.chosen_id = 'published')

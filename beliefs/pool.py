@@ -1,0 +1,177 @@
+"""The pooled belief about one quantity, as a distribution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from beliefs.marts import Connection
+from udfs import mixture
+from udfs.columns import rows_of
+from udfs.levels import WHOLE
+from udfs.mixture import Floats
+from udfs.pools import stack
+from udfs.scales import Scale
+from udfs.tails import NormalTails
+
+Tails = Literal["normal", "bounds"]
+_AT_ONCE = 2000
+_POOLS = f"""
+    select
+        list(belief.knots order by model_id, run_index),
+        list([round(level * {WHOLE}) for level in levels] order by model_id, run_index),
+        list(weight order by model_id, run_index),
+        quantity_id, any_value(quantity_name), any_value(unit),
+        any_value(lower_support), any_value(upper_support),
+        any_value(belief['scale']), any_value(belief['lower']), any_value(belief['upper']),
+        any_value(belief.lower_floor), any_value(belief.upper_floor)
+    from selected
+    inner join (
+        select quantity_id, quantity_name, quantity_order, unit, lower_support, upper_support
+        from panel_quantities
+    ) using (quantity_id)
+    where
+        belief is not null and weight > 0
+        and ($1 is null or list_contains($1::varchar[], quantity_id))
+    group by quantity_id, quantity_order
+    order by quantity_order
+"""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pool:
+    """A mixture of runs, with the methods of a frozen SciPy distribution.
+
+    With `tails="bounds"`, a run's outer mass is spread as in the tables: evenly, out to the
+    quantity's bounds. With `"normal"`, it follows the run's own outer quantiles.
+    """
+
+    quantity_id: str
+    name: str
+    unit: str | None
+    lower: float
+    upper: float
+    tails: Tails
+    _scale: Scale
+    _knots: Floats
+    _masses: Floats
+    _weights: Floats
+
+    def with_tails(self, tails: Tails) -> "Pool":
+        return replace(self, tails=tails)
+
+    def cdf(self, x: ArrayLike) -> Any:
+        """Return the chance of a value up to x."""
+        t = self._scale.to_working(x)
+        chances = [self._shares @ self._run_cdfs(part, True) for part in _parts(t)]
+        return np.where(np.isnan(t), np.nan, np.concatenate(chances).reshape(t.shape).clip(0, 1))[
+            ()
+        ]
+
+    def ppf(self, q: ArrayLike) -> Any:
+        """Return the smallest value at which the CDF reaches q."""
+        chances = np.asarray(q, dtype=float)
+        if not ((chances >= 0) & (chances <= 1)).all():
+            raise ValueError("q should be between 0 and 1, as in pool.ppf(0.95).")
+        solved = [
+            self._normal_tails.mixture_quantiles(self._shares, part)
+            if self.tails == "normal"
+            else mixture.mixture_quantiles_by_weight(self._knots, self._weights, part, self._masses)
+            for part in _parts(chances)
+        ]
+        return self._scale.from_working(np.concatenate(solved).reshape(chances.shape))[()]
+
+    def median(self) -> float:
+        return float(self.ppf(0.5))
+
+    def mean(self) -> float:
+        means = self._scale.bin_means(self._knots)
+        if self.tails == "bounds":
+            return float(self._shares @ (means * self._masses).sum(axis=1))
+        runs = self._normal_tails
+        inner = (means * runs.inner_masses).sum(axis=1)
+        return float(self._shares @ (inner + runs.expect_in_tails(self._scale.from_working)))
+
+    def rvs(
+        self,
+        size: int | tuple[int, ...] | None = None,
+        random_state: int | np.random.Generator | None = None,
+        *,
+        between: tuple[float, float] = (-np.inf, np.inf),
+    ) -> Any:
+        """Draw values, from the part of the pool that lies `between` two values if given."""
+        rng = np.random.default_rng(random_state)
+        chances, (start, end) = np.asarray(rng.random(size)), self._run_ranges(*between)
+        if self.tails == "bounds":
+            below, inside = self._shares @ start, self._shares @ (end - start)
+            return np.clip(self.ppf(np.clip(below + chances * inside, 0, 1)), *between)
+        shares = self._shares * (end - start)
+        runs = rng.choice(len(shares), chances.size, p=shares / shares.sum())
+        own = start[runs] + chances.ravel() * (end - start)[runs]
+        drawn = self._scale.from_working(self._normal_tails.quantiles(runs, own))
+        return np.clip(drawn.reshape(chances.shape), *between)[()]
+
+    def mass_outside(self, low: float, high: float) -> tuple[float, float]:
+        """Return the chances of a value below `low`, and of one above `high`."""
+        start, end = self._run_ranges(low, high)
+        return float(self._shares @ start), float(self._shares @ (1 - end))
+
+    @property
+    def levels(self) -> Floats:
+        """The levels that all the runs state, as fractions."""
+        chances = np.atleast_2d(self._masses).cumsum(axis=1)
+        stated = [set(row) for row in np.unique((chances * WHOLE).round(), axis=0)]
+        return np.array(sorted(set.intersection(*stated) - {WHOLE})) / WHOLE
+
+    def _run_ranges(self, low: float, high: float) -> tuple[Floats, Floats]:
+        start, end = np.zeros(len(self._knots)), np.ones(len(self._knots))
+        if low > -np.inf:
+            start = self._run_cdfs(self._scale.to_working([low]), False)[:, 0]
+        if high < np.inf:
+            end = self._run_cdfs(self._scale.to_working([high]), True)[:, 0]
+        return start, np.maximum(start, end)
+
+    def _run_cdfs(self, t: Floats, include_atoms: bool) -> Floats:
+        if self.tails == "normal":
+            return self._normal_tails.cdfs(t, include_atoms=include_atoms)
+        return mixture.run_cdfs(self._knots, self._masses, t, include_atoms=include_atoms)
+
+    @cached_property
+    def _shares(self) -> Floats:
+        shares: Floats = self._weights / self._weights.sum()
+        return shares
+
+    @cached_property
+    def _normal_tails(self) -> NormalTails:
+        bounds = self._scale.working_bounds(self.lower, self.upper)
+        return NormalTails(self._knots, self._masses, *bounds)
+
+    def __repr__(self) -> str:
+        low, median, high = self.ppf([0.05, 0.5, 0.95])
+        return f"<Pool of {self.quantity_id}: median {median:.4g}, 90% in [{low:.4g}, {high:.4g}]>"
+
+
+def _parts(values: Floats) -> list[Floats]:
+    return np.array_split(values.ravel(), values.size // _AT_ONCE + 1)
+
+
+def read_pools(
+    connection: Connection, tails: Tails, quantity_ids: Sequence[str] | None = None
+) -> dict[str, Pool]:
+    """Pool the runs that `Panel.select` chose, for each quantity, in one query."""
+    pools = {}
+    for batch in connection.execute(_POOLS, [quantity_ids]).to_arrow_reader(2048):
+        columns = [*map(rows_of, batch.columns[:3]), *(c.to_pylist() for c in batch.columns[3:])]
+        for knots, levels, weights, key, name, unit, lower, upper, *frame in zip(
+            *columns, strict=True
+        ):
+            scale = Scale(*frame)
+            lower = scale.lower if lower is None else lower
+            bounds = -np.inf if lower is None else lower, np.inf if upper is None else upper
+            pools[key] = Pool(
+                key, name, unit, *bounds, tails, scale, *stack(knots, levels), weights
+            )
+    return pools

@@ -1,0 +1,61 @@
+"""Have LiteLLM make each kind of request without sending it, to see what it would really say."""
+
+from ingest.elicit.plan import Plan, as_asked
+from ingest.elicit.routes import Route, close_connections
+from ingest.elicit.selection import current_arms
+from warehouse.design import PlannedArm
+from warehouse.errors import StudyError
+from warehouse.registries import Model
+from warehouse.study import Study
+
+_PROMPT = "A rehearsal, in JSON."
+
+
+async def rehearse(study: Study, plan: Plan) -> None:
+    """Drop from the plan each model that could not be asked as its row says.
+
+    If it is an arm's own setting that a model would not get, the design is at fault, and all stops.
+    """
+    planned = {cell.route_key for cell in plan.cells}
+    try:
+        for model_id in dict.fromkeys(model_id for _, model_id in sorted(planned)):
+            model = study.models[model_id]
+            arms = [arm for arm in current_arms(study).values() if model in study.models_in(arm)]
+            names = {arm for arm, key in planned if key == model_id}
+            for arm, problem in (await _problems(study, model, arms, names)).items():
+                cells = [cell for cell in plan.cells if cell.route_key == (arm, model_id)]
+                if as_asked(model, study.arms[arm]) != model:
+                    raise StudyError(
+                        f"Nothing was sent, since {model_id} would not be asked as the arm {arm} "
+                        f"says: {problem} Change the level, or leave the model out with --model."
+                    )
+                plan.refusals.setdefault(f"Check models.csv: {problem}", []).extend(cells)
+                plan.cells = [cell for cell in plan.cells if cell.route_key != (arm, model_id)]
+    finally:
+        await close_connections()
+
+
+async def _problems(
+    study: Study, model: Model, arms: list[PlannedArm], planned: set[str]
+) -> dict[str, str]:
+    """Return what is wrong in the planned arms. The others show which levels would be twins."""
+    by_settings: dict[str, list[PlannedArm]] = {}
+    for arm in arms:
+        by_settings.setdefault(repr((as_asked(model, arm), arm.has_tools)), []).append(arm)
+    problems: dict[str, str] = {}
+    senders: dict[bytes, list[PlannedArm]] = {}
+    for group in by_settings.values():
+        is_planned = any(arm.arm in planned for arm in group)
+        if group[0].has_tools and not is_planned:
+            continue
+        route = Route(as_asked(model, group[0]), group[0], study.settings.levels)
+        try:
+            body = await route.rehearse(_PROMPT)
+        except StudyError as error:
+            problems |= dict.fromkeys((arm.arm for arm in group), error.message)
+            continue
+        if body and (twins := senders.setdefault(body, group)) is not group:
+            problem = f"LiteLLM sends it the same request in {twins[0].arm} and {group[0].arm}."
+            varied = (arm.arm for arm in group + twins if as_asked(model, arm) != model)
+            problems |= dict.fromkeys(varied, problem)
+    return {arm: problem for arm, problem in problems.items() if arm in planned}

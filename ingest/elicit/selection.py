@@ -1,0 +1,101 @@
+"""Turn the options of `beliefs elicit` into arms, each with its models and quantities."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ingest.holdings import Holdings
+from warehouse.design import PlannedArm, in_round
+from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
+from warehouse.registries import Model, Quantity
+from warehouse.study import Study
+from warehouse.terminal import some
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the user asked to fill. No models or no quantities means all of each arm's."""
+
+    arms: Sequence[str] = ()
+    all_arms: bool = False
+    round: str | None = None
+    models: Sequence[str] = ()
+    quantities: Sequence[str] = ()
+    runs: int | None = None
+    redraw: bool = False
+
+
+def enter_round(study: Study, holdings: Holdings, name: str | None) -> Study:
+    """Return the study with the named round as its last, which is the one that is open."""
+    if name is None:
+        return study
+    opened = study.with_rounds([name], has_answers=any(holdings.tried_cells()))
+    if opened.rounds[-1].casefold() != name.casefold():
+        raise StudyError(
+            f"The round {name} was closed when a later one was opened, and answers given today do "
+            f"not belong in it. Leave out --round to go on with {opened.rounds[-1]}."
+        )
+    return opened
+
+
+def current_arms(study: Study) -> dict[str, PlannedArm]:
+    """Return the arms of the round that is open, each by its name without the round."""
+    current = study.rounds[-1] if study.rounds else None
+    arms = (arm for arm in study.arms.values() if arm.round == current and not arm.is_excluded)
+    return {arm.base_arm: arm for arm in arms}
+
+
+def earlier_rounds(study: Study, arm: PlannedArm) -> list[PlannedArm]:
+    """Return the same arm in the rounds before its own, latest first."""
+    names = study.rounds[: study.rounds.index(arm.round)] if arm.round else []
+    return [study.arms[in_round(arm.base_arm, name, study.rounds)] for name in reversed(names)]
+
+
+def is_ours_to_fill(holdings: Holdings, arm: PlannedArm) -> bool:
+    """A side arm that was imported is as its authors left it, unless the user names it."""
+    return (
+        arm.base_arm == MAIN_ARM or arm.is_generated or arm.base_arm not in holdings.imported_arms
+    )
+
+
+def select(
+    study: Study, holdings: Holdings, selection: Selection
+) -> Iterator[tuple[PlannedArm, list[Model], list[Quantity]]]:
+    current = current_arms(study)
+    names = {arm.arm: base for base, arm in current.items()}
+    wanted = [names.get(name, name) for name in selection.arms or [MAIN_ARM]]
+    _check_known("--arm", wanted, list(current), "arms.csv or factors.csv")
+    arms = [
+        arm
+        for name, arm in current.items()
+        if name in wanted or (selection.all_arms and is_ours_to_fill(holdings, arm))
+    ]
+    grids = [(arm, study.models_in(arm), study.quantities_in(arm)) for arm in arms]
+    place = "" if wanted == [MAIN_ARM] else f", within the arm {' or '.join(wanted)}"
+    for option, chosen, known, file in (
+        ("--model", selection.models, [m.id for _, ms, _ in grids for m in ms], "models.csv"),
+        (
+            "--quantity",
+            selection.quantities,
+            [q.id for *_, qs in grids for q in qs],
+            "quantities.csv",
+        ),
+    ):
+        if not known:
+            raise StudyError(f"The arm {arms[0].arm} has no row of {file} to ask.")
+        _check_known(option, chosen, list(dict.fromkeys(known)), file + place)
+    for arm, models, quantities in grids:
+        yield (
+            arm,
+            [each for each in models if each.id in (selection.models or [each.id])],
+            [each for each in quantities if each.id in (selection.quantities or [each.id])],
+        )
+
+
+def _check_known(option: str, names: Sequence[str], known: list[str], place: str) -> None:
+    for name in names:
+        if name not in known:
+            raise StudyError(
+                f"{option} {name} is not in {place}, or is excluded there. There are: "
+                + "; ".join(some(known, 40))
+            )

@@ -1,0 +1,273 @@
+"""Worked examples at other levels and on other scales, in one study of people and a model."""
+
+import random
+
+import duckdb
+import numpy as np
+import pytest
+from scipy import special
+
+from tests.support import cli, query, rows_of, run, value, write_csv, write_lines
+
+THREE, FIVE = ("p05", "p50", "p95"), ("p05", "p25", "p50", "p75", "p95")
+QUANTITIES = {
+    "alone": {"true_value": 7},
+    "mixed": {"true_value": 7},
+    "log": {"scale": "log", "true_value": 10},
+    "floored": {"scale": "log", "true_value": 0},
+    "chance": {"scale": "logit", "lower_support": 0, "upper_support": 1, "true_value": 2e-5},
+    "tied": {},
+    "counts": {"lower_support": 0, "true_value": -5},
+    "slip": {},
+    "wide": {},
+    "late": {"true_value": 2, "resolved_on": "3 March 2027"},
+    "twice": {},
+}
+ANSWERS = [
+    ("ann", "alone", (1, 4, 13)),
+    ("ann", "mixed", (1, 4, 13)),
+    ("llm", "mixed", (2, 4, 5, 6, 10)),
+    ("ann", "log", (1, 10, 100)),
+    ("llm", "log", (-1, 2, 3, 4, 5)),
+    ("ann", "floored", (0, 10, 100)),
+    ("ann", "chance", (1e-5, 2e-5, 4e-5)),
+    ("llm", "chance", (0, 1e-5, 3e-5, 0.5, 1)),
+    ("llm", "tied", (3e-5, 3e-5, 4e-5, 5e-5, 7e-5)),
+    ("llm", "counts", (0, 200, 400, 700, 1138)),
+    *(
+        (who, "slip", (x / 1.2, x, x * 1.2))
+        for who, x in (("ann", 1.2), ("bo", 1.2), ("llm", 1.2e6))
+    ),
+    ("ann", "wide", (1, 100, 10_000)),
+    ("ann", "late", (1, 2, 3)),
+    *[("bo", "twice", (1, 2, 3))] * 2,
+]
+CLAIMS = [
+    "tiny,lowest_center:chance,5e-5",
+    "close,lowest_center:chance,2e-5",
+    'comma,lowest_center:slip,"1,20"',
+]
+
+
+@pytest.fixture(scope="module")
+def panel(once):
+    def make(folder):
+        write_lines(folder / "study.toml", "runs = 1")
+        write_lines(
+            folder / "models.csv",
+            "model_id,litellm_model,group,name",
+            "ann,none,people,",
+            "bo,none,people,",
+            'llm,none,models,"Two\nlines"',
+        )
+        write_csv(
+            folder / "quantities.csv",
+            [
+                {"quantity_id": k, "name": k, "definition": "none"} | v
+                for k, v in QUANTITIES.items()
+            ],
+        )
+        write_lines(folder / "claims.csv", "claim_id,fact_id,stated", *CLAIMS)
+        write_lines(folder / "scores.csv", "release,model_id,score_id,score", "r,LLM,s,1")
+        rows = [
+            {"model_id": who, "quantity_id": key, "asked_at": "2027-03-03"}
+            | dict(zip(THREE if len(values) == 3 else FIVE, values, strict=True))
+            for who, key, values in ANSWERS
+        ]
+        cli("import", write_csv(folder / "answers.csv", rows), "--study", folder)
+        return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+
+    return once("panel", make)
+
+
+def one(study, mart, quantity, model="ann"):
+    pooled = " and is_pooled" * (mart == "calibration_scores")
+    [row] = rows_of(
+        study, f"from {mart} where quantity_id = ? and model_id = ?{pooled}", quantity, model
+    )
+    return row
+
+
+def test_three_levels_get_their_own_tails_and_scores(panel):
+    stated = one(panel, "runs", "alone")
+    assert (stated["levels"], stated["quantiles"], stated["is_interpolated"]) == (
+        [0.05, 0.5, 0.95],
+        [1, 4, 13],
+        True,
+    )
+    assert stated["belief"]["knots"] == pytest.approx([2 / 3, 1, 4, 13, 14])
+    assert (stated["p25"], stated["p75"]) == pytest.approx((1 + 3 * 4 / 9, 9))
+    scores = one(panel, "calibration_scores", "alone")
+    assert (scores["wis"], scores["crps"]) == pytest.approx((1.4, 1.561), abs=5e-4)
+    assert (scores["is_covered_50"], scores["is_covered_90"]) == (None, True)
+
+
+def test_other_levels_pool_exactly_and_are_scored_on_those_shared(panel):
+    assert value(
+        panel, "select pooled_p50 from panel_beliefs where quantity_id = 'mixed'"
+    ) == pytest.approx(4.833, abs=5e-4)
+    scores = one(panel, "calibration_scores", "mixed", "llm")
+    assert (scores["levels"], scores["wis"]) == (
+        [0.05, 0.5, 0.95],
+        pytest.approx(2 * (0.25 + 1 + 0.15) / 3),
+    )
+
+
+def test_the_log_scale_and_its_floor(panel):
+    knots = np.exp(one(panel, "runs", "log")["belief"]["knots"])
+    assert (knots[0], knots[-1]) == pytest.approx((0.774, 129.2), rel=1e-3)
+    means = dict(
+        query(panel, "select quantity_id, pooled_mean(list(belief)) from runs group by all")
+    )
+    assert (means["log"], means["floored"]) == pytest.approx((25.09, 26.53), abs=5e-3)
+    floored = one(panel, "runs", "floored")
+    assert (np.exp(floored["belief"]["lower_floor"]), floored["is_on_bound"]) == (
+        pytest.approx(5),
+        True,
+    )
+    assert one(panel, "cells", "floored")["pooled_p05"] == 0
+    assert one(panel, "calibration_scores", "floored")["is_covered_90"]
+    assert one(panel, "runs", "log", "llm")["unusable_reason"] == "outside_support"
+    cdfs = "select [pooled_cdf(list(belief), x) for x in [-1, 0, 4, 10]] from runs where quantity_id = 'floored'"
+    assert value(panel, cdfs) == pytest.approx([0, 0.05, 0.05, 0.5])
+
+
+def test_the_mean_on_the_logit_scale_is_the_integral_of_the_quantiles(panel):
+    belief = one(panel, "runs", "chance")["belief"]
+    quantiles = special.expit(
+        np.interp((np.arange(10**5) + 0.5) / 10**5, belief["chances"], belief["knots"])
+    )
+    mean = (
+        "select pooled_mean([belief]) from runs where (model_id, quantity_id) = ('ann', 'chance')"
+    )
+    assert value(panel, mean) == pytest.approx(quantiles.mean(), rel=1e-6)
+
+
+def test_the_stored_macros_equal_the_marts_and_refuse_other_knots(panel):
+    pooled = """
+        select [pooled_quantile(list(belief), p, list(1 / n_runs)) for p in [0.05, 0.5, 0.9]],
+            any_value([percentiles[5], percentiles[50], percentiles[90]])
+        from runs join cells using (model_id, quantity_id) join panel_beliefs using (quantity_id)
+        group by quantity_id
+    """
+    rows = query(panel, pooled)
+    assert len(rows) == len(QUANTITIES)
+    for ours, marts in rows:
+        assert ours == pytest.approx(marts, rel=1e-9)
+    for sql, message in (("list(knots)", "Use list.belief"), ("list(belief)", "different scales")):
+        with pytest.raises(duckdb.Error, match=message):
+            query(panel, f"select pooled_quantile({sql}, 0.5) from runs where is_usable")
+
+
+def test_small_and_large_values_keep_their_size(panel):
+    assert one(panel, "runs", "tied", "llm")["knots"][0] == pytest.approx(2e-5)
+    assert 1138 < one(panel, "cells", "counts", "llm")["reml_predictive_p95"] < 3 * 1138
+    assert ",2e-05," in (panel / "exports/quantity-disagreement.csv").read_text()
+    assert query(
+        panel, "select claim_id from claim_checks where claim_verdict = 'holds' order by all"
+    ) == [("close",), ("comma",)]
+    assert value(panel, "select model_id from intermediate.int_scores_selected") == "llm"
+
+
+def test_the_data_issues_are_the_real_ones_alone(panel):
+    assert query(
+        panel,
+        "select issue, quantity_id from data_issues where issue != 'end_set_by_bound' order by all",
+    ) == [
+        ("asked_after_resolution", "late"),
+        ("extra_runs", "twice"),
+        ("incomplete_cell", "log"),
+        ("spans_magnitudes", "wide"),
+        ("truth_outside_support", "counts"),
+        ("unit_slip", "slip"),
+    ]
+    assert value(panel, "select count(*) from calibration_scores where quantity_id = 'late'") == 0
+
+
+def test_show_follows_the_scale_and_marks_what_was_not_stated(panel):
+    lines = cli("show", "chance", "--study", panel).splitlines()
+    assert [line.split("  ")[0] for line in lines if "●" in line and "[" in line] == [
+        "ann ~",
+        "Two lines",
+        "Pool of 2 ~",
+    ]
+    assert "[0.00001, 0.00004]" in lines[4]
+    assert "logit scale" in lines[-2]
+
+
+def scaled_study(folder, factor):
+    """Ties, answers on a bound, point masses and two arms, in a unit of any size."""
+    rng, rows = random.Random(1), []
+    kinds = [
+        {},
+        {"lower_support": 0},
+        {"lower_support": 0, "upper_support": 40 * factor},
+        {"upper_support": 40 * factor},
+    ]
+    kinds += [
+        {"scale": "log"},
+        {"scale": "logit", "lower_support": 0, "upper_support": 40 * factor},
+    ]
+    quantities = [
+        {"quantity_id": f"q{n}", "name": n, "definition": "none", "true_value": rng.randint(1, 9) * factor, "sets": "linear" * (n % 6 < 4)}
+        | {"review_lower": 4 * factor, "review_upper": 6 * factor} | kinds[n % 6]
+        for n in range(12)
+    ]  # fmt: skip
+    for arm, model, n, _ in np.ndindex(2, 4, 12, 3):
+        values = (
+            [5] * 5 if model == 3 and n < 3 else sorted(rng.randint(0, 9 + model) for _ in FIVE)
+        )
+        cell = {"arm": ["main", "side"][arm], "model_id": f"m{model}", "quantity_id": f"q{n}"}
+        rows.append(cell | {key: x * factor for key, x in zip(FIVE, values, strict=True)})
+    folder.mkdir()
+    write_csv(folder / "quantities.csv", quantities)
+    write_lines(
+        folder / "models.csv",
+        "model_id,litellm_model,country,organization,group",
+        *(f"m{n},none,c{n % 2},o{n},g{n % 2}" for n in range(4)),
+    )
+    cli("import", write_csv(folder / "answers.csv", rows), "--study", folder)
+    run("beliefs", "build", cwd=folder)
+    return folder
+
+
+def test_no_result_depends_on_the_unit(tmp_path):
+    """Every number in every mart stays as it is, or is multiplied like the answers."""
+    rng = random.Random(0)
+    factors = [1, rng.uniform(1, 9) * 1e-12, rng.uniform(1, 9) * 1e11]
+    plain, *scaled = (scaled_study(tmp_path / str(n), factor) for n, factor in enumerate(factors))
+    columns = "select table_name, list((column_name, data_type)) from duckdb_columns() where schema_name = 'main' and not internal group by all"
+    # These are logarithms, or means over quantities of which some are on the log scale.
+    shifted = {"working_center", "working_point"}
+    mixing = {
+        "calibration",
+        "recalibration",
+        "paper_prefix_stability",
+        "paper_resampling_stability",
+        "paper_variance_decomposition",
+    }
+    n_compared = 0
+    for mart, described in query(plain, columns):
+        keys = [
+            name
+            for name, kind in described
+            if kind in ("VARCHAR", "BOOLEAN", "INTEGER", "BIGINT")
+            and name not in ("fingerprint", "detail", "response_text")
+        ]
+        numbers = [name for name, kind in described if kind == "DOUBLE" and name not in shifted]
+        numbers = [
+            name for name in numbers if mart not in mixing or "rank" in name or "coverage" in name
+        ]
+        listed = ", ".join(f'"{name}"' for name in keys + numbers)
+        expected = query(plain, f"select {listed} from {mart} order by all")
+        for study, factor in zip(scaled, factors[1:], strict=True):
+            found = query(study, f"select {listed} from {mart} order by all")
+            assert [row[: len(keys)] for row in found] == [row[: len(keys)] for row in expected], (
+                mart
+            )
+            for ours, theirs in zip(found, expected, strict=True):
+                for name, x, y in zip(numbers, ours[len(keys) :], theirs[len(keys) :], strict=True):
+                    n_compared += 1
+                    candidates = [x] if x is None else [x, x / factor]
+                    assert pytest.approx(y, rel=1e-6, abs=1e-9) in candidates, (mart, name, ours)
+    assert n_compared > 20_000

@@ -1,0 +1,78 @@
+with answers as (
+    select * from {{ ref('int_attempts_parsed') }}
+    where is_answered
+),
+
+edits as (
+    select distinct
+        answers.arm,
+        descriptions.quantity_id,
+        format(
+            'its {} was {}, and is now {}',
+            descriptions.field,
+            coalesce('"' || left(descriptions.text_then, 80) || '"', 'another'),
+            '"' || left(descriptions.text_now, 80) || '"'
+        ) as edit
+    from {{ ref('stg_raw__descriptions') }} as descriptions
+    inner join answers using (import_id, quantity_id)
+    where descriptions.text_then is distinct from descriptions.text_now
+),
+
+-- What an arm now says that it sets, against what its answers were asked with.
+mismatches as (
+    select distinct
+        arm,
+        unnest(list_filter(
+            [
+                {% for name in ['system_message', 'temperature', 'reasoning_effort', 'mechanism'] %}
+                    if(
+                        arms.{{ name }} is not null
+                        and arms.{{ name }} is distinct from answers.protocol.{{ name }},
+                        '{{ name }}',
+                        null
+                    ),
+                {% endfor %}
+                if(arms.template_hash != answers.template_hash, 'prompt', null),
+                if(coalesce(arms.clarification, '') != answers.clarification, 'clarification', null)
+            ],
+            lambda name: name is not null
+        )) as setting
+    from answers
+    inner join {{ ref('stg_registry__arms') }} as arms using (arm)
+    where answers.is_readable and answers.protocol is not null
+)
+
+select
+    'arm_changed' as issue,
+    arm,
+    format(
+        'Its answers were not asked with the {} that it now has in factors.csv or arms.csv. Undo '
+        || 'the edit, or make the new setting a new level.',
+        string_agg(setting, ' and ' order by setting)
+    ) as detail
+from mismatches
+group by arm
+union all by name
+select
+    'quantity_changed' as issue,
+    arm,
+    quantity_id,
+    format(
+        'The quantity was edited after it was answered: {}. Undo the edit, or give the new '
+        || 'question a new id.',
+        string_agg(edit, '; ' order by edit)
+    ) as detail
+from edits
+group by arm, quantity_id
+union all by name
+select distinct
+    'unregistered_arm' as issue,
+    arm,
+    format(
+        'The study no longer has the arm {}. If you renamed it, put this id in its former_ids in '
+        || 'arms.csv. To leave it out, give it a row there with is_excluded set to true.',
+        arm
+    ) as detail
+from answers
+anti join {{ ref('stg_registry__arms') }} using (arm)
+where origin = 'elicit'

@@ -1,0 +1,46 @@
+"""Write all the values of one quantity in one way, which suits their size and their spread."""
+
+import math
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+_WORDS = {6: " million", 9: " billion", 12: " trillion"}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """`power` is the power of ten that is written out, in words or as an exponent."""
+
+    digits: int = 4
+    power: int = 0
+
+    @classmethod
+    def for_values(cls, values: Iterable[float], digits: int = 4) -> "Notation":
+        """Choose by the middle value. Values that lie close together get further digits.
+
+        >>> write = Notation.for_values([9_652_783_387, 2e9, 5e8], digits=3)
+        >>> write(9_652_783_387), write(5e8), Notation.for_values([2.93e-5])(2.93e-5)
+        ('9.65 billion', '0.5 billion', '0.0000293')
+        >>> Notation.for_values([2031.25, 2031.75])(2031.25), Notation.for_values([4e-12])(4e-12)
+        ('2,031.25', '4e-12')
+        """
+        known = [value for value in values if value and math.isfinite(value)]
+        if not known:
+            return cls(digits)
+        size, spread = statistics.median(map(abs, known)), max(known) - min(known)
+        if spread > 1e-9 * size:
+            digits = max(digits, math.ceil(math.log10(size / spread)) + 2)
+        power = 3 * (math.floor(math.log10(size)) // 3)
+        return cls(digits, power if power >= 6 or power < -6 else 0)
+
+    def __call__(self, value: float) -> str:
+        scaled = float(f"{value / 10.0**self.power:.12g}")
+        if not scaled:
+            return "0"
+        decimals = max(self.digits - 1 - math.floor(math.log10(abs(scaled))), 0)
+        if decimals > 12 or abs(scaled) >= 1e15:  # far from the others, as a wild tail can be
+            return f"{value:.{self.digits}g}"
+        text = f"{scaled:,.{decimals}f}"
+        text = text.rstrip("0").removesuffix(".") if decimals else text
+        return text + _WORDS.get(self.power, f"e{self.power}" * bool(self.power))
