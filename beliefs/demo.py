@@ -118,11 +118,11 @@ def _share_of(study: Study, design: Design, arm: PlannedArm) -> tuple[list[Model
 def _write_results(study: Study, design: Design, results: Path) -> None:
     template = prompts.read_template(prompts.DEFAULT_TEMPLATE)
     for arm in study.arms.values():
-        asked = {q: prompts.render(template, q, arm) for q in study.quantities_in(arm)}
+        asked = [(q, prompts.render(template, q, arm)) for q in study.quantities_in(arm)]
         models, sized = _share_of(study, design, arm)
         for model in models:
             files = defaultdict(list)
-            for quantity, prompt in asked.items():
+            for quantity, prompt in asked:
                 for name, record in simulation.simulate_cell(sized, arm, model, quantity, prompt):
                     files[name].append(json.dumps(record) + "\n")
             folder = results / f"{model.model_id}-{arm.arm}-batch{design.n_runs}"
