@@ -132,7 +132,8 @@ def test_a_study_stored_by_format_1_opens_whole(tmp_path):
         (2, 1)
     ]
     assert query(study, "select issue from data_issues where issue not like '%runs'") == [
-        ("rejected_line",)
+        ("rejected_line",),
+        ("unit_slip",),  # 30.5 beside 0.3
     ]
     assert "Nothing to ask for" in cli("elicit", "--runs", 2, "--study", study)
     assert "1 answers are missing" in cli("elicit", "--runs", 3, "--dry-run", "--study", study)

@@ -106,7 +106,7 @@ class NormalTails:
             middle = (low + high) / 2
             is_reached = (weights @ self.cdfs(middle) >= chances - 1e-15) & (chances < 1)
             low, high = np.where(is_reached, low, middle), np.where(is_reached, middle, high)
-        return high
+        return np.asarray(high)
 
     def expect_in_tails(self, function: Callable[[Floats], Floats]) -> Floats:
         """Return each run's integral of a function over its two tails."""

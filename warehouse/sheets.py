@@ -134,7 +134,7 @@ class Sheet:
         is_year_first = bool(re.match(r"\d{4}", text))
         try:  # what the text leaves open differs between these readings
             readings: set[datetime] = {
-                parse_date(text, default, dayfirst=is_day_first and not is_year_first)
+                parse_date(text, default=default, dayfirst=is_day_first and not is_year_first)
                 for default, is_day_first in ((datetime(1, 1, 1), False), (datetime(2, 2, 2), True))
             }
         except (OverflowError, ValueError):

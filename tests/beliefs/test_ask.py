@@ -146,7 +146,7 @@ def test_show_explains_what_it_cannot_show(paper, arguments, message):
 def test_an_unbuilt_study_says_what_to_run(study):
     assert "no database yet" in cli("show", "q", "--study", study, status=1)
     cli("status", "--study", study)
-    assert "Run `beliefs build`" in cli("show", "q", "--study", study, status=1)
+    assert "Run `beliefs build --study" in cli("show", "q", "--study", study, status=1)
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page(paper):

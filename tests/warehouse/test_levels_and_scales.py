@@ -269,5 +269,6 @@ def test_no_result_depends_on_the_unit(tmp_path):
                 for name, x, y in zip(numbers, ours[len(keys) :], theirs[len(keys) :], strict=True):
                     n_compared += 1
                     candidates = [x] if x is None else [x, x / factor]
-                    assert pytest.approx(y, rel=1e-6, abs=1e-9) in candidates, (mart, name, ours)
+                    wanted = y if y is None else pytest.approx(y, rel=1e-6, abs=1e-9)
+                    assert wanted in candidates, (mart, name, ours, theirs)
     assert n_compared > 20_000

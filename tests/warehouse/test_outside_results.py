@@ -35,7 +35,7 @@ def answers():
         yield (
             row["domain"],
             row["model"],
-            row["question_id"],
+            f"base.{row['question_id']}",  # prompt-arms has the same questions
             row["true_value"],
             [row[key] for key in KEYS],
         )

@@ -30,29 +30,34 @@ end;
 comment on macro top_rate is 'The Saez top rate at an elasticity: top_rate(eti [, pareto_a [, gamma]]). The Pareto parameter defaults to the one in the table study.';
 {% endmacro %}
 
-{# Define a macro for lists of beliefs, and for lists of seven knots. Its body gets `_runs`, each
+{# Define a macro for lists of beliefs, and for lists of seven knots. It asks for the type, since
+   overloads cannot be told apart once they are stored for DuckDB 1.4. Its body gets `_runs`, each
    with its knots k, their chances c and a weight w, and the scale as `_frame`. #}
 {% macro _pooled(name, parameters, meaning, is_from_zero=false) %}
-    {% set body = caller() %}
     {% set frame = 'scale varchar, lower double, upper double, lower_floor double, upper_floor double' %}
-    create or replace macro {{ name }}
-    (knots double[][], {{ parameters }} weights := null) as {{ _with_runs(_from_knots(), body, is_from_zero) }},
-    (knots struct(knots double[], chances double[], {{ frame }})[], {{ parameters }} weights := null)
-        as {{ _with_runs('knots', body, is_from_zero) }};
+    {% set beliefs %}
+        case
+            when typeof(knots) like 'STRUCT%'
+                then knots::struct(knots double[], chances double[], {{ frame }})[]
+            else {% call _let('_knots', 'knots::double[][]') %}{{ _from_knots() }}{% endcall %}
+        end
+    {% endset %}
+    create or replace macro {{ name }}(knots, {{ parameters }} weights := null)
+    as {{ _with_runs(beliefs, caller(), is_from_zero) }};
     comment on macro {{ name }} is '{{ meaning }}: {{ name }}(list(belief), {{ parameters }}[list(weight)]).';
 {% endmacro %}
 
 {% macro _from_knots() -%}
     case
-        when list_bool_or([len(_k) != 7 for _k in knots]) then error(
+        when list_bool_or([len(_k) != 7 for _k in _knots]) then error(
             'knots are only for runs with the five usual quantiles on a linear scale. Use list(belief).'
         )
-        when list_bool_and([coalesce(len(list_filter(_k, lambda _x: isfinite(_x))) = 7, false) for _k in knots])
+        when list_bool_and([coalesce(len(list_filter(_k, lambda _x: isfinite(_x))) = 7, false) for _k in _knots])
             then [{
                 'knots': _k, 'chances': {{ as_fractions('([0] || ' ~ standard_levels() ~ ' || [1000000])') }},
                 'scale': 'linear', 'lower': null::double, 'upper': null::double,
                 'lower_floor': null::double, 'upper_floor': null::double
-            } for _k in knots]
+            } for _k in _knots]
     end
 {%- endmacro %}
 
