@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 from pydantic import ValidationError
 
-from warehouse import builds, formats
+from warehouse import builds, formats, latex
 from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
 from warehouse.gate import Gate
@@ -205,11 +205,12 @@ class _Exporter:
             note += f" These are the answers of the round {self.study['lead_round']}."
         note = note.strip()
         self._replace(f"{name}.csv", formats.to_csv([table.header, *table.rows]))
-        self._replace(f"{name}.md", formats.to_markdown(table, title, note))
-        self._replace(f"{name}.tex", formats.to_latex(table, title, note))
+        readable = print_table(layout, rows, is_synthetic, self.study["is_paper"], for_readers=True)
+        self._replace(f"{name}.md", formats.to_markdown(readable, title, note))
+        self._replace(f"{name}.tex", latex.to_latex(readable, title, note, name))
         if layout.as_variables:
             self._replace(_VARIABLES, formats.to_quarto_variables(table, note))
-            self._replace(_MACROS, formats.to_latex_macros(table, note))
+            self._replace(_MACROS, latex.to_macros(table, note))
         return {
             "file": f"{name}.csv",
             "table": self._number(layout),

@@ -7,6 +7,9 @@ A layout formats and sorts; it never calculates. A cell is a Python format strin
 - `{x:u3}` is for a value with a unit: `r3` in the paper's study, and `s` in any other.
 - `{x!p}` gives a fraction as a percentage.
 - `{flag:?this|that}` prints this where the flag is true, and that (if given) where it is false.
+
+CSV is for programs, and Markdown and LaTeX are for readers. A plain `{x}` keeps twelve significant
+digits in the first and four in the others, where a heading such as `n_runs` becomes words.
 """
 
 import re
@@ -41,6 +44,7 @@ class Column(BaseModel):
     missing: Template = "—"  # the template for a cell in which a value is null
     each: str | None = None  # a list of structs, each of which makes a column
     only_if_varies: bool = False
+    label: str | None = None  # the heading for readers, where the header will not do
     is_csv_only: bool = False
 
 
@@ -84,6 +88,7 @@ class _MissingError(Exception):
 @dataclass
 class _Formatter(string.Formatter):
     is_paper: bool
+    is_brief: bool = False
 
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         if value is None:
@@ -95,6 +100,8 @@ class _Formatter(string.Formatter):
             yes, _, no = (format_spec[1:] or "yes|no").partition("|")
             return yes if value else no
         if isinstance(value, float | Decimal):
+            if self.is_brief and not format_spec:
+                return _sensibly(value, digits=4)
             value, format_spec = _rounded(float(value), format_spec, self.is_paper)
             if format_spec == "s":
                 return _sensibly(value)
@@ -116,10 +123,12 @@ def _rounded(value: float, spec: str, is_paper: bool) -> tuple[float, str]:
     return value + 0.0, spec
 
 
-def fill(template: str, row: Row, missing: str = "—", is_paper: bool = False) -> str:
+def fill(
+    template: str, row: Row, missing: str = "—", is_paper: bool = False, is_brief: bool = False
+) -> str:
     """Fill in one template."""
     try:
-        text = _Formatter(is_paper).vformat(template, (), row)
+        text = _Formatter(is_paper, is_brief).vformat(template, (), row)
     except _MissingError:
         return fill(missing, row) if "{" in missing else missing
     first_field = re.match(r"\{(\w+)", template)
@@ -127,7 +136,11 @@ def fill(template: str, row: Row, missing: str = "—", is_paper: bool = False) 
 
 
 def print_table(
-    layout: Layout, rows: Sequence[Row], is_synthetic: bool, is_paper: bool = False
+    layout: Layout,
+    rows: Sequence[Row],
+    is_synthetic: bool,
+    is_paper: bool = False,
+    for_readers: bool = False,
 ) -> Printed:
     """Sort and format the rows. Synthetic data gets a last column that says so."""
     # With no layout to say otherwise, rows stay in the order that the mart's SQL gave them.
@@ -135,26 +148,45 @@ def print_table(
         _sorted(rows, layout.order_by, is_paper) if layout.columns or layout.order_by else rows
     )
     columns = [
-        made for column in layout.columns for made in _print_column(column, ordered, is_paper)
+        (_in_words(column.label or header) if for_readers else header, cells)
+        for column in layout.columns
+        if not (for_readers and column.is_csv_only)
+        for header, cells in _print_column(
+            column, ordered, is_paper, for_readers and not layout.table
+        )
     ]
-    if not layout.columns:
-        columns = [(Text(name), [_sensibly(row[name]) for row in ordered]) for name in rows[0]]
+    for name in [] if layout.columns else rows[0]:
+        header = _in_words(name) if for_readers else Text(name)
+        columns.append((header, [_sensibly(row[name]) for row in ordered]))
     if is_synthetic:
         columns.append(("Data", [SYNTHETIC] * len(rows)))
     headers, cells = zip(*columns, strict=True)
     return Printed(list(headers), [list(row) for row in zip(*cells, strict=True)])
 
 
-def _sensibly(value: Any) -> str:
-    """Print any value. A fraction gets six significant digits, and a whole part is never cut.
+def _in_words(header: str) -> str:
+    """Spell out a heading that is a column's name.
 
-    >>> [_sensibly(x) for x in (2 / 3, 2.08e-5, 9652783387.2, [0.1 + 0.2, None], None)]
-    ['0.666667', '2.08e-05', '9652783387', '[0.3, ]', '']
+    >>> [_in_words(text) for text in ("n_questions", "model_id", "combined_score", "REML rank")]
+    ['Questions', 'Model', 'Combined score', 'REML rank']
+    """
+    if not re.fullmatch("[a-z][a-z0-9_]*", header):
+        return header
+    return re.sub("^(n|is)_|_(id|name)$", "", header).replace("_", " ").capitalize()
+
+
+def _sensibly(value: Any, digits: int = 6) -> str:
+    """Print any value. A fraction gets some significant digits, and a whole part is never cut.
+
+    >>> [_sensibly(x) for x in (2 / 3, 1e-3 / 3, 9652783387.2, [0.1 + 0.2, None], None)]
+    ['0.666667', '3.33333e-04', '9652783387', '[0.3, ]', '']
     """
     match value:
         case float() | Decimal():
             number = float(value) + 0.0
-            return format(number, ".0f" if 1e5 <= abs(number) < 1e15 else ".6g")
+            is_whole = 10 ** (digits - 1) <= abs(number) < 1e15
+            text = format(number, ".0f" if is_whole else f".{digits}g")
+            return format(number, f".{digits - 1}e") if re.search(r"\.\d{9}", text) else text
         case list() | tuple():
             return f"[{', '.join(map(_sensibly, value))}]"
         case dict():
@@ -167,10 +199,10 @@ def _sensibly(value: Any) -> str:
 
 
 def _print_column(
-    column: Column, rows: Sequence[Row], is_paper: bool
+    column: Column, rows: Sequence[Row], is_paper: bool, is_brief: bool
 ) -> Iterator[tuple[str, list[str]]]:
     for values in zip(*(row[column.each] for row in rows), strict=True) if column.each else [rows]:
-        cells = [fill(column.cell, value, column.missing, is_paper) for value in values]
+        cells = [fill(column.cell, value, column.missing, is_paper, is_brief) for value in values]
         if not column.only_if_varies or len(set(cells)) > 1:
             yield fill(column.header, values[0]), cells
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 MAIN_ARM = "main"  # the arm that every study has; SQL gets it from the macro main_arm
+WEIGHTS = ("equal", "global", "optimized")
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 

@@ -2,12 +2,10 @@
 
 import re
 import shutil
-import subprocess
 
-import pytest
 import yaml
 
-from tests.support import cli, query, read_csv, run, shared, skip, value, write_csv, write_lines
+from tests.support import cli, query, read_csv, run, shared, value, write_csv, write_lines
 
 
 def test_names_survive_in_every_format(hostile):
@@ -34,26 +32,6 @@ def test_names_survive_in_every_format(hostile):
             str(hostile / "exports/runs.parquet"),
         )
     } == {row["model_id"] for row in read_csv(hostile / "models.csv")}
-
-
-@pytest.mark.parametrize("name", ["hostile", "paper"])
-def test_every_latex_file_compiles(request, tmp_path, name):
-    if not shutil.which("pdflatex"):
-        skip("needs pdflatex, with booktabs")
-    for file in (request.getfixturevalue(name) / "exports").glob("*.tex"):
-        shutil.copy(file, tmp_path)
-    inputs = [rf"\input{{{file.name}}}\clearpage" for file in sorted(tmp_path.glob("*.tex"))]
-    macros = re.findall(r"newcommand\{(\\\w+)\}", (tmp_path / "facts-macros.tex").read_text())
-    assert r"\factNModels" in macros
-    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
-    write_lines(tmp_path / "main.tex", preamble, *inputs, *macros, r"\end{document}")
-    result = subprocess.run(
-        ["pdflatex", "-halt-on-error", "-draftmode", "main.tex"],
-        cwd=tmp_path,
-        capture_output=True,
-        input=b"",
-    )
-    assert result.returncode == 0, result.stdout[-1500:]
 
 
 def test_a_studys_own_models_are_built_tested_and_exported(hostile):

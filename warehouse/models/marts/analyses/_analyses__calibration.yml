@@ -46,15 +46,15 @@ models:
           columns:
             - {header: "model_id", cell: "{model_id}"}
             - {header: "n_questions", cell: "{n_questions}"}
-            - {header: "coverage_50", cell: "{coverage_50}"}
-            - {header: "coverage_90", cell: "{coverage_90}"}
-            - {header: "wis", cell: "{wis}"}
-            - {header: "crps", cell: "{crps}"}
-            - {header: "relative_wis", cell: "{relative_wis}"}
+            - {header: "coverage_50", label: "50% coverage", cell: "{coverage_50}"}
+            - {header: "coverage_90", label: "90% coverage", cell: "{coverage_90}"}
+            - {header: "wis", label: "WIS", cell: "{wis}"}
+            - {header: "crps", label: "CRPS", cell: "{crps}"}
+            - {header: "relative_wis", label: "Relative WIS", cell: "{relative_wis}"}
             - {header: "n_runs", cell: "{n_runs}"}
-            - {header: "run_coverage_50", cell: "{run_coverage_50}"}
-            - {header: "run_coverage_90", cell: "{run_coverage_90}"}
-            - {header: "run_wis", cell: "{run_wis}"}
+            - {header: "run_coverage_50", label: "50% coverage of runs", cell: "{run_coverage_50}"}
+            - {header: "run_coverage_90", label: "90% coverage of runs", cell: "{run_coverage_90}"}
+            - {header: "run_wis", label: "WIS of runs", cell: "{run_wis}"}
     columns:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
@@ -102,12 +102,12 @@ models:
           columns:
             - {header: "model_id", cell: "{model_id}"}
             - {header: "n_questions", cell: "{n_questions}"}
-            - {header: "coverage_50", cell: "{coverage_50:r4}"}
-            - {header: "recalibrated_coverage_50", cell: "{recalibrated_coverage_50:r4}"}
-            - {header: "coverage_90", cell: "{coverage_90:r4}"}
-            - {header: "recalibrated_coverage_90", cell: "{recalibrated_coverage_90:r4}"}
-            - {header: "wis", cell: "{wis:s}"}
-            - {header: "recalibrated_wis", cell: "{recalibrated_wis:s}"}
+            - {header: "coverage_50", label: "50% coverage", cell: "{coverage_50:r4}"}
+            - {header: "recalibrated_coverage_50", label: "50% coverage, recalibrated", cell: "{recalibrated_coverage_50:r4}"}
+            - {header: "coverage_90", label: "90% coverage", cell: "{coverage_90:r4}"}
+            - {header: "recalibrated_coverage_90", label: "90% coverage, recalibrated", cell: "{recalibrated_coverage_90:r4}"}
+            - {header: "wis", label: "WIS", cell: "{wis:s}"}
+            - {header: "recalibrated_wis", label: "WIS, recalibrated", cell: "{recalibrated_wis:s}"}
     columns:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
@@ -142,7 +142,7 @@ models:
             - {header: "equal_weight", cell: "{equal_weight}"}
             - {header: "global_weight", cell: "{global_weight}"}
             - {header: "optimized_weight", cell: "{optimized_weight}"}
-            - {header: "n_effective", cell: "{n_effective}"}
+            - {header: "n_effective", label: "Effective questions", cell: "{n_effective}"}
             - {header: "is_left_out", cell: "{is_left_out}"}
     columns:
       - {name: set_id, description: '{{ doc("set_id") }}'}

@@ -114,7 +114,7 @@ models:
             - {header: "outcome", cell: "{outcome_name}"}
             - {header: "n_models", cell: "{n_models}"}
             - {header: "spearman_rho", cell: "{spearman_rho}"}
-            - {header: "raw_p", cell: "{p_value}"}
+            - {header: "raw_p", label: "Unadjusted p", cell: "{p_value}"}
     columns:
       - {name: score_id, description: '{{ doc("score_id") }}'}
       - {name: predictor_name, description: '{{ doc("predictor_name") }}'}

@@ -9,7 +9,7 @@ models:
           file: effects
           title: What each factor did to the answers
           note: >-
-            A row without a model is for all models. An effect on position is in yardsticks, the
+            A row without a model is for all models together. An effect on position is in yardsticks, the
             usual width of a 90% interval, so 0 is no effect. An effect on spread is a ratio of
             widths, so 1 is none. The low and high ends are of 95% intervals over quantities, which
             need five. Movement is above 0 when answers shift, even in directions that cancel.
@@ -17,18 +17,18 @@ models:
           columns:
             - {header: factor, cell: "{factor}", missing: ""}
             - {header: level, cell: "{level}", missing: ""}
-            - {header: reference_level, cell: "{reference_level}", missing: ""}
+            - {header: reference_level, label: "Against", cell: "{reference_level}", missing: ""}
             - {header: model_id, cell: "{model_id}", missing: ""}
             - {header: outcome, cell: "{outcome}", missing: ""}
             - {header: n_quantities, cell: "{n_quantities}", missing: ""}
-            - {header: effect, cell: "{effect:s}", missing: ""}
-            - {header: effect_low, cell: "{effect_low:s}", missing: ""}
-            - {header: effect_high, cell: "{effect_high:s}", missing: ""}
-            - {header: p_value, cell: "{p_value:s}", missing: "", is_csv_only: true}
-            - {header: p_holm, cell: "{p_holm:s}", missing: ""}
-            - {header: movement, cell: "{movement:s}", missing: "", is_csv_only: true}
-            - {header: movement_p_value, cell: "{movement_p_value:s}", missing: "", is_csv_only: true}
-            - {header: movement_p_holm, cell: "{movement_p_holm:s}", missing: ""}
+            - {header: effect, cell: "{effect}", missing: ""}
+            - {header: effect_low, label: "Effect, low", cell: "{effect_low}", missing: ""}
+            - {header: effect_high, label: "Effect, high", cell: "{effect_high}", missing: ""}
+            - {header: p_value, cell: "{p_value}", missing: "", is_csv_only: true}
+            - {header: p_holm, label: "Adjusted p", cell: "{p_holm}", missing: ""}
+            - {header: movement, cell: "{movement}", missing: "", is_csv_only: true}
+            - {header: movement_p_value, cell: "{movement_p_value}", missing: "", is_csv_only: true}
+            - {header: movement_p_holm, label: "Adjusted p of movement", cell: "{movement_p_holm}", missing: ""}
             - {header: n_clipped_runs, cell: "{n_clipped_runs}", missing: "", is_csv_only: true}
             - {header: served_model_change, cell: "{served_model_change}", missing: "", is_csv_only: true}
     columns:
@@ -96,9 +96,9 @@ models:
             - {header: outcome, cell: "{outcome}", missing: ""}
             - {header: source, cell: "{source}", missing: ""}
             - {header: n_quantities, cell: "{n_quantities}", missing: ""}
-            - {header: share, cell: "{share:s}", missing: ""}
-            - {header: share_low, cell: "{share_low:s}", missing: ""}
-            - {header: share_high, cell: "{share_high:s}", missing: ""}
+            - {header: share, cell: "{share}", missing: ""}
+            - {header: share_low, label: "Share, low", cell: "{share_low}", missing: ""}
+            - {header: share_high, label: "Share, high", cell: "{share_high}", missing: ""}
     columns:
       - {name: outcome, description: '{{ doc("outcome") }}'}
       - name: source

@@ -21,13 +21,13 @@ models:
             - {header: model_id, cell: "{model_id}", missing: "", is_csv_only: true}
             - {header: group, cell: "{group}", missing: "", is_csv_only: true}
             - {header: n_questions, cell: "{n_questions}"}
-            - {header: relative_skill, cell: "{relative_skill:s}", missing: ""}
-            - {header: relative_skill_low, cell: "{relative_skill_low:s}", missing: ""}
-            - {header: relative_skill_high, cell: "{relative_skill_high:s}", missing: ""}
-            - {header: stated_coverage, cell: "{stated_coverage:s}", missing: ""}
-            - {header: coverage, cell: "{coverage:s}", missing: ""}
-            - {header: coverage_low, cell: "{coverage_low:s}", missing: ""}
-            - {header: coverage_high, cell: "{coverage_high:s}", missing: ""}
+            - {header: relative_skill, cell: "{relative_skill}", missing: ""}
+            - {header: relative_skill_low, label: "Skill, low", cell: "{relative_skill_low}", missing: ""}
+            - {header: relative_skill_high, label: "Skill, high", cell: "{relative_skill_high}", missing: ""}
+            - {header: stated_coverage, cell: "{stated_coverage}", missing: ""}
+            - {header: coverage, cell: "{coverage}", missing: ""}
+            - {header: coverage_low, label: "Coverage, low", cell: "{coverage_low}", missing: ""}
+            - {header: coverage_high, label: "Coverage, high", cell: "{coverage_high}", missing: ""}
             - {header: remark, cell: "{remark}", missing: ""}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
