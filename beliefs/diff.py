@@ -11,6 +11,7 @@ from pathlib import Path
 
 from warehouse.errors import StudyError
 from warehouse.export import INDEX, read_index
+from warehouse.terminal import table
 from warehouse.texts import read_text
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -83,33 +84,43 @@ def compare_tables(first: Path, second: Path) -> TableDiff:
 
 
 def describe_folders(first: Path, second: Path) -> Iterator[str]:
-    """Yield each table's differences, and then the totals."""
+    """Yield a summary, and then each table's differences."""
     names = [{path.name for path in folder.glob("*.csv")} - {INDEX} for folder in (first, second)]
     for folder, found in zip((first, second), names, strict=True):
         if not found:
             raise StudyError(f"{folder} holds no exported tables. Give an exports folder.")
     entries = [*read_index(first), *read_index(second)]
-    numbers = {entry["file"]: entry.get("table") for entry in entries}
-    if any(entry.get("data") == "synthetic" for entry in entries):
-        yield "These tables include synthetic data."
-    n_changes: Counter[str] = Counter()
+    numbers = {entry["file"]: entry["table"] for entry in entries if entry.get("table")}
+    diffs = {}
     for name in sorted(names[0] | names[1]):
-        if name not in names[0] & names[1]:
-            yield f"{name}: only in the {'first' if name in names[0] else 'second'}"
-            n_changes[name] = 0
-            continue
-        diff = compare_tables(first / name, second / name)
+        if name in names[0] & names[1]:
+            diff = compare_tables(first / name, second / name)
+        else:
+            side = "first" if name in names[0] else "second"
+            diff = TableDiff(0, others=[f"the table is only in the {side}"])
         if diff.changes or diff.moves or diff.others:
-            n_changes[name] = len(diff.changes)
-            yield f"{name}{f' (Table {numbers[name]})' if numbers.get(name) else ''}"
-            yield from (f"  {line}" for line in _describe(diff))
+            diffs[name] = diff
+    titles = {name: name + f" (Table {numbers.get(name)})" * (name in numbers) for name in diffs}
+
+    n_changes = Counter({name: len(diff.changes) for name, diff in diffs.items()})
     yield (
-        f"{n_changes.total():,} cells differ in {len(n_changes)} tables."
-        if n_changes
+        f"{n_changes.total():,} cells differ in {len(diffs)} tables."
+        if diffs
         else "No differences."
     )
-    if numbered := [n for name, n in n_changes.items() if numbers.get(name)]:
+    if numbered := [n for name, n in n_changes.items() if name in numbers]:
         yield f"Of those, {sum(numbered):,} cells are in {len(numbered)} of the paper's tables."
+    if any(entry.get("data") == "synthetic" for entry in entries):
+        yield "These tables include synthetic data."
+    if not diffs:
+        return
+    repeated = Counter(other for diff in diffs.values() for other in diff.others).most_common(5)
+    yield from (f"In {n} tables, {other}." for other, n in repeated if n > 1)
+    rows = [[titles[n], len(d.changes), len(d.others), len(d.moves)] for n, d in diffs.items()]
+    yield f"\n{table(['Table', 'Cells changed', 'Added or removed', 'Rows moved'], rows)}\n"
+    for name, diff in diffs.items():
+        yield titles[name]
+        yield from (f"  {line}" for line in _describe(diff))
 
 
 def _describe(diff: TableDiff) -> Iterator[str]:

@@ -87,15 +87,18 @@ def test_diff_matches_rows_by_key(tmp_path):
         tmp_path / "b/t.csv", "Model,x,ends", "New,0,", 'B,2.0,"[1, 3]"', 'A,2.5,"[0, 1.5]"'
     )
     write_lines(tmp_path / "b/u.csv", "k")
-    assert cli("diff", tmp_path / "a", tmp_path / "b").splitlines() == [
+    summary, counts, details = cli("diff", tmp_path / "a", tmp_path / "b").split("\n\n")
+    assert summary == "2 cells differ in 2 tables."
+    assert counts.splitlines()[2].split() == ["t.csv", "2", "2", "2"]
+    assert details.splitlines() == [
         "t.csv",
         "  row C: only in the first",
         "  row New: only in the second",
         "  A | x: 1 -> 2.5 (+1.5)",
         "  A | ends: [0, 2] -> [0, 1.5] (+0, -0.5)",
         "  ranking changed: A 1 -> 2; B 2 -> 1",
-        "u.csv: only in the second",
-        "2 cells differ in 2 tables.",
+        "u.csv",
+        "  the table is only in the second",
     ]
     assert cli("diff", tmp_path / "a", tmp_path / "a") == "No differences.\n"
 
