@@ -1,1 +1,35 @@
-"""The root command, and everything that reads finished marts."""
+"""Ask language models what they believe about uncertain numbers.
+
+```python
+study = beliefs.open("paper")
+study.pool("frisch").ppf(0.95)
+```
+"""
+
+import importlib.util
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from beliefs.api import Fit, Pool, Study, StudyError, StudyWarning, open
+
+__all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
+
+
+def __getattr__(name: str) -> Any:
+    """Load DuckDB and SciPy at first use, so that importing this package stays quick."""
+    if name not in __all__:
+        raise AttributeError(f"module 'beliefs' has no attribute {name!r}")
+    for package in ("ingest", "udfs", "warehouse"):
+        spec = importlib.util.find_spec(package)
+        found = Path((spec and spec.origin) or package).resolve()
+        if found.parent.parent != Path(__file__).resolve().parent.parent:
+            raise ImportError(
+                f"beliefs has a package called {package}, which is hidden by {found}. Rename "
+                "that, or start Python in another folder and give beliefs.open the study's path."
+            )
+    return getattr(importlib.import_module("beliefs.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
-from warehouse.options import MAIN_ARM, study_option
+from warehouse.options import MAIN_ARM, WEIGHTS, study_option
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _note = partial(click.echo, err=True)
@@ -22,7 +22,7 @@ def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
         ),
         click.option(
             "--weights",
-            type=click.Choice(["equal", "global", "optimized"]),
+            type=click.Choice(WEIGHTS),
             default="equal",
             show_default=True,
             help="Weigh the models equally, or by Cooke's classical model.",
@@ -108,9 +108,18 @@ def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) 
 @click.option(
     "--to",
     "target",
-    type=click.Choice(["policyengine", "ogcore", "csv"], case_sensitive=False),
+    type=click.Choice(["policyengine", "ogcore", "csv", "pymc", "stan"], case_sensitive=False),
     required=True,
     help="The form to write.",
+)
+@click.option(
+    "--quantity", "quantities", multiple=True, metavar="ID", help="Write only these quantities."
+)
+@click.option(
+    "--tails",
+    type=click.Choice(["normal", "bounds"], case_sensitive=False),
+    help="Let tails follow each answer, or run out to the bounds as in the tables. "
+    "[default: normal for draws and fits, bounds for medians]",
 )
 @click.option(
     "--draws", type=click.IntRange(1, 100_000), metavar="N", help="Write N draws, not medians."
@@ -133,6 +142,8 @@ def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) 
 @study_option()
 def priors(
     target: str,
+    quantities: tuple[str, ...],
+    tails: Literal["normal", "bounds"] | None,
     draws: int | None,
     seed: int,
     forms: tuple[str, ...],
@@ -143,15 +154,16 @@ def priors(
     weights: str,
     folder: Path,
 ) -> None:
-    """Write pooled medians or draws for a simulator."""
+    """Write pooled medians, draws or fitted priors for a simulator or a Bayesian model."""
     from beliefs.panel import Panel
     from beliefs.priors import Request, priors
     from warehouse.study import Study
+    from warehouse.terminal import plain
 
     notes: list[str] = []
-    request = Request(target, draws, seed, forms)
+    request = Request(target, draws, seed, forms, quantities, tails)
     text = priors(Study(folder), Panel(arm, where, weights, round_name), request, notes.append)
-    _note("\n".join(notes))
+    _note(plain("\n".join(notes)))
     if output:
         output.write_text(text, encoding="utf-8")
         Path(f"{output}.notes.txt").write_text("\n".join([*notes, ""]), encoding="utf-8")

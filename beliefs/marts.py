@@ -27,8 +27,8 @@ def check_database(study: Study) -> None:
             pass
     if not study.database.exists():
         raise StudyError(
-            "The study has no database yet. Fill it with `beliefs elicit` or `beliefs import`, "
-            "and run `beliefs build`."
+            f"{study.folder.resolve()} has no database yet. Fill a study with `beliefs elicit`, "
+            "`beliefs import` or `beliefs reproduce`, and run `beliefs build`."
         )
 
 
@@ -46,7 +46,9 @@ def open_marts(
             yield connection
         except duckdb.CatalogException as error:
             cause = str(error).splitlines()[0]
-            raise StudyError(f"The marts are not built. Run {_build(study)}. ({cause})") from None
+            raise StudyError(
+                f"The marts are not built. Run {build_command(study)}. ({cause})"
+            ) from None
 
 
 def _upgrade(study: Study) -> None:
@@ -66,12 +68,16 @@ def staleness(study: Study, connection: Connection, needed: Sequence[str] | None
     built = builds.built_from(connection, "is_mart")
     if not built:
         is_old = has_table(connection, "main", "study")
-        return f"an earlier release built these results. Run {_build(study)}." if is_old else None
+        return (
+            f"an earlier release built these results. Run {build_command(study)}."
+            if is_old
+            else None
+        )
     try:  # a database that is sent alone has no files to be older than
         now = builds.fingerprint(study, connection) if study.exists else None
     except StudyError as error:
         return f"the study's files were edited after the last build, and now fail: {error.message}"
-    core, fix = built["study"], f"Run {_build(study)}."
+    core, fix = built["study"], f"Run {build_command(study)}."
     if any(study.spool.glob("*.spool")):
         return f"newer answers are on their way, and are not in these results. {fix}"
     if core is None:
@@ -81,13 +87,13 @@ def staleness(study: Study, connection: Connection, needed: Sequence[str] | None
             "the answers or the study's files have changed since the last good build, so these "
             f"results are out of date. {fix}"
         )
-    if older := [name for name in needed or built if built.get(name) != core]:
+    if older := [name for name in needed or built if built.get(name, core) != core]:
         return f"the last build left out {', '.join(some(older, 3))}, which may be old. {fix}"
     if now and core.code_hash != code_hash(study):
         return f"these results were built by another release, or from other dbt files. {fix}"
     return None
 
 
-def _build(study: Study) -> str:
+def build_command(study: Study) -> str:
     place = ["--study", str(study.folder)] * (study.folder != Path())
     return f"`{shlex.join(['beliefs', 'build', *place])}`"

@@ -1,6 +1,7 @@
 """Choose whose runs to pool, and with what weights."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import duckdb
 from beliefs.marts import CORE, Connection
 from warehouse.database import fetch
 from warehouse.errors import StudyError
-from warehouse.options import MAIN_ARM
+from warehouse.options import MAIN_ARM, WEIGHTS
 from warehouse.terminal import plain, some
 
 # A label may be called `group`, which SQL reserves. Text in quotes is left alone.
@@ -37,10 +38,10 @@ class Panel:
         """
         return dict(connection.execute(query, [self.arm]).fetchall())
 
-    def select(self, connection: Connection) -> str:
+    def select(self, connection: Connection, quantity_ids: Sequence[str] = ()) -> str:
         """Make the table `selected`, in which a model's weight is shared among its usable runs.
 
-        Return the arm and the round, in words.
+        It has all quantities, unless some are given. Return the arm and the round, in words.
         """
         rounds, arm, words = self.rounds(connection), self.arm, f"arm {self.arm}"
         if rounds or self.round:
@@ -61,10 +62,11 @@ class Panel:
                 inner join panel_models using (model_id)
                 inner join panel_quantities using (quantity_id)
                 where runs.arm = $arm and ({self._condition(connection)}\n)
+                    and (len($ids::varchar[]) = 0 or list_contains($ids::varchar[], quantity_id))
             ) as chosen
         """
         try:
-            connection.execute(query, {"arm": arm})
+            connection.execute(query, {"arm": arm, "ids": list(quantity_ids)})
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
             if not self.where:
                 raise
@@ -88,6 +90,8 @@ class Panel:
     def _weight(self, connection: Connection) -> str:
         if self.weights == "equal":
             return "1"
+        if self.weights not in WEIGHTS:
+            raise StudyError(f"weights should be one of {', '.join(WEIGHTS)}.")
         column = f"{self.weights}_weight"
         known = f"from expert_weights where is_headline and {column} is not null"
         if not connection.sql(known).fetchall():

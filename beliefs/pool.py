@@ -1,21 +1,26 @@
 """The pooled belief about one quantity, as a distribution."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from beliefs.fit import Family, Fit, fit_quantiles
 from beliefs.marts import Connection
+from beliefs.sketch import sketch
 from udfs import mixture
 from udfs.columns import rows_of
+from udfs.fits import has_two_modes
 from udfs.levels import WHOLE
 from udfs.mixture import Floats
 from udfs.pools import stack
 from udfs.scales import Scale
 from udfs.tails import NormalTails
+from warehouse.errors import StudyError
+from warehouse.terminal import some
 
 Tails = Literal["normal", "bounds"]
 _AT_ONCE = 2000
@@ -33,9 +38,7 @@ _POOLS = f"""
         select quantity_id, quantity_name, quantity_order, unit, lower_support, upper_support
         from panel_quantities
     ) using (quantity_id)
-    where
-        belief is not null and weight > 0
-        and ($1 is null or list_contains($1::varchar[], quantity_id))
+    where belief is not null and weight > 0
     group by quantity_id, quantity_order
     order by quantity_order
 """
@@ -60,16 +63,12 @@ class Pool:
     _masses: Floats
     _weights: Floats
 
-    def with_tails(self, tails: Tails) -> "Pool":
-        return replace(self, tails=tails)
-
     def cdf(self, x: ArrayLike) -> Any:
         """Return the chance of a value up to x."""
         t = self._scale.to_working(x)
         chances = [self._shares @ self._run_cdfs(part, True) for part in _parts(t)]
-        return np.where(np.isnan(t), np.nan, np.concatenate(chances).reshape(t.shape).clip(0, 1))[
-            ()
-        ]
+        joined = np.concatenate(chances).reshape(t.shape).clip(0, 1)
+        return np.where(np.isnan(t), np.nan, joined)[()]
 
     def ppf(self, q: ArrayLike) -> Any:
         """Return the smallest value at which the CDF reaches q."""
@@ -85,9 +84,11 @@ class Pool:
         return self._scale.from_working(np.concatenate(solved).reshape(chances.shape))[()]
 
     def median(self) -> float:
+        """Return the value that is as likely to be too high as too low."""
         return float(self.ppf(0.5))
 
     def mean(self) -> float:
+        """Return the expected value, on which the tails weigh heavily."""
         means = self._scale.bin_means(self._knots)
         if self.tails == "bounds":
             return float(self._shares @ (means * self._masses).sum(axis=1))
@@ -113,6 +114,15 @@ class Pool:
         own = start[runs] + chances.ravel() * (end - start)[runs]
         drawn = self._scale.from_working(self._normal_tails.quantiles(runs, own))
         return np.clip(drawn.reshape(chances.shape), *between)[()]
+
+    def fit(self, family: Family | None = None) -> Fit:
+        """Fit the family that is given, or else the best of those that suit the bounds."""
+        levels = self.levels
+        x, vigintiles = np.split(self.ppf([*levels, *np.arange(1, 20) / 20]), [len(levels)])
+        is_split = has_two_modes(self._scale.to_working(vigintiles).clip(*self._scale.floors))
+        return fit_quantiles(
+            self.quantity_id, x, levels, (self.lower, self.upper), is_split, family
+        )
 
     def mass_outside(self, low: float, high: float) -> tuple[float, float]:
         """Return the chances of a value below `low`, and of one above `high`."""
@@ -153,18 +163,28 @@ class Pool:
         low, median, high = self.ppf([0.05, 0.5, 0.95])
         return f"<Pool of {self.quantity_id}: median {median:.4g}, 90% in [{low:.4g}, {high:.4g}]>"
 
+    def _repr_svg_(self) -> str:
+        """Draw the density of the middle 98%, on the quantity's scale."""
+        ends = self._scale.to_working(self.ppf([0.01, 0.05, 0.5, 0.95, 0.99]))
+        ends = ends.clip(*self._scale.floors)
+        masses = np.diff(self.cdf(self._scale.from_working(np.linspace(ends[0], ends[-1], 81))))
+        title = f"{self.name} ({self.unit})" if self.unit else self.name
+        places = (ends[1:4] - ends[0]) / (np.ptp(ends) or 1)
+        return sketch(title, self._scale.scale, masses, places, self._scale.from_working(ends))
+
 
 def _parts(values: Floats) -> list[Floats]:
     return np.array_split(values.ravel(), values.size // _AT_ONCE + 1)
 
 
-def read_pools(
-    connection: Connection, tails: Tails, quantity_ids: Sequence[str] | None = None
-) -> dict[str, Pool]:
+def read_pools(connection: Connection, tails: Tails) -> dict[str, Pool]:
     """Pool the runs that `Panel.select` chose, for each quantity, in one query."""
+    if tails not in get_args(Tails):
+        raise StudyError(f"tails should be normal or bounds, and not {tails!r}.")
     pools = {}
-    for batch in connection.execute(_POOLS, [quantity_ids]).to_arrow_reader(2048):
-        columns = [*map(rows_of, batch.columns[:3]), *(c.to_pylist() for c in batch.columns[3:])]
+    for batch in connection.sql(_POOLS).to_arrow_reader(2048):
+        columns: list[Any] = [rows_of(column) for column in batch.columns[:3]]
+        columns += [column.to_pylist() for column in batch.columns[3:]]
         for knots, levels, weights, key, name, unit, lower, upper, *frame in zip(
             *columns, strict=True
         ):
@@ -175,3 +195,21 @@ def read_pools(
                 key, name, unit, *bounds, tails, scale, *stack(knots, levels), weights
             )
     return pools
+
+
+def describe_misreadings(connection: Connection, quantity_ids: Sequence[str]) -> str | None:
+    """Say if the selected runs of these quantities hold numbers that their replies do not give."""
+    counts = connection.execute(
+        """select quantity_id, count(*) from selected
+        where is_misrecorded and weight > 0 and (select reading from study) = 'published'
+            and quantity_id in (select unnest(?::varchar[]))
+        group by quantity_id order by count(*) desc, quantity_id""",
+        [quantity_ids],
+    ).fetchall()
+    if not counts:
+        return None
+    return (
+        "In the published reading, some runs have other numbers than their replies give: "
+        f"{', '.join(some([f'{n} of {key}' for key, n in counts], 4))}. For the corrected ones, "
+        "run `beliefs build --reading corrected` first."
+    )

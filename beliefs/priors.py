@@ -1,4 +1,4 @@
-"""`beliefs priors`: pooled beliefs, in the form that a simulator loads."""
+"""`beliefs priors`: pooled beliefs, in the form that a simulator or a Bayesian model loads."""
 
 import json
 import zlib
@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from beliefs.marts import Connection, open_marts
-from beliefs.panel import Panel
-from beliefs.pool import Pool, read_pools
+from beliefs.model_code import WRITERS, write_model
+from beliefs.panel import Panel, find
+from beliefs.pool import Pool, Tails, describe_misreadings, read_pools
 from udfs.mixture import Floats
 from warehouse.database import fetch
 from warehouse.errors import StudyError
@@ -29,29 +30,56 @@ class Request:
     n_draws: int | None
     seed: int
     forms: Sequence[str]
+    quantities: Sequence[str] = ()
+    given_tails: Tails | None = None
+
+    @property
+    def tails(self) -> Tails:
+        """Medians are the tables' own, unless tails are asked for."""
+        return self.given_tails or (
+            "normal" if self.n_draws or self.target in WRITERS else "bounds"
+        )
 
 
 def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], None]) -> str:
     """Return the file's text, and pass on what its user should know."""
-    values: list[tuple[dict[str, Any], list[float]]] = []
+    if request.n_draws and request.target in WRITERS:
+        raise StudyError(f"--to {request.target} writes fitted priors. For draws, use --to csv.")
     with open_marts(study, panel.marts) as connection:
         [about] = fetch(connection, "from study")
-        place, parameters = panel.select(connection), _parameters(connection, request)
-        pools = read_pools(connection, "bounds")
+        keys = [find(connection, "quantity", text)["quantity_id"] for text in request.quantities]
+        place, pools = panel.select(connection, keys), read_pools(connection, request.tails)
+        parameters = [
+            row
+            for row in _parameters(connection, request)
+            if not keys or row["quantity_id"] in keys
+        ]
+        misreadings = describe_misreadings(connection, [row["quantity_id"] for row in parameters])
     reading = f" in the {about['reading']} reading" * about["has_two_readings"]
-    note(f"From the {place}{reading}, with {panel.weights} weights for the models.")
-    if about["is_synthetic"]:
-        note("These priors come from synthetic data.")
-    for parameter in parameters:
-        if pool := pools.get(key := parameter["quantity_id"]):
-            values.append((parameter, _values(pool, parameter, request, note).tolist()))
-        else:
-            note(f"{parameter['parameter']} is left out: no selected run is of {key}.")
-    if not values:
+    remarks = [
+        f"From the {place}{reading}, with {panel.weights} weights for the models.",
+        *["These priors come from synthetic data."] * about["is_synthetic"],
+        *filter(None, [misreadings]),
+    ]
+    taken = [row for row in parameters if row["quantity_id"] in pools]
+    if not taken:
         raise StudyError(
-            f"No selected runs are of a quantity that {request.target} takes. Check --where and "
-            "--arm; --to csv takes every quantity."
+            f"No selected runs are of a quantity that {request.target} takes. Check --where, "
+            "--quantity and --arm; --to csv takes every quantity."
         )
+    for remark in remarks:
+        note(remark)
+    for row in parameters:
+        if row["quantity_id"] not in pools:
+            note(f"{row['parameter']} is left out: no selected run is of {row['quantity_id']}.")
+    for key in set(keys) - {row["quantity_id"] for row in parameters}:
+        note(f"{key} is left out: {request.target} does not take it.")
+    if request.target in WRITERS:
+        return write_model(request.target, [pools[r["quantity_id"]] for r in taken], remarks, note)
+
+    values = [
+        (row, _values(pools[row["quantity_id"]], row, request, note).tolist()) for row in taken
+    ]
     if request.target == "csv":
         return _csv(values, request, about["is_synthetic"])
     files = [
@@ -62,7 +90,7 @@ def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], N
 
 
 def _parameters(connection: Connection, request: Request) -> list[dict[str, Any]]:
-    if request.target == "csv":
+    if request.target in ("csv", *WRITERS):
         query = "select quantity_id, quantity_id as parameter from panel_quantities"
         rows = fetch(connection, f"{query} order by quantity_order")
     else:

@@ -12,7 +12,6 @@ from typing import Any
 import duckdb
 
 from beliefs.marts import CORE, check_database, staleness
-from warehouse.builds import built_from
 from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.formats import to_csv
@@ -52,11 +51,13 @@ def run_query(study: Study, sql: str, output_format: str) -> str:
     return table(header, cells)
 
 
+def marts_named(sql: str) -> list[str]:
+    """After a quick build, a query is warned only of the older marts that it may name."""
+    return [*CORE, *dict.fromkeys(re.findall(r"\w+", sql.lower()))]
+
+
 def _warn_if_stale(study: Study, connection: duckdb.DuckDBPyConnection, sql: str | None) -> None:
-    """After a quick build, a query is warned only of the older marts that it names."""
-    words = set(re.findall(r"\w+", (sql or "").lower()))
-    named = [name for name in built_from(connection, "is_mart") if name in words]
-    if warning := staleness(study, connection, None if sql is None else [*CORE, *named]):
+    if warning := staleness(study, connection, None if sql is None else marts_named(sql)):
         warn(warning)
 
 

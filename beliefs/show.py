@@ -44,7 +44,7 @@ def show(study: Study, quantity: str, model: str | None, panel: Panel, over_roun
         [about] = fetch(connection, "from study")
         found = find(connection, "quantity", quantity)
         key, chosen = found["quantity_id"], find(connection, "model", model) if model else None
-        place = panel.select(connection)
+        place = panel.select(connection, [key])
         if over_rounds:
             who = chosen["model_name"] if chosen else "all models"
             place, lines = f"arm {panel.arm}, {who}", list(_path(connection, key, chosen, panel))
@@ -95,7 +95,7 @@ def _path(
     changes: list[str] = []
     before: dict[str, str | None] = {}
     for name in rounds:
-        replace(panel, round=name).select(connection)
+        replace(panel, round=name).select(connection, [quantity_id])
         found = {row["model_id"]: row for row in fetch(connection, _POOLED, quantity_id)}
         if not (row := found.get(model["model_id"] if model else None)):
             continue

@@ -1,0 +1,92 @@
+"""What `import beliefs` offers: a built study, its marts and its pools."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import duckdb
+
+import warehouse.study
+from beliefs.fit import Fit
+from beliefs.marts import check_database, open_marts
+from beliefs.panel import Panel, find
+from beliefs.pool import Pool, Tails, describe_misreadings, read_pools
+from beliefs.query import marts_named
+from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
+
+__all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
+
+
+class StudyWarning(UserWarning):
+    """The results are older than the study, or rest on known misreadings."""
+
+
+class Study:
+    """A built study. Each call opens its database and closes it again, so builds can go on."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder).expanduser().resolve()
+        check_database(self._files)
+
+    def sql(self, query: str, parameters: Sequence[Any] = ()) -> duckdb.DuckDBPyRelation:
+        """Run a query, read-only. The relation holds a copy of the result."""
+        notes: list[str] = []
+        with open_marts(self._files, marts_named(query), notes.append) as connection:
+            try:
+                if (found := connection.sql(query, params=parameters)) is None:
+                    raise StudyError(
+                        "That statement gives no rows. Give a query, as in from cells."
+                    )
+                result = found.to_arrow_table()
+            except duckdb.Error as error:
+                raise StudyError(str(error)) from None
+        _warn(notes)
+        return duckdb.connect().from_arrow(result)
+
+    def pool(
+        self,
+        quantity: str,
+        *,
+        where: str | None = None,
+        arm: str = MAIN_ARM,
+        round: str | None = None,
+        weights: Literal["equal", "global", "optimized"] = "equal",
+        tails: Tails = "normal",
+    ) -> Pool:
+        """Pool the runs on a quantity, which is given by its id or a part of its name.
+
+        `where` is SQL on the columns of runs, panel_models and panel_quantities. The round is the
+        latest unless given. `tails="bounds"` gives the distribution behind the tables.
+        """
+        notes: list[str] = []
+        panel = Panel(arm, where, weights, round)
+        with open_marts(self._files, panel.marts, notes.append) as connection:
+            key = find(connection, "quantity", quantity)["quantity_id"]
+            panel.select(connection, [key])
+            pools = read_pools(connection, tails)
+            notes += filter(None, [describe_misreadings(connection, [key])])
+        if not pools:
+            raise StudyError(f"No runs match for {key}. Check arm, where and weights.")
+        _warn(notes)
+        return pools[key]
+
+    @property
+    def _files(self) -> warehouse.study.Study:
+        """Read afresh each time, since they may have been edited."""
+        return warehouse.study.Study(self.folder)
+
+    def __repr__(self) -> str:
+        return f"beliefs.open({str(self.folder)!r})"
+
+
+def open(folder: str | os.PathLike[str] = ".") -> Study:
+    """Open the built study in a folder."""
+    return Study(folder)
+
+
+def _warn(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note[0].upper() + note[1:], StudyWarning, stacklevel=3)

@@ -1,0 +1,184 @@
+"""Draws and fits, against the worked examples, SciPy and the paper's pools."""
+
+import csv
+import io
+import os
+import shutil
+import sys
+import types
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import beliefs
+from beliefs.model_code import write_model
+from beliefs.pool import Pool
+from tests.beliefs.test_take import FRISCH, priors
+from tests.support import cli, run, value, write_lines
+from udfs.scales import Scale
+
+LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
+INF = np.inf
+
+
+def pool_of(*runs, lower=-INF, upper=INF, key="q", scale=None):
+    scale = scale or Scale()
+    t = scale.to_working(runs)
+    knots = np.column_stack(
+        [t[:, 0] - (t[:, 1] - t[:, 0]) / 4, t, t[:, 4] + (t[:, 4] - t[:, 3]) / 4]
+    )
+    masses = np.diff([0, *LEVELS, 1])
+    return Pool(
+        key, f"<{key}>\n", None, lower, upper, "normal", scale, knots, masses, np.ones(len(t))
+    )
+
+
+def test_tails_follow_the_normal_through_the_outer_quantiles():
+    run = (1, 2, 3, 4.5, 8)
+    assert pool_of(run).ppf([0.01, 0.99]) == pytest.approx([0.298, 10.458], abs=5e-4)
+    assert pool_of(run, lower=0).ppf([0.01, 0.99]) == pytest.approx([0.418, 10.458], abs=5e-4)
+    assert pool_of((1, 1, 3, 4, 8), upper=8).ppf([0, 0.01, 0.99, 1]).tolist() == [1, 1, 8, 8]
+
+
+@pytest.mark.parametrize("scale", [Scale(), Scale("log", 0), Scale("logit", 0, 20)])
+def test_draws_quantiles_chances_and_the_mean_agree(scale):
+    pool = pool_of((1, 2, 3, 4.5, 8), (2, 5, 6, 9, 15), lower=0, upper=20, scale=scale)
+    levels = (np.arange(4000) + 0.5) / 4000
+    assert pool.cdf(quantiles := pool.ppf(levels)) == pytest.approx(levels, abs=1e-9)
+    assert pool.mean() == pytest.approx(quantiles.mean(), rel=1e-3)
+    draws = pool.rvs(4000, random_state=1)
+    assert stats.kstest(draws, pool.cdf).pvalue > 0.01
+    assert 0 <= draws.min() < draws.max() <= 20
+
+
+def test_the_worked_fits():
+    fit = pool_of((1, 2, 3, 4.5, 8), lower=0).fit()
+    assert (fit.family, fit.has_two_modes, fit.caution) == ("lognormal", False, None)
+    assert [*fit.parameters.values(), fit.misfit] == pytest.approx(
+        [1.096, 0.61, 0, 0.014], abs=5e-4
+    )
+    fit = pool_of((1, 2, 3, 4, 5), (11, 12, 13, 14, 15)).fit()
+    assert (round(fit.misfit, 3), fit.has_two_modes) == (0.116, True)
+    assert "Use draws" in fit.caution
+
+
+TRUTHS = [
+    ("normal", stats.norm(3, 2), -INF, INF),
+    ("student_t", stats.t(3, -5, 0.1), -INF, INF),
+    ("lognormal", stats.lognorm(0.9, -1, 4), -1, INF),
+    ("gamma", stats.gamma(1.5, 0, 7), 0, INF),
+    ("beta", stats.beta(0.8, 3, 2, 5), 2, 7),
+]
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1, 1e12])
+@pytest.mark.parametrize(("family", "truth", "lower", "upper"), TRUTHS)
+def test_each_family_is_recovered_in_any_unit(family, truth, lower, upper, unit):
+    fit = pool_of(truth.ppf(LEVELS) * unit, lower=lower * unit, upper=upper * unit).fit()
+    assert (fit.family, fit.misfit) == (family, pytest.approx(0, abs=1e-6))
+    assert fit.distribution.ppf([0.01, 0.99]) / unit == pytest.approx(truth.ppf([0.01, 0.99]), 1e-4)
+
+
+def test_what_cannot_be_fitted_says_so():
+    with pytest.raises(beliefs.StudyError, match="three different"):
+        pool_of((1, 1, 1, 2, 2)).fit()
+    with pytest.raises(beliefs.StudyError, match="lower_support"):
+        pool_of((1, 2, 3, 4, 5)).fit("gamma")
+    pressed = pool_of((-9, -4, -2, -0.5, -0.1), upper=0)
+    with pytest.raises(beliefs.StudyError, match="within its bounds"):
+        pressed.fit()
+    assert "out of bounds" in pressed.fit("normal").caution
+
+
+def test_the_pymc_file_runs_and_draws_from_the_fits(monkeypatch):
+    """SciPy stands in for PyMC, with the parameters that PyMC's docs give. Each draw is a 90% quantile."""
+    pymc = types.SimpleNamespace(
+        Model=io.StringIO,
+        Deterministic=lambda name, x: x,
+        Normal=lambda name, mu, sigma: stats.norm.ppf(0.9, mu, sigma),
+        StudentT=lambda name, nu, mu, sigma: stats.t.ppf(0.9, nu, mu, sigma),
+        LogNormal=lambda name, mu, sigma: np.exp(stats.norm.ppf(0.9, mu, sigma)),
+        Gamma=lambda name, alpha, beta: stats.gamma.ppf(0.9, alpha) / beta,
+        Beta=lambda name, alpha, beta: stats.beta.ppf(0.9, alpha, beta),
+    )
+    monkeypatch.setitem(sys.modules, "pymc", pymc)
+    names = {
+        "a.b": "a_b",
+        "a/b": "a_bX",
+        "lambda": "q_lambda",
+        '2030"': "q_2030",
+        "model": "q_model",
+    }
+    pools = [
+        pool_of(truth.ppf(LEVELS), lower=lower, upper=upper, key=key)
+        for key, (_, truth, lower, upper) in zip(names, TRUTHS, strict=True)
+    ]
+    exec(write_model("pymc", pools, [], print), drawn := {})
+    expected = [truth.ppf(0.9) for _, truth, *_ in TRUTHS]
+    assert [drawn[name] for name in names.values()] == pytest.approx(expected, rel=1e-5)
+    stan = write_model("stan", pools, [], print)
+    assert "real<lower=2.0, upper=7.0> q_model;" in stan
+    assert "(q_model - 2.0) / 5.0 ~ beta(0.8, 3.0);" in stan
+    assert "(q_lambda + 1.0) ~ lognormal(1.386294, 0.9);" in stan
+    ET.fromstring(pools[0]._repr_svg_())
+
+
+@pytest.mark.filterwarnings("ignore::beliefs.StudyWarning")
+def test_the_papers_draws_stay_near_what_the_models_said(paper):
+    study = beliefs.open(paper)
+    for name, level, now, before in (("frisch", 0.99, 1.71, 8.2), ("discount", 0.01, 0.886, 0.18)):
+        assert study.pool(name).ppf(level) == pytest.approx(now, rel=0.004)
+        assert study.pool(name, tails="bounds").ppf(level) == pytest.approx(before, rel=0.03)
+
+    def share_above_3(*options):
+        text, _ = priors(paper, "--to", "csv", "--quantity", "frisch", "--draws", "4000", *options)
+        rows = list(csv.DictReader(io.StringIO(text)))
+        assert {row["quantity_id"] for row in rows} == {FRISCH}
+        return np.mean([float(row["value"]) > 3 for row in rows])
+
+    assert share_above_3() < 0.001 < 0.03 < share_above_3("--tails", "bounds")
+
+
+def test_known_misreadings_are_named_in_the_published_reading_alone(paper, corrected):
+    gains = "tax.capital_gains_realizations.elasticity"
+    text, notes = priors(paper, "--to", "stan", "--quantity", gains)
+    assert "--reading corrected" in notes
+    assert "--reading corrected" in text
+    assert "corrected`" not in priors(corrected, "--to", "csv")[1]
+    with pytest.warns(beliefs.StudyWarning, match="--reading corrected"):
+        beliefs.open(paper).pool(gains)
+
+
+def test_an_open_study_reads_the_marts_holds_no_lock_and_warns_when_stale(small, tmp_path):
+    folder = shutil.copytree(small, tmp_path / "study")
+    study = beliefs.open(folder)
+    cells = study.sql("from cells where arm = ?", ["main"])
+    pool = study.pool("w", where="model_id = 'b'", arm="mechanism", tails="bounds")
+    expected = (
+        "select pooled_p95 from cells where (arm, model_id, quantity_id) = ('mechanism', 'b', 'w')"
+    )
+    assert pool.ppf(0.95) == pytest.approx(value(folder, expected))
+    with pytest.raises(beliefs.StudyError, match="read-only"):
+        study.sql("drop table cells")
+    with pytest.raises(beliefs.StudyError, match="weights should be"):
+        study.pool("w", weights="1; --")
+
+    run("beliefs", "import", "--retract", 1, cwd=folder)  # which needs the database to itself
+    assert cells.filter("model_id = 'a'").df().shape[0] == 4
+    with pytest.warns(beliefs.StudyWarning, match="out of date"):
+        study.pool("w")
+    assert "fitted" in cli("priors", "--to", "pymc", "--draws", 2, "--study", folder, status=1)
+
+
+def test_importing_is_light_and_a_hidden_package_is_explained(small, tmp_path):
+    script = (
+        "import sys, beliefs; assert 'duckdb' not in sys.modules;"
+        f"print(beliefs.open({str(small)!r}).pool('w')); assert not {{'dbt', 'litellm'}} & set(sys.modules)"
+    )
+    write_lines(tmp_path / "warehouse/data.csv", "a")
+    assert "<Pool of w" in run("python", "-c", script, cwd=tmp_path)
+    write_lines(tmp_path / "ingest/__init__.py", "")
+    explained = "import beliefs\ntry: beliefs.open\nexcept ImportError as error: print(error)"
+    assert f"hidden by {tmp_path}{os.sep}ingest" in run("python", "-c", explained, cwd=tmp_path)
