@@ -11,7 +11,7 @@ import click
 from beliefs.cli_results import diff, priors, report, show, sql
 from ingest.cli import elicit, import_, init, status
 from warehouse.errors import StudyError
-from warehouse.options import reading_option, study_option
+from warehouse.options import reading_option, study_option, trust_option
 
 
 class _Group(click.Group):
@@ -91,6 +91,34 @@ def reproduce(archive: Path | None, repo: str | None, reading: str | None, folde
     if archive and repo:
         raise click.UsageError("Give --archive or --repo, not both.")
     reproduce(folder, archive, repo, reading, click.echo)
+
+
+@main.command()
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="study.zip",
+    show_default=True,
+    help="The file to write.",
+)
+@study_option()
+def pack(output: Path, folder: Path) -> None:
+    """Write a replication package: the raw replies, the study's files and the exports."""
+    from beliefs.packing import pack
+    from warehouse.study import Study
+
+    click.echo(pack(Study.open(folder), output))
+
+
+@main.command()
+@click.argument("package", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@trust_option
+def verify(package: Path, trust: bool) -> None:
+    """Rebuild a package's tables in a temporary folder, and compare."""
+    from beliefs.verifying import verify
+
+    verify(package, trust, click.echo)
 
 
 @main.command()

@@ -120,10 +120,10 @@ def describe_folders(first: Path, second: Path) -> Iterator[str]:
     yield f"\n{table(['Table', 'Cells changed', 'Added or removed', 'Rows moved'], rows)}\n"
     for name, diff in diffs.items():
         yield titles[name]
-        yield from (f"  {line}" for line in _describe(diff))
+        yield from (f"  {line}" for line in describe_table(diff))
 
 
-def _describe(diff: TableDiff) -> Iterator[str]:
+def describe_table(diff: TableDiff) -> Iterator[str]:
     yield from diff.others
     for change in diff.changes:
         amounts = ", ".join(f"{amount:+f}" for amount in change.amounts)

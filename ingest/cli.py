@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from warehouse.options import MAIN_ARM, study_option
+from warehouse.options import MAIN_ARM, study_option, trust_option
 
 if TYPE_CHECKING:
     from warehouse.study import Study
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Load tax units, with the columns agi, weight and size.",
 )
+@trust_option
 @study_option()
 def import_(
     paths: tuple[Path, ...],
@@ -44,15 +45,19 @@ def import_(
     yes: bool,
     register: bool,
     microdata: Path | None,
+    trust: bool,
     folder: Path,
 ) -> None:
-    """Import tables of quantiles, result folders, a hub, or a colleague's copy of the study."""
+    """Import tables of quantiles, result folders, a hub, a package, or a colleague's copy."""
     from ingest import importer
     from ingest.microdata import import_microdata
     from warehouse.study import Study
 
     if not paths and retract is None and restore is None and microdata is None:
         raise click.UsageError("Give a path to import, or --microdata, --retract or --restore.")
+    if paths and importer.is_package(paths[0]) and not Study(folder).exists:
+        importer.start_from_package(folder, paths[0], trust, click.echo)
+        paths = paths[1:]
     if not register and not Study(folder).exists:
         Study.open(folder)  # to say so, before the lock leaves a folder behind
     with Study(folder).lock("import"):

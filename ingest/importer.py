@@ -1,9 +1,11 @@
 """`beliefs import`: find the files, pick a reader for each, and load them together."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ingest import archive, hub, merging
 from ingest.answers_table import AnswersTable, Facts, read_headings, spellers_of
@@ -13,6 +15,7 @@ from ingest.holdings import read_holdings
 from ingest.jsonl import read_jsonl, read_manifest
 from ingest.loader import Report, Source, load
 from ingest.opening import open_store
+from ingest.package import open_package
 from ingest.placement import Placement, in_natural_order
 from ingest.secrets import Masker
 from ingest.table_lines import survey, to_lines
@@ -37,17 +40,45 @@ class Options:
 
 
 def import_paths(study: Study, paths: Sequence[Path], say: Say, options: Options) -> None:
-    """Import files, folders and copies of the study."""
-    copies = [p for p in paths if merging.is_study(p) and not p.samefile(study.folder)]
+    """Import files, folders, packages and copies of the study."""
+    copies = [
+        path
+        for path in paths
+        if is_package(path) or (merging.is_study(path) and not path.samefile(study.folder))
+    ]
     for copy in copies:
         if options.arm or options.columns or options.round:
             raise StudyError(
                 f"{copy} is a study, to which --arm, --round and --column do not apply."
             )
-        merging.merge(study, Study.open(copy), options.register, say)
+        with _open_other(copy, say) as other:
+            merging.merge(study, other, copy, options.register, say)
         study = Study(study.folder)  # its registries may have grown
     if files := [path for path in paths if path not in copies]:
         _import_files(study, files, say, options)
+
+
+def is_package(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def start_from_package(folder: Path, path: Path, is_trusted: bool, say: Say) -> None:
+    with open_package(path) as package:
+        study = package.unpack(folder, is_trusted, say)
+    say(f"Started the study in {folder.resolve()} from {path}. Next, run `beliefs build` there.")
+    merging.point_out_destinations(study.models.values(), say)
+
+
+@contextmanager
+def _open_other(path: Path, say: Say) -> Iterator[Study]:
+    """Merging adds answers and rows of registries, and never dbt files."""
+    if not is_package(path):
+        yield Study.open(path)
+        return
+    with TemporaryDirectory() as folder, open_package(path) as package:
+        if package.dbt_files:
+            say(f"{path} has dbt files of its own, which a merge does not copy.")
+        yield package.unpack(Path(folder), is_trusted=False, say=lambda line: None)
 
 
 def _import_files(study: Study, paths: Sequence[Path], say: Say, options: Options) -> None:

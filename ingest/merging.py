@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from warehouse.errors import StudyError
 from warehouse.registries import Arm, Model, Quantity, Renamable
 from warehouse.registry_files import amend_registry, to_cells
 from warehouse.study import RENAMABLE, Study
-from warehouse.terminal import some
+from warehouse.terminal import plain, some
 
 Row = dict[str, Any]
 NewRows = dict[type[Renamable], list[Renamable]]
@@ -29,12 +29,14 @@ def is_study(path: Path) -> bool:
     return other.exists and (other.database.exists() or other.spool.exists())
 
 
-def merge(study: Study, other: Study, register: bool, say: Callable[[str], None]) -> None:
-    """The other copy is only read. Nothing is stored unless all of it fits this study."""
-    study = _with_their_rounds(study, other)
+def merge(
+    study: Study, other: Study, path: Path, register: bool, say: Callable[[str], None]
+) -> None:
+    """The other copy, given as `path`, is only read. Nothing is stored unless all of it fits."""
+    study = _with_their_rounds(study, other, path)
     with spool.alone(study.spool), open_copy(other) as theirs, open_store(study.database) as ours:
         before, incoming = read_holdings(study, ours), read_holdings(study, theirs)
-        new_rows = _new_rows(study, other, incoming)
+        new_rows = _new_rows(study, other, path, incoming)
         clashes = [*_other_meanings(study, other, incoming), *_other_protocols(before, incoming)]
         if not register:
             clashes += [
@@ -43,42 +45,42 @@ def merge(study: Study, other: Study, register: bool, say: Callable[[str], None]
                 for kind, rows in new_rows.items()
             ]
         if clashes:
-            heading = f"{other.folder} was not merged, and nothing was stored."
+            heading = f"{path} was not merged, and nothing was stored."
             raise StudyError("\n  ".join([heading, *some(list(dict.fromkeys(clashes)), 8)]))
 
         study.save_rounds()
         for kind, rows in new_rows.items():
             amend_registry(study.path_of(kind), kind, [to_cells(row) for row in rows])
             say(f"Added to {study.path_of(kind).name}: {', '.join(some([r.id for r in rows]))}.")
-        for model in new_rows.get(Model, []):
-            if isinstance(model, Model) and (model.api_base or model.api_key_env):
-                say(describe_destination(model))
+        point_out_destinations(new_rows.get(Model, []), say)
         study = Study.open(study.folder, say=lambda warning: None)
-        for line in _copy_lines(study, other, ours, theirs):
+        for line in _copy_lines(study, path, ours, theirs):
             say(line)
         note_descriptions(ours, study)
-        say(_summary(other, before, read_holdings(study, ours)))
+        say(_summary(path, before, read_holdings(study, ours)))
 
 
-def _with_their_rounds(study: Study, other: Study) -> Study:
+def _with_their_rounds(study: Study, other: Study, path: Path) -> Study:
     """A copy may have gone on to later rounds. It may not have gone through other ones."""
     if any(ours != theirs for ours, theirs in zip(study.rounds, other.rounds, strict=False)):
         raise StudyError(
-            f"{other.folder} has the rounds {', '.join(other.rounds)}, and this study has "
+            f"{path} has the rounds {', '.join(other.rounds)}, and this study has "
             f"{', '.join(study.rounds)}. Nothing was merged: one list has to begin with the other."
         )
     return study.with_rounds(other.rounds, has_answers=False)
 
 
-def describe_destination(model: Model) -> str:
-    return (
-        f"Check this before you run `beliefs elicit`: for {model.model_id} it would send "
-        f"{f'the key in {model.api_key_env}' if model.api_key_env else 'its requests'} to "
-        f"{model.api_base or 'the provider of ' + str(model.litellm_model)}."
-    )
+def point_out_destinations(models: Iterable[Renamable], say: Callable[[str], None]) -> None:
+    """Somebody else's rows decide where the user's keys go."""
+    for model in models:
+        if isinstance(model, Model) and (model.api_base or model.api_key_env):
+            what = f"the key in {model.api_key_env}" if model.api_key_env else "its requests"
+            where = model.api_base or f"the provider of {model.litellm_model}"
+            warning = "Check this before you run `beliefs elicit`"
+            say(plain(f"{warning}: for {model.model_id} it would send {what} to {where}."))
 
 
-def _new_rows(study: Study, other: Study, incoming: Holdings) -> NewRows:
+def _new_rows(study: Study, other: Study, path: Path, incoming: Holdings) -> NewRows:
     """Return the other's rows for the ids that have answers there and no row here."""
     rows: dict[type[Renamable], dict[str, Renamable]] = defaultdict(dict)
     for key, _ in incoming.tried_cells():
@@ -89,21 +91,21 @@ def _new_rows(study: Study, other: Study, incoming: Holdings) -> NewRows:
                 row = other.registry(kind)[other.ids[kind][name]]
                 if known := [old for old in (row.id, *row.former_ids) if old in study.ids[kind]]:
                     raise StudyError(
-                        f"{other.folder} knows {known[0]} as {name} too. Add {name} to its "
+                        f"{path} knows {known[0]} as {name} too. Add {name} to its "
                         f"former_ids in {study.path_of(kind)}, and merge again."
                     )
                 if isinstance(row, PlannedArm):
-                    row = _written_arm(other, row)
+                    row = _written_arm(other, path, row)
                 rows[kind][row.id] = row
             elif kind is not Arm:
                 raise StudyError(f"{other.path_of(kind)} has no row for {name}. Put it back first.")
     return {kind: list(found.values()) for kind, found in rows.items()}
 
 
-def _written_arm(other: Study, arm: PlannedArm) -> Arm:
+def _written_arm(other: Study, path: Path, arm: PlannedArm) -> Arm:
     if arm.is_generated or arm.prompt:
         raise StudyError(
-            f"{other.folder} has answers in the arm {arm.base_arm}. Copy its rows of factors.csv "
+            f"{path} has answers in the arm {arm.base_arm}. Copy its rows of factors.csv "
             "or arms.csv to this study, with any prompt files, and merge again."
         )
     return next(row for row in other.read(Arm) if row.arm == arm.base_arm)
@@ -144,7 +146,7 @@ def _other_protocols(ours: Holdings, theirs: Holdings) -> Iterator[str]:
             )
 
 
-def _copy_lines(study: Study, other: Study, ours: Connection, theirs: Connection) -> Iterator[str]:
+def _copy_lines(study: Study, path: Path, ours: Connection, theirs: Connection) -> Iterator[str]:
     """Paid replies go through the spool, so that they too outlive the database."""
     counted, retracted = _hashes(ours, is_active=True), _hashes(ours, is_active=False)
     files: dict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -164,11 +166,11 @@ def _copy_lines(study: Study, other: Study, ours: Connection, theirs: Connection
     for (origin, name), rows in files.items():
         rows.sort(key=lambda row: (row["import_id"], row["line_number"]))
         if origin == "elicit":
-            stem = spool.merged_prefix(other.folder) + text_hash(rows[0]["line_hash"])[:16]
+            stem = spool.merged_prefix(path) + text_hash(rows[0]["line_hash"])[:16]
             records = ((r["arm"], r["raw_table"], json.loads(r["record"])) for r in rows)
             spool.write_whole(study.spool / f"{stem}.spool", records)
         else:
-            place = other.folder.resolve() / Path(name).name
+            place = path.resolve() / Path(name).name
             sources.append(Source(str(place), origin, map(_line, rows, range(1, len(rows) + 1))))
     load(ours, sources)
     spool.drain(ours, study.spool)
@@ -193,11 +195,11 @@ def _hashes(connection: Connection, is_active: bool) -> set[str]:
     return {line_hash for (line_hash,) in connection.sql(query).fetchall()}
 
 
-def _summary(other: Study, before: Holdings, after: Holdings) -> str:
+def _summary(path: Path, before: Holdings, after: Holdings) -> str:
     n_added, n_moved = (
         sum(map(count, (cell for _, cell in after.tried_cells())))
         - sum(map(count, (cell for _, cell in before.tried_cells())))
         for count in (lambda cell: len(cell.usable), lambda cell: cell.n_displaced)
     )
     moved = f" {n_moved:,} were for slots that are filled here, and got further slots."
-    return f"Merged {other.folder}: {n_added:,} more usable answers.{moved * bool(n_moved)}"
+    return f"Merged {path}: {n_added:,} more usable answers.{moved * bool(n_moved)}"

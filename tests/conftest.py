@@ -76,6 +76,19 @@ def demo(once):
     return once("démo's [1] #2", lambda folder: run("beliefs", "demo", "--study", folder))
 
 
+@pytest.fixture
+def wheel(once):
+    """The environment in which the programs run from an unpacked wheel, away from the checkout."""
+
+    def make(folder):
+        output = run("hatchling", "build", "--target", "wheel", "--directory", folder, cwd=ROOT)
+        shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
+        return output
+
+    site = once("wheel", make) / "site"
+    return os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+
+
 HOSTILE = "</script><script>window.owned=1</script> \"q\" 'r' | 5% & {{ 1/0 }} **b** \\x_ $a$ é"
 OWN_LAYOUT = """
 models:

@@ -1,19 +1,14 @@
 """The wheel, unpacked away from the checkout."""
 
-import os
-import zipfile
+from pathlib import Path
 
-from tests.support import ROOT, read_csv, run
+from tests.support import read_csv, run
 
 
-def test_the_wheel_runs_the_demo_and_writes_nothing_into_itself(tmp_path):
-    run("hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=ROOT)
-    site = tmp_path / "site"
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(site)
+def test_the_wheel_runs_the_demo_and_writes_nothing_into_itself(wheel, tmp_path):
+    site = Path(wheel["PYTHONPATH"])
     before = {path: path.stat().st_mtime_ns for path in site.rglob("*")}
-    environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
-    options = {"cwd": tmp_path, "env": environment}
+    options = {"cwd": tmp_path, "env": wheel}
 
     assert str(site) in run(
         "python", "-c", "import warehouse; print(warehouse.__file__)", **options

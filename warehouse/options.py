@@ -29,3 +29,6 @@ reading_option = click.option(
     help="The numbers as the paper recorded them, or as read afresh from the replies. "
     "[default: the study's setting]",
 )
+trust_option = click.option(
+    "--trust", is_flag=True, help="Use a package's own dbt files, which can run any code."
+)

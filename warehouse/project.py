@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from warehouse.study import PACKAGE, SEEDED, Study
+from warehouse.study import DBT_FOLDERS, PACKAGE, SEEDED, Study
 
 _ROOT_FILES = ("dbt_project.yml", "profiles.yml", "selectors.yml")
 _REGISTRY_SEEDS = {f"warehouse/seeds/{kind.registry}.csv" for kind in SEEDED}
@@ -24,7 +24,7 @@ def _sources(study: Study) -> Iterator[tuple[str, Path]]:
     source = study.folder / "warehouse" if study.is_checkout else PACKAGE
     for name in _ROOT_FILES:  # a wheel holds these inside the package
         yield name, (source if (source / name).exists() else source.parent) / name
-    folders = {part: source / part for part in ("macros", "models", "seeds", "tests")}
+    folders = {part: source / part for part in DBT_FOLDERS}
     folders |= {f"{folder.name}/own": folder for folder in study.own_dbt_folders}
     for place, folder in folders.items():
         for file in filter(Path.is_file, folder.rglob("*")):

@@ -111,6 +111,10 @@ class Entry(BaseModel):
     figures: ClassVar[tuple[str, ...]] = ()  # columns of text that may be a number
 
     @classmethod
+    def file_name(cls) -> str:
+        return f"{cls.registry}.csv" if cls.key else "study.toml"
+
+    @classmethod
     @cache
     def columns(cls) -> list[str]:
         """Return the headings of the file: the key first, and those that others share last."""

@@ -1,4 +1,4 @@
-"""What a study folder contains. No other module knows a study's file names."""
+"""What a study folder contains. Other modules ask it for a file's path."""
 
 import difflib
 import hashlib
@@ -51,6 +51,7 @@ REGISTRIES: tuple[type[Entry], ...] = (
     Level,
     Round,
 )
+DBT_FOLDERS = ("macros", "models", "seeds", "tests")
 RENAMABLE: tuple[type[Renamable], ...] = (Arm, Model, Quantity)  # in the order of a cell's key
 SEEDED: tuple[type[Entry], ...] = (Settings, *REGISTRIES)
 
@@ -144,13 +145,13 @@ class Study:
     @property
     def own_dbt_folders(self) -> list[Path]:
         """The study's own dbt files. In the checkout, these go straight into warehouse/."""
-        folders = (self.folder / name for name in ("macros", "models", "seeds", "tests"))
+        folders = (self.folder / name for name in DBT_FOLDERS)
         return [] if self.is_checkout else list(filter(Path.is_dir, folders))
 
     def path_of(self, kind: type[Entry]) -> Path:
         if self.is_checkout:
             return self.folder / "warehouse/seeds" / f"{kind.registry}.csv"
-        return self.folder / ("study.toml" if kind is Settings else f"{kind.registry}.csv")
+        return self.folder / kind.file_name()
 
     @cached_property
     def settings(self) -> Settings:

@@ -12,7 +12,7 @@ import vl_convert
 from beliefs.marts import check_database, open_marts
 from beliefs.report import charts, panel_pages, study_pages
 from beliefs.report.catalog import Catalog, Page, Row
-from ingest.secrets import Masker, may_hold_secrets, without_account_ids
+from ingest.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.study import Study
 from warehouse.terminal import warn
@@ -54,15 +54,12 @@ class _Site:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        masker = Masker()
         self.templates.filters.update(
             number=_number,
             exact=lambda x: "—" if x is None else f"{x:.15g}".replace("-", "−"),
             percent=lambda x: "—" if x is None else f"{x:.0%}",
             fact=lambda row: row["text_value"] or format(row["value"], row["number_format"]),
-            masked=lambda text: (
-                without_account_ids(masker.mask_error(text)) if may_hold_secrets(text) else text
-            ),
+            masked=Masker().for_sharing(folder.parent.parent),
             undefused=lambda cell: re.sub(r"^'(?=\s*[=+@-])", "", cell),
         )
 

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from tests.provider import GOOD, Act, failure
-from tests.support import cli, query, read_csv, reply, run, shared, value, write_csv
+from tests.support import cli, query, read_csv, reply, run, shared, value, write_csv, write_lines
 
 
 def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, monkeypatch):
@@ -69,7 +69,9 @@ def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, m
     assert value(study, "select bool_and(cost_usd > 0) from costs")
 
 
-def test_one_new_row_makes_it_32_models(paper, provider, tmp_path):
+def test_one_new_row_makes_it_32_models_and_a_package_that_verifies(
+    paper, provider, wheel, tmp_path
+):
     root = shutil.copytree(paper, tmp_path / "root")
     with (root / "warehouse/seeds/models.csv").open("a") as file:
         file.write(f"new,openai/new,Newcomer,,,,,,{provider.url},,,,,,8\r\n")
@@ -87,6 +89,11 @@ def test_one_new_row_makes_it_32_models(paper, provider, tmp_path):
     ):
         models = [row["Model"] for row in read_csv(root / f"exports/{name}.csv")]
         assert (len(models), "Newcomer" in models) == (32, True)
+
+    cli("pack", "-o", tmp_path / "study.zip", "--study", root)
+    n_tables = len(read_csv(root / "exports/index.csv"))
+    verified = run("beliefs", "verify", "study.zip", cwd=tmp_path, env=wheel)
+    assert f"{n_tables} of {n_tables} tables are identical" in verified
 
     with (root / "warehouse/seeds/arms.csv").open("a") as file:
         file.write("flipped,main,new,,,,,,true\n")
@@ -107,11 +114,13 @@ def test_a_real_local_model(tmp_path):
         "litellm_model": "openai/smol",
         "api_base": os.environ["BELIEFS_LOCAL_MODEL"],
     }
-    write_csv(study / "models.csv", [model | {"max_tokens": 400, "temperature": 1}])
-    print(
-        run("beliefs", "elicit", "--yes", "--runs", 3, "--concurrency", 2, cwd=study, status=(0, 1))
-    )
+    write_csv(study / "models.csv", [model | {"max_tokens": 400}])
+    levels = ("persona,none,,", "persona,skeptic,Be skeptical.,", "heat,low,,0.5", "heat,high,,1")
+    write_lines(study / "factors.csv", "factor,level,system_message,temperature", *levels)
+    options = ("--all-arms", "--yes", "--runs", 2, "--concurrency", 2)
+    print(run("beliefs", "elicit", *options, cwd=study, status=(0, 1)))
     print(run("beliefs", "build", cwd=study))
     print(query(study, "select parse_status, is_reordered, count(*) from runs group by all"))
     assert value(study, "select count(*) from runs where is_usable") >= 6
-    assert read_csv(study / "exports/model-overview-all.csv")[0]["Model"] == "smol"
+    print((study / "exports/effects.md").read_text())
+    assert {row["factor"] for row in read_csv(study / "exports/effects.csv")} == {"persona", "heat"}
