@@ -6,13 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import duckdb
 from pydantic import ValidationError
 
-from warehouse import builds, formats, latex
+from warehouse import builds, formats, latex, notation
 from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
 from warehouse.gate import Gate
@@ -205,7 +206,7 @@ class _Exporter:
             note += f" These are the answers of the round {self.study['lead_round']}."
         note = note.strip()
         self._replace(f"{name}.csv", formats.to_csv([table.header, *table.rows]))
-        readable = print_table(layout, rows, is_synthetic, self.study["is_paper"], for_readers=True)
+        readable = print_table(layout, rows, is_synthetic, self.study["is_paper"], self.notations)
         self._replace(f"{name}.md", formats.to_markdown(readable, title, note))
         self._replace(f"{name}.tex", latex.to_latex(readable, title, note, name))
         if layout.as_variables:
@@ -231,6 +232,10 @@ class _Exporter:
         rows.write_parquet(str(self._draft), compression="zstd", row_group_size=20_000)
         self._draft.replace(self.folder / f"{mart}.parquet")
         self.touched.add(f"{mart}.parquet")
+
+    @cached_property
+    def notations(self) -> dict[str, notation.Notation]:
+        return notation.of_quantities(self.connection)
 
     @property
     def _draft(self) -> Path:

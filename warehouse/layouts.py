@@ -9,17 +9,20 @@ A layout formats and sorts; it never calculates. A cell is a Python format strin
 - `{flag:?this|that}` prints this where the flag is true, and that (if given) where it is false.
 
 CSV is for programs, and Markdown and LaTeX are for readers. A plain `{x}` keeps twelve significant
-digits in the first and four in the others, where a heading such as `n_runs` becomes words.
+digits in the first and four in the others, where a heading such as `n_runs` becomes words, and
+`{x:s}` takes the notation of the row's quantity, as in 9.65 billion.
 """
 
 import re
 import string
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from warehouse.notation import Notation
 
 Row = Mapping[str, Any]
 _PAPER_DECIMALS = 9  # its tables lose their noise here; others at 12 significant digits
@@ -87,8 +90,20 @@ class _MissingError(Exception):
 
 @dataclass
 class _Formatter(string.Formatter):
-    is_paper: bool
-    is_brief: bool = False
+    """`notations` has each quantity's, by id, if the text is for readers and not for programs."""
+
+    is_paper: bool = False
+    notations: Mapping[str, Notation] | None = None
+    row: Row = field(default_factory=dict)
+
+    def fill(self, template: str, row: Row, missing: str) -> str:
+        self.row = row
+        try:
+            text = self.vformat(template, (), row)
+        except _MissingError:
+            return fill(missing, row) if "{" in missing else missing
+        first_field = re.match(r"\{(\w+)", template)
+        return Text(text) if first_field and isinstance(row[first_field[1]], str) else text
 
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         if value is None:
@@ -99,15 +114,15 @@ class _Formatter(string.Formatter):
         if isinstance(value, bool):
             yes, _, no = (format_spec[1:] or "yes|no").partition("|")
             return yes if value else no
-        if isinstance(value, float | Decimal):
-            if self.is_brief and not format_spec:
-                return _sensibly(value, digits=4)
-            value, format_spec = _rounded(float(value), format_spec, self.is_paper)
-            if format_spec == "s":
-                return _sensibly(value)
-        elif format_spec == "s":
-            return str(value)
-        return format(value, format_spec)
+        if not isinstance(value, float | Decimal):
+            return str(value) if format_spec == "s" else format(value, format_spec)
+        if self.notations is not None and not format_spec:
+            return _sensibly(value, digits=4)
+        value, format_spec = _rounded(float(value), format_spec, self.is_paper)
+        if self.notations is not None and format_spec in ("s", ".4g"):
+            own = self.notations.get(self.row.get("quantity_id", ""))
+            return (own or Notation.for_values([value]))(value)
+        return _sensibly(value) if format_spec == "s" else format(value, format_spec)
 
 
 def _rounded(value: float, spec: str, is_paper: bool) -> tuple[float, str]:
@@ -123,16 +138,9 @@ def _rounded(value: float, spec: str, is_paper: bool) -> tuple[float, str]:
     return value + 0.0, spec
 
 
-def fill(
-    template: str, row: Row, missing: str = "—", is_paper: bool = False, is_brief: bool = False
-) -> str:
+def fill(template: str, row: Row, missing: str = "—") -> str:
     """Fill in one template."""
-    try:
-        text = _Formatter(is_paper, is_brief).vformat(template, (), row)
-    except _MissingError:
-        return fill(missing, row) if "{" in missing else missing
-    first_field = re.match(r"\{(\w+)", template)
-    return Text(text) if first_field and isinstance(row[first_field[1]], str) else text
+    return _Formatter().fill(template, row, missing)
 
 
 def print_table(
@@ -140,9 +148,11 @@ def print_table(
     rows: Sequence[Row],
     is_synthetic: bool,
     is_paper: bool = False,
-    for_readers: bool = False,
+    notations: Mapping[str, Notation] | None = None,
 ) -> Printed:
-    """Sort and format the rows. Synthetic data gets a last column that says so."""
+    """Sort and format the rows, for readers if given notations. Synthetic data is marked so."""
+    for_readers = notations is not None
+    formatter = _Formatter(is_paper, None if is_paper and layout.table else notations)
     # With no layout to say otherwise, rows stay in the order that the mart's SQL gave them.
     ordered = (
         _sorted(rows, layout.order_by, is_paper) if layout.columns or layout.order_by else rows
@@ -151,9 +161,7 @@ def print_table(
         (_in_words(column.label or header) if for_readers else header, cells)
         for column in layout.columns
         if not (for_readers and column.is_csv_only)
-        for header, cells in _print_column(
-            column, ordered, is_paper, for_readers and not layout.table
-        )
+        for header, cells in _print_column(column, ordered, formatter)
     ]
     for name in [] if layout.columns else rows[0]:
         header = _in_words(name) if for_readers else Text(name)
@@ -199,10 +207,10 @@ def _sensibly(value: Any, digits: int = 6) -> str:
 
 
 def _print_column(
-    column: Column, rows: Sequence[Row], is_paper: bool, is_brief: bool
+    column: Column, rows: Sequence[Row], formatter: _Formatter
 ) -> Iterator[tuple[str, list[str]]]:
     for values in zip(*(row[column.each] for row in rows), strict=True) if column.each else [rows]:
-        cells = [fill(column.cell, value, column.missing, is_paper, is_brief) for value in values]
+        cells = [formatter.fill(column.cell, value, column.missing) for value in values]
         if not column.only_if_varies or len(set(cells)) > 1:
             yield fill(column.header, values[0]), cells
 

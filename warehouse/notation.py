@@ -5,6 +5,10 @@ import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import duckdb
+
+from warehouse.database import has_table
+
 _WORDS = {6: " million", 9: " billion", 12: " trillion"}
 
 
@@ -35,12 +39,23 @@ class Notation:
         return cls(digits, power if power >= 6 or power < -6 else 0)
 
     def __call__(self, value: float) -> str:
-        scaled = float(f"{value / 10.0**self.power:.12g}")
-        if not scaled:
-            return "0"
+        """The report's quantity.js does the same, for pools that are made in the browser."""
+        power = 0 if self.power > 0 and abs(value) < 10.0 ** (self.power - 3) else self.power
+        scaled = float(f"{value / 10.0**power:.12g}") + 0.0
+        if not scaled or not math.isfinite(scaled):
+            return f"{scaled:g}"
         decimals = max(self.digits - 1 - math.floor(math.log10(abs(scaled))), 0)
-        if decimals > 12 or abs(scaled) >= 1e15:  # far from the others, as a wild tail can be
-            return f"{value:.{self.digits}g}"
         text = f"{scaled:,.{decimals}f}"
         text = text.rstrip("0").removesuffix(".") if decimals else text
-        return text + _WORDS.get(self.power, f"e{self.power}" * bool(self.power))
+        if len(text.partition(".")[2]) > 8 or abs(scaled) >= 1e15:  # far from the others
+            return f"{value:.{self.digits}g}"
+        return text + _WORDS.get(power, f"e{power}" * bool(power))
+
+
+def of_quantities(connection: duckdb.DuckDBPyConnection) -> dict[str, Notation]:
+    """Choose each quantity's notation from its cells, for all that readers are shown of it."""
+    query = (
+        "select quantity_id, flatten(list([center, pooled_p05, pooled_p95])) from cells group by 1"
+    )
+    rows = connection.sql(query).fetchall() if has_table(connection, "main", "cells") else []
+    return {key: Notation.for_values(values, digits=3) for key, values in rows}

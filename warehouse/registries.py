@@ -365,6 +365,18 @@ class Claim(Labelled):
     statement: str | None = None
     fact_id: str
     stated: str
+    reason: str | None = None
+    evidence: str | None = None
+    is_decisive: bool = False
+
+
+class Finding(Labelled):
+    """A sentence that opens the report, in which each {fact_id} is filled in."""
+
+    registry = "findings"
+    key = ("sentence",)
+    sentence: str
+    evidence: str | None = None
 
 
 class AcceptedIssue(Labelled):

@@ -9,10 +9,10 @@
     }
 {%- endmacro %}
 
-{# The model that comes first by a measure, which is the fact's value. #}
-{% macro holder_fact(kind, measure, direction) -%}
-    {%- set first = 'order by ' ~ denoised(measure) ~ ' ' ~ direction ~ ', model_name' -%}
-    {%- set name = 'first(model_name ' ~ first ~ ')' -%}
+{# The model, or other holder, that comes first by a measure, which is the fact's value. #}
+{% macro holder_fact(kind, measure, direction, holder='model_name') -%}
+    {%- set first = 'order by ' ~ denoised(measure) ~ ' ' ~ direction ~ ', ' ~ holder -%}
+    {%- set name = 'first(' ~ holder ~ ' ' ~ first ~ ')' -%}
     {{ fact(kind, 'first(' ~ measure ~ ' ' ~ first ~ ')', name, name) }}
 {%- endmacro %}
 

@@ -38,7 +38,10 @@ seeds:
   - name: claims
     description: >-
       One row per numeric statement of Ghenis (2026), in our words, with the fact that it should
-      equal.
+      equal. The reasons are model-written.
+    config: *registry
+  - name: findings
+    description: One row per sentence with which the study opens its report.
     config: *registry
   - name: accepted_issues
     description: >-

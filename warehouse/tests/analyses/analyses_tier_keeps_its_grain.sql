@@ -54,6 +54,7 @@
     'paper_variance_decomposition': ['model_id'],
     'rank_intervals': ['set_id', 'measure', 'model_id'],
     'ranks_left_out': ['set_id', 'measure', 'omitted_quantity_id', 'model_id'],
+    'reading_changes': ['arm', 'model_id', 'quantity_id'],
     'recalibration': ['model_id'],
     'redraw_effects': ['arm', 'model_id'],
     'review_ranges': ['quantity_id'],

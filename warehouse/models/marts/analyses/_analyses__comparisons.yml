@@ -110,6 +110,10 @@ models:
           is zero.
       - name: change_from_predecessor
         description: The center less that of the model's predecessor; null if it has none there.
+      - name: other_center_rank
+        description: The rank in the reading that was not chosen; null if the study has only one.
+      - name: other_change_from_predecessor
+        description: The change in the reading that was not chosen; null if there is none.
 
   - name: facts
     description: One row per named headline figure, for a manuscript to cite.
@@ -137,6 +141,10 @@ models:
         description: The fact, where it is a number; null where it is a name.
       - name: number_format
         description: The Python format in which the value is printed; null for a name.
+      - name: other_text_value
+        description: The name in the reading that was not chosen; null if the study has only one.
+      - name: other_value
+        description: The number in the reading that was not chosen; null if the study has only one.
 
   - name: paper_quantity_disagreement
     description: One row per headline quantity, giving how far the models' centers lie apart.

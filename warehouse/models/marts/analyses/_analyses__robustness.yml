@@ -151,3 +151,36 @@ models:
           none.
       - name: claim_verdict
         description: Under which readings the stated value is found.
+      - name: reason
+        description: Why the claim does not hold, from claims.csv; null if none is given.
+      - name: evidence
+        description: The tables, quantities and cells that show it, from claims.csv; may be null.
+      - name: is_decisive
+        description: Whether a conclusion changes if the claim does not hold, from claims.csv.
+
+  - name: reading_changes
+    description: >-
+      One row per cell that has a misrecorded run, or whose center or interval differs between the
+      two readings. It is empty for a study that has only one.
+    columns:
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - name: published_center
+        description: The center in the published reading; null if no run is usable.
+      - name: corrected_center
+        description: The center in the corrected reading; null if no run is usable.
+      - name: published_p05
+        description: The pooled 5% quantile in the published reading; null if no run is usable.
+      - name: corrected_p05
+        description: The pooled 5% quantile in the corrected reading; null if no run is usable.
+      - name: published_p95
+        description: The pooled 95% quantile in the published reading; null if no run is usable.
+      - name: corrected_p95
+        description: The pooled 95% quantile in the corrected reading; null if no run is usable.
+      - name: shift
+        description: The corrected center less the published one, in yardsticks; null like either.
+      - name: n_misrecorded_runs
+        description: The number of runs that were recorded with other numbers than their text gives.
+      - name: cause
+        description: Why the readings differ, in one sentence.

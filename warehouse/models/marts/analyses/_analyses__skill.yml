@@ -13,7 +13,7 @@ models:
             Relative skill is a respondent's interval score over the others', on the questions that
             they share. Lower is better: 0.8 is a score 20% below the typical respondent's. Coverage
             is the share of its intervals that held the truth. The low and high ends are of 95%
-            intervals. The mart skill_pairs compares each two respondents.
+            intervals.
           order_by: [arm, relative_skill, respondent_name]
           columns:
             - {header: arm, cell: "{arm}"}

@@ -69,9 +69,7 @@ models:
           file: citation-coverage
           title: Citations matched to a first author and a year
           needs: replies with citations
-          note: >-
-            Models recalled these works, and nobody has verified them. The mart works_cited lists
-            them by model and quantity.
+          note: Models recalled these works, and nobody has verified them.
           order_by: [model_id]
           columns:
             - {header: "Model", cell: "{model_id}", missing: All models}
@@ -110,3 +108,7 @@ models:
         description: >-
           The total cost in US dollars. Null if any is unknown; in the published reading, only if
           all are.
+      - name: left_out_cost_usd
+        description: >-
+          What providers reported for requests that the published reading leaves unpriced, in US
+          dollars; null if there are none, and in the corrected reading, which counts them.

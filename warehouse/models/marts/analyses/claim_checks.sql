@@ -50,6 +50,9 @@ select
         when ['published'] then 'changes when re-read'
         when ['corrected'] then 'holds only when re-read'
         else if(coalesce(published, corrected) is null, 'no such fact', 'differs in both readings')
-    end as claim_verdict
+    end as claim_verdict,
+    reason,
+    evidence,
+    is_decisive
 from checked
-group by claim_id, claim_order, section, statement, fact_id, stated
+group by claim_id, claim_order, section, statement, fact_id, stated, reason, evidence, is_decisive

@@ -1,11 +1,22 @@
+with others as (
+    select * from {{ ref('int_facts_named') }}
+    where spec_id in (
+        select spec_id from {{ ref('int_specifications_chosen') }}
+        where is_reading and has_two_readings and not is_chosen
+    )
+)
+
 select
-    fact_id,
-    fact_kind,
-    fact_name,
-    fact_order,
-    text_value,
-    if(text_value is null, value, null) as value,
-    number_format
-from {{ ref('int_facts_named') }}
-where is_chosen
-order by fact_order
+    facts.fact_id,
+    facts.fact_kind,
+    facts.fact_name,
+    facts.fact_order,
+    facts.text_value,
+    if(facts.text_value is null, facts.value, null) as value,
+    facts.number_format,
+    others.text_value as other_text_value,
+    if(others.text_value is null, others.value, null) as other_value
+from {{ ref('int_facts_named') }} as facts
+left join others using (fact_id)
+where facts.is_chosen
+order by facts.fact_order

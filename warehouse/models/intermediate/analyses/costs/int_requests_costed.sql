@@ -27,6 +27,8 @@ select
     -- A request that the provider turned away is not billed, so its missing cost is no gap.
     count(*) filter (where request_cost_usd is null and not is_refused) as n_unpriced_requests,
     fsum(request_cost_usd order by request_cost_usd) as known_cost_usd,
+    fsum(provider_cost_usd order by provider_cost_usd) filter (where request_cost_usd is null)
+        as left_out_cost_usd,
     if(has_paper_conventions or n_unpriced_requests = 0, known_cost_usd, null) as cost_usd
 from priced
 group by spec_id, is_chosen, has_paper_conventions, arm, model_id, quantity_id

@@ -15,7 +15,7 @@ compared as (
 select
     spec_id,
     set_id as subject_id,
-    set_name as subject_name,
+    if(set_id = 'all', null, 'among the ' || set_name || ' quantities') as subject_name,
     [
         {{ holder_fact('highest_model', 'mean_magnitude_rank', 'asc') }},
         {{ holder_fact('lowest_model', 'mean_magnitude_rank', 'desc') }},
@@ -68,11 +68,22 @@ group by spec_id
 union all by name
 select
     spec_id,
+    [
+        {{ holder_fact('most_disputed', 'spread_to_width', 'desc', 'quantity_name') }},
+        {{ holder_fact('least_disputed', 'spread_to_width', 'asc', 'quantity_name') }}
+    ] as facts
+from compared
+where n_models > 1 and spread_to_width is not null and quantity_id in {{ grid_quantities() }}
+group by spec_id
+having count(*) > 1
+union all by name
+select
+    spec_id,
     [{{ fact('tail_variance_share', 'median(tail_variance_share)') }}] as facts
 from {{ ref('int_tails_compared') }}
 group by spec_id
 union all by name
--- There are too many cells to name them all, so only those that a claim cites.
+-- There are too many cells to name them all, so only those that a claim or a finding cites.
 select
     spec_id,
     model_id || ':' || quantity_id as subject_id,
@@ -81,4 +92,9 @@ select
 from {{ ref('int_cells_pooled') }}
 where
     arm = {{ lead_arm() }}
-    and subject_id in (select regexp_extract(fact_id, ':(.*)', 1) from {{ ref('claims') }})
+    and subject_id in (
+        select regexp_extract(fact_id, ':(.*)', 1) from {{ ref('claims') }}
+        union all
+        select unnest(regexp_extract_all(sentence, '[{][^:}]*:([^}]*)', 1))
+        from {{ ref('findings') }}
+    )

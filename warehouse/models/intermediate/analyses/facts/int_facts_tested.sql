@@ -1,7 +1,20 @@
+-- The tables' names for the outcomes are too terse for a sentence.
+{% set outcome %}
+    case split_part(outcome_id, ':', 1)
+        when 'magnitude' then 'size of answers on ' || split_part(outcome_name, '|, ', 2)
+        when 'width_rank' then 'width of intervals'
+        when 'between_share' then 'largest share of variance between runs'
+        when 'between_sd' then 'scatter between runs'
+        when 'eti' then 'elasticity of taxable income'
+        when 'top_rate' then 'implied top tax rate'
+        else outcome_name
+    end
+{% endset %}
+
 select
     spec_id,
     score_id || ':' || outcome_id as subject_id,
-    predictor_name || ' with ' || outcome_name as subject_name,
+    format('the score "{}" with the {}', predictor_name, {{ outcome }}) as subject_name,
     [
         {{ tested_fact('score_rho', 'spearman_rho') }},
         {{ fact('score_p', 'p_value') }}
@@ -17,7 +30,8 @@ union all by name
 select
     spec_id,
     outcome_id as subject_id,
-    format('{} ({} less {})', outcome_name, other_country, reference_country) as subject_name,
+    format('{} and {} in the {}', other_country, reference_country, {{ outcome }})
+        as subject_name,
     [
         {{ tested_fact('country_difference', 'median_difference') }},
         {{ fact('country_p', 'p_value') }}

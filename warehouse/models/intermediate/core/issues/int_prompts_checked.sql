@@ -40,9 +40,9 @@ select
     arm,
     quantity_id,
     format(
-        'Asked under {} wordings, of {} models.',
+        'It was asked in {} wordings, which went to {} models.',
         count(*),
-        string_agg(n_models, '/' order by n_models desc)
+        string_agg(n_models, ' and ' order by n_models desc)
     ) as detail
 from wordings
 group by arm, quantity_id
