@@ -119,7 +119,7 @@ def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) 
     "--tails",
     type=click.Choice(["normal", "bounds"], case_sensitive=False),
     help="Let tails follow each answer, or run out to the bounds as in the tables. "
-    "[default: normal for draws and fits, bounds for medians]",
+    "[default: normal for draws, bounds for medians]",
 )
 @click.option(
     "--draws", type=click.IntRange(1, 100_000), metavar="N", help="Write N draws, not medians."

@@ -1,7 +1,7 @@
 """The pooled belief about one quantity, as a distribution."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -116,9 +116,12 @@ class Pool:
         return np.clip(drawn.reshape(chances.shape), *between)[()]
 
     def fit(self, family: Family | None = None) -> Fit:
-        """Fit the family that is given, or else the best of those that suit the bounds."""
-        levels = self.levels
-        x, vigintiles = np.split(self.ppf([*levels, *np.arange(1, 20) / 20]), [len(levels)])
+        """Fit the family that is given, or else the best of those that suit the bounds.
+
+        The fit is to the quantiles that the tables print, whatever the pool's tails.
+        """
+        levels, printed = self.levels, replace(self, tails="bounds")
+        x, vigintiles = np.split(printed.ppf([*levels, *np.arange(1, 20) / 20]), [len(levels)])
         is_split = has_two_modes(self._scale.to_working(vigintiles).clip(*self._scale.floors))
         return fit_quantiles(
             self.quantity_id, x, levels, (self.lower, self.upper), is_split, family

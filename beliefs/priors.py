@@ -36,15 +36,16 @@ class Request:
     @property
     def tails(self) -> Tails:
         """Medians are the tables' own, unless tails are asked for."""
-        return self.given_tails or (
-            "normal" if self.n_draws or self.target in WRITERS else "bounds"
-        )
+        return self.given_tails or ("normal" if self.n_draws else "bounds")
 
 
 def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], None]) -> str:
     """Return the file's text, and pass on what its user should know."""
-    if request.n_draws and request.target in WRITERS:
-        raise StudyError(f"--to {request.target} writes fitted priors. For draws, use --to csv.")
+    if (request.n_draws or request.given_tails) and request.target in WRITERS:
+        raise StudyError(
+            f"--to {request.target} writes priors that are fitted to the tables' quantiles. For "
+            "draws, or a choice of tails, use --to csv."
+        )
     with open_marts(study, panel.marts) as connection:
         [about] = fetch(connection, "from study")
         keys = [find(connection, "quantity", text)["quantity_id"] for text in request.quantities]

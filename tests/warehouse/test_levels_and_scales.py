@@ -177,6 +177,7 @@ def test_the_data_issues_are_the_real_ones_alone(panel):
         ("asked_after_resolution", "late"),
         ("extra_runs", "twice"),
         ("incomplete_cell", "log"),
+        ("spans_magnitudes", "slip"),
         ("spans_magnitudes", "wide"),
         ("truth_outside_support", "counts"),
         ("unit_slip", "slip"),

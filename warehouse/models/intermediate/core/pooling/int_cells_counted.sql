@@ -24,7 +24,8 @@ grouped as (
     inner join {{ ref('stg_registry__models') }} as models using (model_id)
 ),
 
--- A plan is the number of slots that most of its cells have, unless models.csv states it.
+-- A plan is the number of slots that most of its cells have, unless models.csv states it. A tie
+-- goes to the larger number, unless that is more than the study asks for.
 plans as (
     select
         arm,
@@ -32,7 +33,11 @@ plans as (
         n_slots as n_usual_slots
     from grouped
     group by arm, plan_id, n_slots
-    qualify row_number() over (partition by arm, plan_id order by count(*) desc, n_slots desc) = 1
+    qualify
+        row_number() over (
+            partition by arm, plan_id
+            order by count(*) desc, n_slots > (select runs from {{ ref('settings') }}), n_slots desc
+        ) = 1
 )
 
 select
