@@ -47,7 +47,8 @@ class Notation:
         decimals = max(self.digits - 1 - math.floor(math.log10(abs(scaled))), 0)
         text = f"{scaled:,.{decimals}f}"
         text = text.rstrip("0").removesuffix(".") if decimals else text
-        if len(text.partition(".")[2]) > 8 or abs(scaled) >= 1e15:  # far from the others
+        if len(text.partition(".")[2]) > max(8, self.digits + 4) or abs(scaled) >= 1e15:
+            # far from the others
             return f"{value:.{self.digits}g}"
         return text + _WORDS.get(power, f"e{power}" * bool(power))
 

@@ -1,1 +1,1 @@
-"""A static site made from the marts. It selects, sorts and draws, and computes no statistic."""
+"""A static site made from the marts. It selects, sorts and draws what they hold."""

@@ -1,44 +1,57 @@
-"""The study's models and quantities, with the addresses of their pages."""
+"""The study's models, quantities and arms, with the addresses of their pages."""
 
-from collections import Counter, defaultdict
+import bisect
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from beliefs.marts import Connection
+from beliefs.report.page import Cell, Row, written
+from udfs.scales import Scale
+from warehouse import notation
 from warehouse.database import fetch
-from warehouse.export import file_name
+from warehouse.export import file_name, read_index
+from warehouse.terminal import warn
 
-Row = dict[str, Any]
 RUNS_PER_PAGE = 200
-_LONGEST_LABEL = 52
-
-
-@dataclass(frozen=True)
-class Page:
-    """`charts` gives each chart's kind, data and parameters. Those in `figures` are also saved."""
-
-    path: str
-    template: str
-    title: str
-    values: Mapping[str, Any] = field(default_factory=dict)
-    charts: Mapping[str, Row] = field(default_factory=dict)
-    figures: Mapping[str, str] = field(default_factory=dict)
-
-
-def chart(kind: str, datasets: Mapping[str, list[Row]], **parameters: Any) -> Row:
-    return {"kind": kind, "datasets": datasets, "parameters": parameters}
+_READINGS = {"published": "as recorded", "corrected": "re-read"}
+_SETTINGS = ("system_message", "temperature", "reasoning_effort", "clarification", "mechanism")
 
 
 class Catalog:
     """Addresses are relative to the report's top, and no id can lead out of it."""
 
-    def __init__(self, connection: Connection, is_stale: bool) -> None:
+    def __init__(self, connection: Connection, exports: Path, is_stale: bool) -> None:
         self._connection, self.is_stale = connection, is_stale
         [self.study] = self.rows("from study")
         connection.execute("set variable lead_arm = ?", [self.study["lead_arm"]])
+        self.other_reading = next(name for name in _READINGS if name != self.study["reading"])
+        self.other_name = _READINGS[self.other_reading]
         self.models = self._entries("model", "models")
         self.quantities = self._entries("quantity", "quantities")
+        is_called = all(model["litellm_model"] for model in self.models.values())
+        self.noun = "model" if is_called or self.study["is_synthetic"] else "respondent"
+        self.arms = self._arms()
+        self.sections: dict[str, str] = {}  # the title of each page in the menu, by its stem
+        self.tables = self._current_exports(exports)
+        self.changes = {self._key(row): row for row in self.rows("from reading_changes")}
+        self._slots = {
+            self._key(row): row["slots"]
+            for row in self.rows(
+                f"""select arm, model_id, quantity_id,
+                    if(count(*) > {RUNS_PER_PAGE}, list_sort(list(run_index)), []) as slots
+                from runs group by all"""
+            )
+        }
+        notations = notation.of_quantities(connection)
+        frames = self.grouped(
+            "select quantity_id, any_value(belief) as belief from runs group by all", "quantity_id"
+        )
+        for key, quantity in self.quantities.items():
+            belief = frames[key][0]["belief"] or {}
+            quantity["frame"] = Scale(*(belief[name] for name in list(belief)[2:]))
+            quantity["write"] = notations.get(key, notation.Notation(3))
 
     def rows(self, query: str, *parameters: Any) -> list[Row]:
         return fetch(self._connection, query, *parameters)
@@ -54,31 +67,101 @@ class Catalog:
             groups[row[column]].append(row)
         return groups
 
-    def cell_path(self, row: Mapping[str, Any], page: int = 0) -> str:
-        model, quantity = self.models[row["model_id"]], self.quantities[row["quantity_id"]]
-        arm, suffix = file_name(row.get("arm", self.study["lead_arm"])), f".{page + 1}" * (page > 0)
-        return f"runs/{model['slug']}/{quantity['slug']}.{arm}{suffix}.html"
+    def runs_path(self, row: Mapping[str, Any], run_index: int | None = None) -> str | None:
+        """Return the address of a cell's replies, or of one of them. None if it has no runs."""
+        arm, model_id, quantity_id = key = self._key(row)
+        if key not in self._slots:
+            return None
+        page = bisect.bisect_left(self._slots[key], run_index or 0) // RUNS_PER_PAGE
+        name = f"{self.quantities[quantity_id]['slug']}.{file_name(arm)}" + f".{page + 1}" * bool(
+            page
+        )
+        anchor = "" if run_index is None else f"#run-{run_index}"
+        return f"runs/{self.models[model_id]['slug']}/{name}.html{anchor}"
+
+    def cell_name(self, row: Mapping[str, Any]) -> str:
+        arm, model_id, quantity_id = self._key(row)
+        name = f"{self.models[model_id]['name']} on {self.quantities[quantity_id]['name']}"
+        return name if arm == self.study["lead_arm"] else f"{name} (arm {arm})"
+
+    def other(self, row: Mapping[str, Any], measure: str) -> float | None:
+        """Return a cell's center, p05 or p95 in the other reading, if the readings differ on it."""
+        return self.changes.get(self._key(row), {}).get(f"{self.other_reading}_{measure}")
+
+    def changed(self, cells: Iterable[Mapping[str, Any]]) -> list[Row]:
+        """Return the rows of `reading_changes` for these cells, with the largest change first."""
+        found = [self.changes[key] for key in map(self._key, cells) if key in self.changes]
+        return sorted(found, key=lambda row: (-abs(row["shift"] or 0), self._key(row)))
+
+    def change_note(self, row: Mapping[str, Any]) -> str | None:
+        """Say why the readings differ on a cell, and what each makes of its center."""
+        if not (change := self.changes.get(self._key(row))):
+            return None
+        write = self.quantities[row["quantity_id"]]["write"]
+        before, after = (written(change[f"{name}_center"], write) for name in _READINGS)
+        if before == after:
+            return f"{change['cause']} Its center is {after} either way."
+        return f"{change['cause']} Its center is {before} as recorded, and {after} re-read."
+
+    def evidence(self, text: str | None, file: str) -> list[Cell]:
+        """Link each name in a `;` list: a page, a table, a quantity or MODEL:QUANTITY[:ARM]."""
+        links = []
+        for name in filter(None, map(str.strip, (text or "").split(";"))):
+            if link := self._link(name):
+                links.append(link)
+            else:
+                warn(f"{file} cites {name!r}, which is no page, table, quantity or cell here.")
+        return links
+
+    def _link(self, name: str) -> Cell | None:
+        if name in self.sections:
+            return Cell(self.sections[name], href=f"{name}.html")
+        if entry := self.tables.get(name) or self.quantities.get(name):
+            return Cell(entry["name"], href=entry["path"])
+        for arm, model_id, quantity_id in self._slots:  # an id may itself hold a colon
+            cell = f"{model_id}:{quantity_id}"
+            if name == f"{cell}:{arm}" or (name == cell and arm == self.study["lead_arm"]):
+                row = {"arm": arm, "model_id": model_id, "quantity_id": quantity_id}
+                return Cell(f"The replies of {self.cell_name(row)}", href=self.runs_path(row))
+        return None
+
+    def _key(self, row: Mapping[str, Any]) -> tuple[str, str, str]:
+        return row.get("arm") or self.study["lead_arm"], row["model_id"], row["quantity_id"]
 
     def _entries(self, kind: str, plural: str) -> dict[str, Row]:
         rows = self.rows(
             f"select *, {kind}_id as id, {kind}_name as name from staging.stg_registry__{plural} "
             f"semi join runs using ({kind}_id) order by {kind}_order"
         )
-        for row, label in zip(rows, _labels(row["name"] for row in rows), strict=True):
+        for row in rows:
             slug = file_name(row["id"])
-            row.update(slug=slug, path=f"{plural}/{slug}.html", label=label)
+            row.update(slug=slug, path=f"{plural}/{slug}.html", labels=dict(row["labels"] or {}))
+            row["link"] = Cell(row["name"], href=row["path"])
         return {row["id"]: row for row in rows}
 
+    def _arms(self) -> dict[str, Row]:
+        """Say what sets each arm apart."""
+        rows = self.rows("from staging.stg_registry__arms semi join runs using (arm)")
+        arms = {row["arm"]: row for row in rows}
+        for row in rows:
+            usual = arms.get(row["baseline_arm"], {})
+            own = [
+                name for name in ("prompt", *_SETTINGS) if row[name] not in (None, usual.get(name))
+            ]
+            said = [
+                "its own wording" if name == "prompt" else f"{name.replace('_', ' ')}: {row[name]}"
+                for name in own
+            ] + ["with tools"] * bool(row["has_tools"])
+            row["about"] = (row["notes"] if self.study["is_paper"] else None) or "; ".join(said)
+        return arms
 
-def _labels(names: Iterable[str]) -> list[str]:
-    """Shorten names in the middle, since siblings differ at the end, and keep them apart."""
-    labels, seen = [], Counter[str]()
-    for name in names:
-        label = " ".join(name.split())
-        if len(label) > _LONGEST_LABEL:
-            start, end = label[:29].rpartition(" ")[0], label[-17:].partition(" ")[2]
-            label = f"{start or label[:28]} … {end or label[-16:]}"
-        seen[label] += 1
-        # The hair space keeps a name such as `constructor` from meeting JavaScript's own.
-        labels.append(f"{label} ({seen[label]})" if seen[label] > 1 else f"{label}\u200a")
-    return labels
+    def _current_exports(self, exports: Path) -> dict[str, Row]:
+        """Return the index's entries that were made from the same inputs as the marts."""
+        return {
+            stem: entry | {"stem": stem, "path": f"tables/{stem}.html", "name": name}
+            for entry in read_index(exports)
+            for stem in [Path(entry["file"]).stem]
+            for name in [f"Table {entry['table']}" if entry["table"] else entry["title"]]
+            if all(entry.get(column) == self.study[column] for column in ("fingerprint", "reading"))
+            and (exports / f"{stem}.md").exists()
+        }

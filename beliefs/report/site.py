@@ -4,14 +4,18 @@ import itertools
 import re
 import shutil
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import vl_convert
 
 from beliefs.marts import check_database, open_marts
-from beliefs.report import charts, panel_pages, study_pages
-from beliefs.report.catalog import Catalog, Page, Row
+from beliefs.report import audit_pages, charts, comparison_pages, model_pages, page, quantity_pages
+from beliefs.report.catalog import Catalog
+from beliefs.report.findings import Rules
+from beliefs.report.overview import overview
+from beliefs.report.page import Page, Row
+from beliefs.report.run_pages import run_pages
+from beliefs.report.table_pages import tables
 from ingest.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.study import Study
@@ -29,7 +33,7 @@ def write_report(study: Study) -> Path:
     check_database(study)
     warnings: list[str] = []
     with study.lock("report"), open_marts(study, None, warnings.append) as connection:
-        catalog = Catalog(connection, is_stale=bool(warnings))
+        catalog = Catalog(connection, study.exports, is_stale=bool(warnings))
         for warning in warnings:
             warn(warning)
         if not catalog.models:
@@ -55,41 +59,41 @@ class _Site:
             auto_reload=False,
         )
         self.templates.filters.update(
-            number=_number,
-            exact=lambda x: "—" if x is None else f"{x:.15g}".replace("-", "−"),
-            percent=lambda x: "—" if x is None else f"{x:.0%}",
-            fact=lambda row: row["text_value"] or format(row["value"], row["number_format"]),
             masked=Masker().for_sharing(folder.parent.parent),
-            undefused=lambda cell: re.sub(r"^'(?=\s*[=+@-])", "", cell),
+            undefused=lambda text: re.sub(r"^'(?=\s*[=+@-])", "", text),
+            trait_title=model_pages.trait_title,
+            headings=_headings,
+        )
+        self.templates.globals.update(
+            catalog=catalog, study=catalog.study, show=page, rules=Rules(catalog)
         )
 
     def write(self, exports: Path) -> None:
         catalog = self.catalog
-        entries = study_pages.current_exports(catalog, exports)
-        tables = list(study_pages.tables(entries, exports))
-        sections = [
-            study_pages.overview(catalog),
-            Page(
-                "quantities.html",
-                "quantities",
-                "Quantities",
-                {"pools": catalog.grouped("from panel_beliefs", "quantity_id")},
-            ),
-            Page("models.html", "models", "Models"),
-            *study_pages.top_rates(catalog),
-            *study_pages.calibration(catalog),
-            *study_pages.robustness(catalog),
-            *study_pages.claims(catalog),
-            *tables[:1],
+        pages = [
+            quantity_pages.quantities(catalog),
+            model_pages.models(catalog),
+            *comparison_pages.effects(catalog),
+            *comparison_pages.rounds(catalog),
+            *comparison_pages.skill(catalog),
+            *comparison_pages.top_rates(catalog),
+            *audit_pages.robustness(catalog),
+            *audit_pages.claims(catalog),
+            *audit_pages.rereading(catalog),
+            *audit_pages.cautions(catalog),
+            *tables(catalog, exports),
         ]
-        self.templates.globals.update(catalog=catalog, study=catalog.study, sections=sections)
-        details = (panel_pages.quantity_pages, panel_pages.model_pages, panel_pages.run_pages)
-        for page in itertools.chain(sections, tables[1:], *(pages(catalog) for pages in details)):
-            self._write_page(page)
+        catalog.sections = {"index": "Overview"} | {
+            each.path.removesuffix(".html"): each.title for each in pages if "/" not in each.path
+        }
+        details = (quantity_pages.quantity_pages, model_pages.model_pages, run_pages)
+        for each in itertools.chain([overview(catalog)], pages, *(d(catalog) for d in details)):
+            self._write_page(each)
 
-        for entry, suffix in itertools.product(entries, (".csv", ".md", ".tex")):
-            if (file := exports / f"{entry['stem']}{suffix}").exists():
-                self._save(f"downloads/{file.name}", file.read_bytes())
+        files = [f"{stem}.{suffix}" for stem in catalog.tables for suffix in ("csv", "md", "tex")]
+        for name in [*files, "_variables.yml", "facts-macros.tex"]:
+            if (exports / name).exists():
+                self._save(f"downloads/{name}", (exports / name).read_bytes())
         for file in (_HERE / "assets").iterdir():
             self._save(f"assets/{file.name}", file.read_bytes())
         self._save("assets/vega.js", vl_convert.javascript_bundle().encode())  # type: ignore[call-arg]
@@ -99,48 +103,38 @@ class _Site:
         self._save("assets/charts.js", specs.encode())
 
     def _write_page(self, page: Page) -> None:
-        figures = {
-            name: stem
-            for name, stem in page.figures.items()
-            if name in page.charts and self._write_figure(page, page.charts[name], stem)
-        }
-        template = self.templates.get_template(f"{page.template}.html")
-        root = "../" * page.path.count("/")
-        self._save(
-            page.path, template.render(page.values, page=page, root=root, figures=figures).encode()
+        for name, stem in page.figures.items():
+            if name in page.charts:
+                self._write_figure(page.title, page.charts[name], stem)
+        template, root = (
+            self.templates.get_template(f"{page.template}.html"),
+            "../" * page.path.count("/"),
         )
+        self._save(page.path, template.render(page.values, page=page, root=root).encode())
 
-    def _write_figure(self, page: Page, chart: Row, stem: str) -> bool:
+    def _write_figure(self, title: str, chart: Row, stem: str) -> None:
         """Save a chart as it first appears, without links, unless it would not fit on a page."""
-        datasets = {
-            name: [row | {"href": None} for row in rows if row.get("method", "pooled") == "pooled"]
-            for name, rows in chart["datasets"].items()
+        spec, parameters, study = self.specs[chart["kind"]], chart["parameters"], self.catalog.study
+        n_rows = len(parameters.get("labels", []))
+        if n_rows > _MOST_FIGURE_ROWS:
+            return
+        about = ["Synthetic data."] * study["is_synthetic"]
+        about += [f"{study['reading'].capitalize()} reading."] * study["has_two_readings"]
+        spec = {"width": 560, "height": n_rows * parameters.get("step", 0)} | spec
+        spec |= {
+            "datasets": {
+                name: [row | {"href": None} for row in rows]
+                for name, rows in chart["datasets"].items()
+            },
+            "params": [
+                p | {"value": parameters.get(p["name"], p["value"])} for p in spec["params"]
+            ],
+            "title": {"text": title, "subtitle": [*about, *chart["key"]]},
+            "padding": 16,
         }
-        parameters = {"order": [row["label"] for row in datasets.get("cells", [])]} | chart[
-            "parameters"
-        ]
-        if max(len(parameters["order"]), len(parameters.get("columns", []))) > _MOST_FIGURE_ROWS:
-            return False
-        spec, study = self.specs[chart["kind"]], self.catalog.study
-        about = "Synthetic data. " * study["is_synthetic"]
-        about += f"{study['reading'].capitalize()} reading." * study["has_two_readings"]
-        spec = (
-            {"width": 560}
-            | spec
-            | {
-                "datasets": datasets,
-                "params": [
-                    each | {"value": parameters.get(each["name"], each["value"])}
-                    for each in spec["params"]
-                ],
-                "title": {"text": page.title, "subtitle": [about, *_key(chart["kind"], datasets)]},
-                "padding": 16,
-            }
-        )
         svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
         self._save(f"figures/{stem}.svg", svg.encode())
         self._save(f"figures/{stem}.png", vl_convert.svg_to_png(svg, scale=2))
-        return True
 
     def _save(self, path: str, content: bytes) -> None:
         file = self.folder / path
@@ -148,25 +142,7 @@ class _Site:
         file.write_bytes(content)
 
 
-def _key(kind: str, datasets: dict[str, list[Row]]) -> list[str]:
-    """Say what a strip plot's marks mean, since a saved figure has no page around it."""
-    if kind != "strip":
-        return []
-    extras = {
-        "runs": "Small dots: runs.",
-        "band": "Shade: review range.",
-        "marks": "Dashes: reference values.",
-    }
-    widths = "50% and 90% intervals" if datasets["runs"] else "90% intervals"
-    return [
-        f"Centers with pooled {widths}.",
-        " ".join(text for name, text in extras.items() if datasets[name]),
-    ]
-
-
-def _number(value: Any) -> str:
-    if value is None:
-        return "—"
-    if isinstance(value, int) or 1000 <= abs(value) < 1e12:
-        return f"{value:,.0f}".replace("-", "−")
-    return f"{round(value, 9) + 0.0:.4g}".replace("-", "−")
+def _headings(rows: list[Row]) -> list[str]:
+    """Return a table's headings, without those of columns that are empty."""
+    names = dict.fromkeys(name for row in rows for name in row if name != "_tags")
+    return [name for name in names if any(row.get(name) for row in rows)]

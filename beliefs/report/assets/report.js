@@ -1,82 +1,19 @@
 "use strict";
-// Draws a page's charts, keeps the filters in the address, and sorts tables.
+// What every page has: the skip link, and tables that sort, search and say when they scroll.
 
-const root = document.body.dataset.root;
-const charts = JSON.parse(document.getElementById("charts")?.textContent ?? "{}");
-const filters = document.getElementById("filters");
-const views = new Map();
-
-function chosen() {
-  return { method: "pooled", ...(filters && Object.fromEntries(new FormData(filters))) };
-}
-
-// A strip plot holds a row for each model and method; keep those that the filters allow.
-function narrowed({ datasets, parameters }) {
-  const wanted = Object.entries(chosen()).filter(([, value]) => value !== "");
-  const cells = datasets.cells.filter((row) => wanted.every(([name, value]) => row[name] === value));
-  if (filters) cells.sort((a, b) => a.center - b.center);
-  const order = cells.map((row) => row.label);
-  const shown = new Set(order);
-  const count = document.getElementById("count");
-  if (count) count.textContent = order.length ? `Showing ${order.length}.` : "No model matches.";
-  return {
-    datasets: { ...datasets, cells, runs: datasets.runs.filter((row) => shown.has(row.label)) },
-    parameters: { ...parameters, order },
-  };
-}
-
-async function draw(element) {
-  const chart = charts[element.id];
-  const { datasets, parameters } = chart.kind === "strip" ? narrowed(chart) : chart;
-  const spec = structuredClone(SPECS[chart.kind]);
-  const room = element.clientWidth;
-  const values = { ...parameters, labelLimit: Math.min(parameters.labelLimit ?? 190, room * 0.38) };
-  for (const each of spec.params) each.value = values[each.name] ?? each.value;
-  spec.datasets = Object.fromEntries(
-    Object.entries(datasets).map(([name, rows]) => [
-      name,
-      rows.map((row) => (row.href ? { ...row, href: root + row.href } : { ...row })),
-    ]),
-  );
-  if (!spec.width && !spec.vconcat) {
-    Object.assign(spec, { width: room - 12, autosize: { type: "fit-x", contains: "padding" } });
-  }
-  views.get(element)?.finalize();
-  element.replaceChildren();
-  if (values.order?.length === 0) return;
-  const options = { renderer: "svg", actions: false, logLevel: 1 };
-  views.set(element, await vegaEmbed(element.appendChild(document.createElement("div")), spec, options));
-}
-
-function drawAll() {
-  document.querySelectorAll(".chart").forEach(draw);
-}
-
-function readAddress() {
-  const saved = new URLSearchParams(location.hash.slice(1));
-  for (const select of filters?.querySelectorAll("select") ?? []) {
-    const options = [...select.options].map((option) => option.value);
-    select.selectedIndex = Math.max(options.indexOf(saved.get(select.name)), 0);
-  }
-  drawAll();
-}
-
-filters?.addEventListener("change", () => {
-  const set = Object.entries(chosen()).filter(([, value]) => value !== "");
-  history.replaceState(null, "", `#${new URLSearchParams(set)}`);
-  drawAll();
+// The address holds a page's filters, so skipping must leave it alone.
+document.querySelector(".skip").addEventListener("click", (event) => {
+  event.preventDefault();
+  document.getElementById("main").focus();
 });
-window.addEventListener("hashchange", () => location.hash.includes("=") && readAddress());
-let lastWidth = window.innerWidth;
-window.addEventListener("resize", () => {
-  if (lastWidth !== (lastWidth = window.innerWidth)) drawAll();
-});
-readAddress();
 
 function sortKey(cell) {
+  if (cell.dataset.sort) return Number(cell.dataset.sort);
   const text = cell.textContent.trim();
-  const number = text.replaceAll("−", "-").match(/^[[$]?([-+]?\d[\d,]*\.?\d*(e[-+]?\d+)?)(?![\w.])/);
-  return number ? Number(number[1].replaceAll(",", "")) : text;
+  const pattern = /^[[$]?([-+]?\d[\d,]*\.?\d*(?:e[-+]?\d+)?)(?![\w.])( [mb]illion| trillion)?/;
+  const [, digits, word] = text.replaceAll("−", "-").match(pattern) ?? [];
+  const size = { " million": 1e6, " billion": 1e9, " trillion": 1e12 }[word] ?? 1;
+  return digits ? Number(digits.replaceAll(",", "")) * size : text;
 }
 
 for (const button of document.querySelectorAll("th button")) {
@@ -91,6 +28,45 @@ for (const button of document.querySelectorAll("th button")) {
       if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
       return sign * (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
     });
-    body.append(...rows.map(([, row]) => row));
+    for (const [, row] of rows) body.append(row);
   });
 }
+
+function element(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+for (const region of document.querySelectorAll(".scroll")) {
+  const rows = [...region.querySelectorAll(".data:not(#numbers) tbody tr")];
+  if (rows.length > 35) {
+    const search = element("input", { type: "search", placeholder: "Search this table", autocomplete: "off" });
+    search.ariaLabel = search.placeholder;
+    search.addEventListener("input", () => {
+      const wanted = search.value.trim().toLowerCase();
+      for (const row of rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
+    });
+    region.before(search);
+  }
+  const hint = element("p", { className: "note hint", textContent: "Scroll sideways for more →", hidden: true });
+  region.before(hint);
+  new ResizeObserver(() => (hint.hidden = region.scrollWidth <= region.clientWidth + 1)).observe(region);
+}
+
+// The heat map is one stop for the Tab key, and the arrow keys move within it.
+const squares = [...document.querySelectorAll(".square")];
+squares.forEach((square, place) => (square.tabIndex = place ? -1 : 0));
+document.getElementById("heat")?.addEventListener("keydown", (event) => {
+  const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+  const start = event.target.closest("td");
+  if (!move || !start) return;
+  event.preventDefault();
+  for (let steps = 1, cell = start; cell; steps++) {
+    const row = event.currentTarget.rows[start.parentElement.rowIndex + steps * move[0]];
+    cell = row?.cells[start.cellIndex + steps * move[1]];
+    const square = cell?.querySelector(".square");
+    if (square) {
+      [event.target.tabIndex, square.tabIndex] = [-1, 0];
+      return square.focus();
+    }
+  }
+});

@@ -1,0 +1,19 @@
+"""The exported tables, as readers are shown them in Markdown."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from beliefs.report.catalog import Catalog
+from beliefs.report.page import Page
+from warehouse.formats import read_markdown
+from warehouse.texts import read_text
+
+
+def tables(catalog: Catalog, exports: Path) -> Iterator[Page]:
+    if catalog.tables:
+        extras = [n for n in ("_variables.yml", "facts-macros.tex") if (exports / n).exists()]
+        yield Page("tables.html", "tables", "Tables", {"extras": extras})
+    for stem, entry in catalog.tables.items():
+        header, *rows = read_markdown(read_text(exports / f"{stem}.md"))
+        title = f"Table {entry['table']}. " * bool(entry["table"]) + entry["title"]
+        yield Page(entry["path"], "table", title, {"entry": entry, "header": header, "rows": rows})
