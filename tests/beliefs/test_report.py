@@ -1,5 +1,7 @@
 """The report, opened from disk in a real browser."""
 
+import csv
+import html
 import re
 import shutil
 from urllib.parse import unquote, urldefrag
@@ -8,10 +10,50 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import HOSTILE
-from tests.support import cli, skip, write_lines
+from tests.support import cli, query, run, skip, write_csv, write_lines
 
 GAINS = "quantities/tax-capital_gains_realizations-elasticity-????????.html"
-KINDS = ("*.html", "quantities/*.html", "models/*.html", "runs/*/*.html", "tables/*.html")
+FOLDERS = ("quantities", "models", "runs/*", "tables", "robustness", "cautions")
+
+
+@pytest.fixture(scope="module")
+def awkward(once):
+    """People and a model, at three levels, on a count in billions and a very small chance."""
+
+    def make(folder):
+        write_lines(folder / "study.toml", "runs = 1", "quantiles = [5, 50, 95]")
+        write_lines(
+            folder / "models.csv",
+            "model_id,litellm_model,vendor,method",
+            *("ann,none,,paper form", "bo,none,,phone", "llm,none,Acme,API"),
+        )
+        write_lines(
+            folder / "quantities.csv",
+            "quantity_id,name,definition,scale,lower_support,upper_support",
+            *("count,Count,A count.,,,", "risk,Risk,A chance.,logit,0,1"),
+        )
+        write_lines(
+            folder / "findings.csv",
+            "sentence,evidence",
+            "The lowest count is {lowest_center:count}.,count;nowhere",
+            "This is {no_fact}.,",
+        )
+        rows = [
+            {"model_id": who, "quantity_id": key, "p05": x * 0.8, "p50": x, "p95": x * 1.5}
+            for who, factor in (("ann", 1), ("bo", 1.1), ("llm", 1.4))
+            for key, size in (("count", 9_652_783_387), ("risk", 2.934e-5))
+            for x in [size * factor]
+        ]
+        run("beliefs", "import", write_csv(folder / "answers.csv", rows), cwd=folder)
+        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
+
+    return once("awkward", make)
+
+
+def text_of(study, pattern):
+    """What a page says, without a browser."""
+    page = next((study / "report").glob(pattern)).read_text()
+    return " ".join(html.unescape(re.sub(r"(?s)<script.*?</script>|<[^>]*>", " ", page)).split())
 
 
 @pytest.fixture(scope="module")
@@ -42,8 +84,11 @@ def visit(browser):
         allowed.append(f"file://{study}/report/")
         file = path if not isinstance(path, str) else next((study / "report").glob(path))
         page.goto(file.as_uri() + fragment)
-        expect(page.locator(".chart svg")).to_have_count(
-            page.locator(".chart").count(), timeout=30_000
+        expect(page.locator(".chart:visible svg")).to_have_count(
+            page.evaluate(
+                "[...document.querySelectorAll('.chart')].filter(c => c.checkVisibility()).length"
+            ),
+            timeout=30_000,
         )
         return page
 
@@ -52,14 +97,14 @@ def visit(browser):
     assert faults == []
 
 
-@pytest.mark.parametrize("name", ["paper", "demo", "hostile"])
+@pytest.mark.parametrize("name", ["paper", "demo", "hostile", "awkward"])
 def test_every_kind_of_page_opens_and_fits_a_phone(request, visit, name):
     study = request.getfixturevalue(name)
-    visit(study, "index.html").set_viewport_size({"width": 375, "height": 700})
-    for kind in KINDS:
-        for file in sorted((study / "report").glob(kind))[: None if kind == "*.html" else 2]:
+    visit(study, "index.html").set_viewport_size({"width": 390, "height": 700})
+    for kind in ("*.html", *(f"{folder}/*.html" for folder in FOLDERS)):
+        for file in sorted((study / "report").glob(kind))[: None if kind == "*.html" else 1]:
             page = visit(study, file)
-            assert page.evaluate("document.documentElement.scrollWidth") <= 375, file
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, file
             assert page.evaluate("window.owned") is None
             assert ("Synthetic data." in page.inner_text("body")) == (name == "demo")
 
@@ -68,28 +113,161 @@ def test_sections_appear_only_with_their_data(paper, demo):
     sections = [
         {file.stem for file in (study / "report").glob("*.html")} for study in (paper, demo)
     ]
-    assert (sections[0] - sections[1], sections[1] - sections[0]) == ({"claims"}, {"calibration"})
+    assert (sections[0] - sections[1], sections[1] - sections[0]) == (
+        {"claims"},
+        {"calibration", "rounds"},
+    )
 
 
-def test_a_filter_narrows_the_chart_and_stays_in_the_address(paper, visit):
+def test_the_findings_fill_the_first_screen(paper, demo, visit):
+    for study, phrases in (
+        (paper, ["from 29.8% (Qwen 3.7 Max)", "94.1% (re-read: 94.6%)", "6 of 18", "53 of 12,090"]),
+        (demo, ["persona from none to skeptic made intervals 24% wider", "forecast best"]),
+    ):
+        page = visit(study, "index.html")
+        findings, box = page.locator(".findings li"), page.locator(".findings").bounding_box()
+        assert page.viewport_size == {"width": 1280, "height": 720}
+        assert box["y"] + box["height"] <= 720
+        expect(findings.filter(has=page.get_by_role("link"))).to_have_count(5)
+        for phrase in phrases:
+            expect(page.locator(".findings")).to_contain_text(phrase)
+
+
+def test_a_failing_claim_is_two_clicks_from_its_reply(paper, visit):
+    page = visit(paper, "claims.html")
+    expect(page.locator("h2").first).to_contain_text("change a conclusion")
+    page.locator(".claim a").first.click()
+    page.get_by_role("link", name="run 7", exact=True).click()
+    expect(page.locator(".reply:target")).to_contain_text("misrecorded")
+    assert (
+        "Warning" not in (paper / "output.txt").read_text()
+    )  # as evidence that leads nowhere gives
+
+
+@pytest.mark.parametrize(
+    ("pattern", "phrase"),
+    [
+        (
+            GAINS,
+            "5 runs are positive and 10 negative, and they cancel to a center of 0.01. 9 of its 15",
+        ),
+        ("models/gemini-3-5-flash*", "1 of 31 re-read: 10 of 31 0.803 re-read: 0.243"),
+        ("models/gemini-3-6-flash*", "−0.647 re-read: −0.0867"),
+        ("models/kimi-k3*", "All arms 420 669,554 $10.26"),
+        ("models.html", "a further $45.40, which the paper leaves out"),
+        ("quantities/household-annual_discount*", "runs off the chart"),
+        (
+            "cautions/misrecorded_run.html",
+            "Gemini 3.5 Flash on Capital gains realizations elasticity, run 7",
+        ),
+        ("tables.html", "Table 7."),
+    ],
+)
+def test_the_papers_pages_do_not_mislead(paper, pattern, phrase):
+    assert phrase in text_of(paper, pattern)
+
+
+def test_menus_chart_table_and_address_always_agree(paper, visit):
+    def agree(n_models, method):
+        expect(page.get_by_label("Summary")).to_have_value(method)
+        expect(page.locator("#numbers tbody tr:visible")).to_have_count(n_models)
+        centers = page.locator(f"#{method}:visible .mark-symbol").last
+        expect(centers.locator("path")).to_have_count(n_models)
+
     page = visit(paper, GAINS)
     page.get_by_label("Country").select_option("China")
     page.get_by_label("Summary").select_option("bayes")
+    page.get_by_role("link", name="Skip to the content").press("Enter")
     assert page.url.endswith("#method=bayes&country=China")
     page.reload()
-    expect(page.locator("#strip .mark-symbol").last.locator("path")).to_have_count(7)
-    expect(page.get_by_label("Summary")).to_have_value("bayes")
+    agree(7, "bayes")
+    page.locator("#numbers a:visible").first.click()
+    page.go_back()
+    agree(7, "bayes")
+    page.goto(urldefrag(page.url).url + "#")
+    agree(31, "pooled")
+    assert page.get_by_label("Wave").locator("option").all_inner_texts()[-1].startswith("August")
+
+
+def test_downloads_hold_what_is_on_screen(paper, visit):
+    def saved(button):
+        with page.expect_download() as download:
+            button.click()
+        return download.value.path().read_bytes()
+
+    page = visit(paper, GAINS, "#method=reml&organization=Anthropic")
+    rows = list(csv.DictReader(saved(page.locator("#save-csv")).decode("utf-8-sig").splitlines()))
+    assert [
+        (row["Model"], float(row["Center"])) for row in sorted(rows, key=lambda r: r["Model"])
+    ] == query(
+        paper,
+        "select model_name, reml_center from cells join panel_models using (model_id) where arm = 'main' "
+        "and organization = 'Anthropic' and quantity_id = 'tax.capital_gains_realizations.elasticity' order by 1",
+    )
+    svg = saved(page.locator("#figure-reml [data-save=svg]")).decode()
+    assert [text in svg for text in ("Lab: Anthropic", "Claude Opus 5", "GPT")] == [
+        True,
+        True,
+        False,
+    ]
+    assert saved(page.locator("#figure-density [data-save=png]")).startswith(b"\x89PNG")
+
+
+def test_the_browser_pools_as_the_warehouse_does(paper, awkward, visit):
+    solve = "[.05, .5, .95].map(p => fromWorking(quantile(pool.models, p)))"
+    for study, path, key in (
+        (paper, GAINS, "tax.capital_gains_realizations.elasticity"),
+        (awkward, "quantities/risk.html", "risk"),
+    ):
+        [pooled] = query(
+            study,
+            f"select pooled_p05, pooled_p50, pooled_p95 from panel_beliefs where quantity_id = '{key}'",
+        )
+        assert visit(study, path).evaluate(solve) == pytest.approx(list(pooled), rel=1e-9)
+
+
+def test_own_labels_filter_and_one_notation_serves_a_quantity(awkward, visit):
+    page = visit(awkward, "quantities/count.html", "#own_method=paper+form")
+    expect(page.locator("#together")).to_contain_text("median is 9.65 billion")
+    expect(page.locator("#numbers tbody tr:visible")).to_contain_text(["9.65 billion"])
+    expect(page.locator("#pooled")).to_contain_text("10 billion")
+    page = visit(awkward, "quantities/risk.html", "#vendor=Acme")
+    expect(page.locator("#together")).to_contain_text("median is 0.0000411")
+    assert not re.search(r"\de[-−+]", page.inner_text("main"))
+    assert "{" not in text_of(awkward, "runs/ann/count*")
+
+
+def test_a_studys_own_sentences_come_first_or_say_why_not(awkward):
+    overview, printed = text_of(awkward, "index.html"), (awkward / "output.txt").read_text()
+    assert 0 < overview.index("The lowest count is 9.65 billion.") < overview.index("disagree most")
+    assert "findings.csv cites 'nowhere'" in printed
+    assert "findings.csv cites 'no_fact'" in printed
 
 
 def test_a_point_on_a_chart_leads_to_its_reply(paper, visit):
     page = visit(paper, GAINS, "#organization=Google")
-    page.locator("#strip .mark-symbol").first.locator(
-        "path[aria-label*='Gemini 3.5 Flash'][aria-label*='1.3']"
+    page.locator(
+        "#pooled path[aria-label^='Gemini 3.5 Flash, run'][aria-label$=' 1.3']"
     ).last.click()
     page.wait_for_url(re.compile("#run-"))
     reply = page.locator(".reply:target")
     expect(reply).to_contain_text("misrecorded")
     expect(reply.locator("pre")).to_contain_text('"p05": -1.3')
+
+
+def test_the_heat_map_works_by_keyboard(paper, visit):
+    page = visit(paper, "index.html")
+    page.locator(".square[tabindex='0']").focus()
+    for key in ("ArrowRight", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("h1")).to_have_text("GPT-5.4 mini on Frisch elasticity of labor supply")
+
+
+def test_a_column_sorts_by_value_and_not_by_its_print(paper, visit):
+    page = visit(paper, "top-rates.html")
+    page.get_by_role("button", name="Top rate").click()
+    names = query(paper, "select model_name from paper_top_rate order by top_rate_p50, model_order")
+    assert page.locator("tbody td:first-child").all_inner_texts() == [name for (name,) in names]
 
 
 def test_a_table_sorts_by_keyboard(paper, visit):
@@ -102,7 +280,7 @@ def test_a_table_sorts_by_keyboard(paper, visit):
 def test_hostile_text_shows_as_text(hostile, visit):
     page = visit(hostile, "index.html")
     assert page.inner_text("h1") == HOSTILE
-    page.locator("#heat .mark-rect.role-mark path").first.click()
+    page.locator(".square").first.click()
     expect(page.locator("pre").first).to_contain_text(HOSTILE)
     assert not list(hostile.parent.glob("up*"))
 
@@ -118,7 +296,7 @@ def test_links_stay_inside_and_nothing_private_or_heavy_is_there(request, name):
         assert not any(secret in text for secret in (str(report.parent), "sk-proj-0", "user_0"))
         for link in set(
             re.findall(r'<(?:a|script|link)[^<>]* (?:href|src)="([^"#][^"]*)"', text)
-        ) - {"data:,"}:
+        ) - {"data:,", "https://github.com/PolicyEngine/llm-econ-beliefs"}:
             assert (file.parent / urldefrag(link).url).resolve() in files, (file, link)
     assert (report / "figures/overview.png").read_bytes().startswith(b"\x89PNG")
 
