@@ -119,7 +119,7 @@ def cautions(catalog: Catalog) -> Iterator[Page]:
         reason = issues[0]["accepted_reason"]
         rows.append(
             {"Kind": Cell(title, href=paths[0]), "Count": number(len(issues), count)}
-            | {"Why the study's author accepts it": reason}
+            | {"Why it is accepted": reason}
         )
         for path, start in zip(paths, starts, strict=True):
             part = [caution_row(catalog, i) for i in issues[start : start + _CAUTIONS_PER_PAGE]]

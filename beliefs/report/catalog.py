@@ -3,11 +3,12 @@
 import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from beliefs.marts import Connection
-from beliefs.report.page import Cell, Row, written
+from beliefs.report.page import Cell, Row, interval, written
 from udfs.scales import Scale
 from warehouse import notation
 from warehouse.database import fetch
@@ -87,6 +88,12 @@ class Catalog:
     def other(self, row: Mapping[str, Any], measure: str) -> float | None:
         """Return a cell's center, p05 or p95 in the other reading, if the readings differ on it."""
         return self.changes.get(self._key(row), {}).get(f"{self.other_reading}_{measure}")
+
+    def pooled_interval(self, cell: Mapping[str, Any]) -> Cell | None:
+        write = self.quantities[cell["quantity_id"]]["write"]
+        own = interval(cell["pooled_p05"], cell["pooled_p95"], write)
+        other = interval(self.other(cell, "p05"), self.other(cell, "p95"), write)
+        return replace(own, other=other.text) if own and other and other.text != own.text else own
 
     def changed(self, cells: Iterable[Mapping[str, Any]]) -> list[Row]:
         """Return the rows of `reading_changes` for these cells, with the largest change first."""

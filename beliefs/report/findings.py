@@ -133,8 +133,8 @@ class Rules:
                 if best["remark"]
                 else (
                     f"95% interval {written(best['relative_skill_low'])} to "
-                    f"{written(best['relative_skill_high'])}; clearly ahead of {beaten['n']} of the "
-                    f"{len(rows) - 1} others."
+                    f"{written(best['relative_skill_high'])}; clearly ahead of {beaten['n']} of "
+                    f"{counted(len(rows) - 1, 'other')}."
                 )
             )
             if len(rows) > 1 or best["coverage"] is not None:

@@ -1,12 +1,11 @@
 """The list of models, and a page for each."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from beliefs.report import plots
 from beliefs.report.axes import Axis
 from beliefs.report.catalog import Catalog
-from beliefs.report.page import Cell, Page, Row, count, dollars, interval, number
+from beliefs.report.page import Cell, Page, Row, count, dollars, number
 
 _MOST_DRAWN = 60
 _COSTS = """
@@ -94,14 +93,10 @@ def model_pages(catalog: Catalog) -> Iterator[Page]:
 def _standing(catalog: Catalog, cell: Row, predecessor: Row | None) -> Row:
     quantity = catalog.quantities[cell["quantity_id"]]
     write = quantity["write"]
-    ends = interval(cell["pooled_p05"], cell["pooled_p95"], write)
-    other = interval(catalog.other(cell, "p05"), catalog.other(cell, "p95"), write)
     row = {
         "Quantity": Cell(quantity["name"], href=catalog.runs_path(cell)),
         "Center": number(cell["center"], write, catalog.other(cell, "center")),
-        "90% interval": replace(ends, other=other.text)
-        if ends and other and other.text != ends.text
-        else ends,
+        "90% interval": catalog.pooled_interval(cell),
         "Rank": number(
             cell["center_rank"], lambda x: f"{x:g} of {cell['n_models']}", cell["other_center_rank"]
         ),

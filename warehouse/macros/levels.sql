@@ -34,7 +34,7 @@
 
 {# An aggregate: the levels that all rows share. #}
 {% macro shared_levels(levels) -%}
-    list_sort(list_reduce(list(distinct {{ levels }}), lambda _a, _b: list_intersect(_a, _b)))
+    list_sort(list_reduce(list(distinct {{ levels }}), {{ lambda_of('_a, _b') }} list_intersect(_a, _b)))
 {%- endmacro %}
 
 {# The two levels whose distance is a width: 5% and 95%, or else the outermost. #}

@@ -11,7 +11,7 @@
 {%- endmacro %}
 
 {% macro running_maximum(q) -%}
-    list_transform({{ q }}, lambda _x, _i: list_max({{ q }}[:_i]))
+    list_transform({{ q }}, {{ lambda_of('_x, _i') }} list_max(list_slice({{ q }}, 1, _i)))
 {%- endmacro %}
 
 {# The paper cuts an interval's ends to four significant digits before it takes the width. #}

@@ -3,7 +3,7 @@
 
 {% macro pinball_loss(q) -%}
     list_avg(list_transform(
-        {{ q }}, lambda _q, _i: ((truth < _q)::integer - levels[_i] / 1e6) * (_q - truth)
+        {{ q }}, {{ lambda_of('_q, _i') }} ((truth < _q)::integer - levels[_i] / 1e6) * (_q - truth)
     ))
 {%- endmacro %}
 
@@ -33,7 +33,7 @@
 {% macro cooke_information(k) -%}
     list_sum(list_transform(
         {{ masses_of('levels') }},
-        lambda _mass, _i: _mass * ln(
+        {{ lambda_of('_mass, _i') }} _mass * ln(
             _mass / greatest(({{ k }}[_i + 1] - {{ k }}[_i]) / ({{ k }}[-1] - {{ k }}[1]), 1e-9)
         )
     ))
@@ -44,7 +44,7 @@
     {%- set share = '(len(list_filter(' ~ bins ~ ', lambda _bin: _bin = _i)) / len(' ~ bins ~ '))' -%}
     chi_square_tail(len(levels)::integer, 2 * {{ n }} * list_sum(list_transform(
         {{ masses_of('levels') }},
-        lambda _mass, _i: {{ share }} * ln(greatest({{ share }}, 1e-300) / _mass)
+        {{ lambda_of('_mass, _i') }} {{ share }} * ln(greatest({{ share }}, 1e-300) / _mass)
     )))
 {%- endmacro %}
 

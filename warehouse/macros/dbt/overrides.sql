@@ -44,3 +44,8 @@
     {% set query = 'select pareto_a::varchar from ' ~ relation %}
     {{ return(literal(run_query(query)[0][0]) if execute else 1) }}
 {% endmacro %}
+
+{# SQLFluff parses two parameters only in brackets, and DuckDB only without. See .sqlfluff. #}
+{% macro lambda_of(parameters) -%}
+    lambda {{ parameters }}:
+{%- endmacro %}

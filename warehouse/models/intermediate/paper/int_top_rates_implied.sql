@@ -8,7 +8,9 @@ with from_zero as materialized (
             [0.05, 0.5, 0.95]
         ) as eti
     from {{ ref('int_runs_read') }}
-    where arm = {{ lead_arm() }} and quantity_id = {{ literal(var('eti_quantity_id')) }} and knots is not null
+    where
+        arm = {{ lead_arm() }} and quantity_id = {{ literal(var('eti_quantity_id')) }}
+        and knots is not null
     group by spec_id, model_id
 ),
 

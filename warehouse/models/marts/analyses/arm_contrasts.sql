@@ -1,3 +1,13 @@
+with positions as (
+    select * from {{ ref('int_cells_contrasted') }}
+    where outcome = 'position'
+),
+
+spreads as (
+    select * from {{ ref('int_cells_contrasted') }}
+    where outcome = 'spread'
+)
+
 select
     cells.arm,
     baseline.arm as baseline_arm,
@@ -33,11 +43,7 @@ from {{ ref('cells') }} as cells
 inner join {{ ref('int_arms_listed') }} as arms using (arm)
 inner join {{ ref('stg_registry__models') }} as models using (model_id)
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
-{% for outcome in ['position', 'spread'] %}
-    left join (
-        select * from {{ ref('int_cells_contrasted') }}
-        where outcome = '{{ outcome }}'
-    ) as {{ outcome }}s using (arm, model_id, quantity_id)
-{% endfor %}
+left join positions using (arm, model_id, quantity_id)
+left join spreads using (arm, model_id, quantity_id)
 inner join {{ ref('cells') }} as baseline using (model_id, quantity_id)
 where baseline.arm = arms.contrast_arm and cells.arm != baseline.arm

@@ -26,6 +26,11 @@ standings as (
             cells.spec_id = earlier.spec_id and models.predecessor_id = earlier.model_id
             and cells.quantity_id = earlier.quantity_id
     window question as (partition by cells.spec_id, cells.quantity_id)
+),
+
+others as (
+    select * from standings
+    where not is_chosen
 )
 
 select
@@ -33,5 +38,5 @@ select
     other.center_rank as other_center_rank,
     other.change_from_predecessor as other_change_from_predecessor
 from standings as chosen
-left join (select * from standings where not is_chosen) as other using (model_id, quantity_id)
+left join others as other using (model_id, quantity_id)
 where chosen.is_chosen

@@ -38,6 +38,11 @@ tested as materialized (
         {{ t_margin('error', 'n_quantities - 1') }} as margin,
         {{ t_p_value('estimate', 'error', 'n_quantities - 1') }} as p_value
     from ({{ over_quantities('differences', 'difference', keys) }})
+),
+
+moved as (
+    select * rename (factor as moved_factor, test as moved_test, outcome as moved_outcome)
+    from {{ ref('int_movements_tested') }}
 )
 
 select
@@ -47,8 +52,8 @@ select
     adjusted.model_id,
     outcome,
     n_quantities,
-    {% for name, value in [('', 'estimate'), ('_low', 'estimate - margin'), ('_high', 'estimate + margin')] %}
-        if(outcome = 'spread', exp({{ value }}), {{ value }}) as effect{{ name }},
+    {% for name, end in [('', ''), ('_low', ' - margin'), ('_high', ' + margin')] %}
+        if(outcome = 'spread', exp(estimate{{ end }}), estimate{{ end }}) as effect{{ name }},
     {% endfor %}
     p_value,
     p_holm,
@@ -62,10 +67,7 @@ select
 from ({{ with_holm('tested', 'factor, model_id') }}) as adjusted
 inner join remarks using ({{ keys }})
 left join {{ ref('stg_registry__models') }} as models on adjusted.model_id = models.model_id
-left join (
-    select * rename (factor as moved_factor, test as moved_test, outcome as moved_outcome)
-    from {{ ref('int_movements_tested') }}
-) as moved
+left join moved
     on
         (factor, test, outcome) = (moved_factor, moved_test, moved_outcome)
         and adjusted.model_id is not distinct from moved.model_id

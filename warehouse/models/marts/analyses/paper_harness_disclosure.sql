@@ -48,13 +48,15 @@ described as (
     select
         model_id,
         starts_with(litellm_model, 'openrouter/') as is_routed,
-        coalesce(provider_path, if(is_routed, 'LiteLLM via OpenRouter', 'LiteLLM')) as provider_path,
+        coalesce(provider_path, if(is_routed, 'LiteLLM via OpenRouter', 'LiteLLM'))
+            as provider_path,
         case
             when mechanism = 'json_schema' then 'strict JSON schema'
             when mechanism = 'function_call' then 'forced function call'
             when is_routed then 'forced JSON object (schema validated locally)'
             else 'forced JSON object'
-        end || if(is_mechanism_checked is false, ' (asked for, not checked)', '') as mechanism_label,
+        end || if(is_mechanism_checked is false, ' (asked for, not checked)', '')
+            as mechanism_label,
         concat(max_tokens, ' (' || max_tokens_note || ')') as budget_label,
         concat(
             coalesce('temperature ' || temperature, no_temperature || ' (provider default)'),
@@ -73,10 +75,10 @@ described as (
     from harnesses
     union all by name
     select distinct
-        model_id,
         {% for label in labels %}
-            'not recorded (imported)' as {{ label }}{{ ',' if not loop.last }}
+            'not recorded (imported)' as {{ label }},
         {% endfor %}
+        model_id
     from answers
     inner join {{ ref('stg_registry__models') }} as models using (model_id)
     anti join published using (model_id)
@@ -87,10 +89,10 @@ select
     model_id,
     model_name,
     model_order,
-    {% for label in labels %}
-        string_agg(distinct described.{{ label }}, ' / ' order by described.{{ label }})
-            as {{ label }}{{ ',' if not loop.last }}
-    {% endfor %}
+{% for label in labels %}
+    string_agg(distinct described.{{ label }}, ' / ' order by described.{{ label }})
+        as {{ label }}{{ ',' if not loop.last }}
+{% endfor %}
 from described
 inner join {{ ref('stg_registry__models') }} using (model_id)
 group by model_id, model_name, model_order

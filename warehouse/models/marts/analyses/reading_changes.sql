@@ -3,6 +3,16 @@ with cells as (
     where (select bool_or(has_two_readings) from {{ ref('int_specifications_chosen') }})
 ),
 
+published_cells as (
+    select * from cells
+    where spec_id = 'published'
+),
+
+corrected_cells as (
+    select * from cells
+    where spec_id = 'corrected'
+),
+
 runs as (
     select
         published.arm,
@@ -47,9 +57,8 @@ select
             then 'A reply has its quantiles out of order. One reading raises them, and one sorts.'
         else 'The readings take another number as a best guess, or end a tail elsewhere.'
     end as cause
-from (select * from cells where spec_id = 'published') as published
-full join (select * from cells where spec_id = 'corrected') as corrected
-    using (arm, model_id, quantity_id)
+from published_cells as published
+full join corrected_cells as corrected using (arm, model_id, quantity_id)
 inner join runs using (arm, model_id, quantity_id)
 where
     runs.n_misrecorded_runs > 0

@@ -24,16 +24,16 @@ field as (
 
 left_out as (
     select
-        own.arm,
-        own.respondent,
-        coalesce(sum({{ shift_without('own.score', 'other.score') }}), 0) as summed_shift
-    from scores as own
+        mine.arm,
+        mine.respondent,
+        coalesce(sum({{ shift_without('mine.score', 'other.score') }}), 0) as summed_shift
+    from scores as mine
     inner join scores as other using (arm, quantity_id)
     inner join pairs
         on
-            own.arm = pairs.arm and own.respondent = pairs.respondent
+            mine.arm = pairs.arm and mine.respondent = pairs.respondent
             and other.respondent = pairs.other_respondent
-    group by own.arm, own.respondent, own.quantity_id
+    group by mine.arm, mine.respondent, mine.quantity_id
 ),
 
 errors as (

@@ -20,9 +20,9 @@ tested as materialized (
 
 select
     tested.arm,
-    own.respondent_name,
-    own.model_id,
-    own."group",
+    mine.respondent_name,
+    mine.model_id,
+    mine."group",
     other.respondent_name as other_respondent_name,
     other.model_id as other_model_id,
     other."group" as other_group,
@@ -32,6 +32,6 @@ select
     exp(tested.log_ratio + tested.margin) as relative_skill_high,
     tested.p_value
 from tested
-inner join respondents as own using (arm, respondent)
+inner join respondents as mine using (arm, respondent)
 inner join respondents as other
     on tested.arm = other.arm and tested.other_respondent = other.respondent

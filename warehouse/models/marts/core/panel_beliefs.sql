@@ -6,7 +6,9 @@ with runs as (
         *,
         1 / count(*) over (partition by model_id, quantity_id) as weight
     from {{ ref('int_runs_read') }}
-    where is_chosen and arm = {{ lead_arm() }} and knots is not null and {{ in_slice('quantity_id') }}
+    where
+        is_chosen and arm = {{ lead_arm() }} and knots is not null
+        and {{ in_slice('quantity_id') }}
 ),
 
 pooled as materialized (

@@ -5,10 +5,17 @@
     'resolved_on', 'family', 'yardstick'
 ] %}
 
+with yardsticks as (
+    select
+        quantity_id,
+        yardstick
+    from {{ ref('int_quantities_scaled') }}
+)
+
 select
     {{ columns | join(', ') }},
     {{ label_columns(ref('stg_registry__quantities'), columns) }}
     labels
 from {{ ref('stg_registry__quantities') }}
-inner join (select quantity_id, yardstick from {{ ref('int_quantities_scaled') }}) using (quantity_id)
+inner join yardsticks using (quantity_id)
 order by quantity_order

@@ -17,8 +17,11 @@ select
         ) as p{{ '%02d' % percent }},
     {% endfor %}
     -- Seven knots imply the standard levels and a linear scale, so other runs have none.
-    if(runs.levels != {{ standard_levels() }} or frame.scale != 'linear', runs.knots[:0], runs.knots)
-        as knots,
+    if(
+        runs.levels != {{ standard_levels() }} or frame.scale != 'linear',
+        runs.knots[:0],
+        runs.knots
+    ) as knots,
     parsed.stated_point,
     parsed.written_quantiles,
     parsed.is_reordered,
@@ -38,7 +41,7 @@ select
     coalesce(runs.quantiles[1] = frame['lower'] or runs.quantiles[-1] = frame['upper'], false)
         as is_on_bound,
     if(runs.knots is null, null, struct_concat(
-        {'knots': runs.knots, 'chances': [0] || {{ as_fractions('runs.levels') }} || [1]}, frame
+        { 'knots': runs.knots, 'chances': [0] || {{ as_fractions('runs.levels') }} || [1] }, frame
     )) as belief
 from {{ ref('stg_raw__attempts') }} as attempts
 inner join {{ ref('int_runs_read') }} as runs using (attempt_id)

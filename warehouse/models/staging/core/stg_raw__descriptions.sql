@@ -1,3 +1,10 @@
+with quantities as (
+    select
+        *,
+        unnest(list_distinct([quantity_id] || former_ids)) as stored_id
+    from {{ ref('quantities') }}
+)
+
 select
     descriptions.import_id,
     quantities.quantity_id,
@@ -12,9 +19,4 @@ select
         ''
     ) as text_now
 from {{ source('raw', 'descriptions') }} as descriptions
-inner join (
-    select
-        *,
-        unnest(list_distinct([quantity_id] || former_ids)) as stored_id
-    from {{ ref('quantities') }}
-) as quantities on descriptions.quantity_id = quantities.stored_id
+inner join quantities on descriptions.quantity_id = quantities.stored_id

@@ -58,6 +58,13 @@ weighted as (
     inner join candidates using (set_id)
 ),
 
+frames as (
+    select
+        quantity_id,
+        frame
+    from {{ ref('int_quantities_scaled') }}
+),
+
 pooled as materialized (
     select
         * exclude (knots, panel, weights),
@@ -87,7 +94,7 @@ listed as (
         list({{ cooke_bin('quantiles') }}) as bins,
         avg({{ cooke_information('([lowest] || quantiles || [highest])') }}) as information_score
     from pooled
-    inner join (select quantity_id, frame from {{ ref('int_quantities_scaled') }}) using (quantity_id)
+    inner join frames using (quantity_id)
     group by set_id, weighting, cutoff, n_effective, levels
 ),
 

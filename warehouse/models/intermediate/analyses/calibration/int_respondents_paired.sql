@@ -5,13 +5,13 @@ with scores as (
 
 meetings as not materialized (
     select
-        own.arm,
-        own.respondent,
+        mine.arm,
+        mine.respondent,
         other.respondent as other_respondent,
         other.model_id is null as is_other_a_pool,
-        own.score as own_score,
+        mine.score as own_score,
         other.score as other_score
-    from scores as own
+    from scores as mine
     inner join scores as other using (arm, quantity_id)
 ),
 

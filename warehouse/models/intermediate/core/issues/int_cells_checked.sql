@@ -14,6 +14,10 @@ called as (
     where arm = {{ lead_arm() }} and not is_only_imported
 ),
 
+asked as (
+    select distinct quantity_id from called
+),
+
 grid as (
     select distinct
         called.arm,
@@ -21,7 +25,7 @@ grid as (
         called.n_usual_runs,
         asked.quantity_id
     from called
-    cross join (select distinct called.quantity_id from called) as asked
+    cross join asked
 ),
 
 imported as (

@@ -16,13 +16,13 @@ compared as (
         quantity_id,
         count(protocol) between 1 and count(*) - 1 as is_partly_imported,
         concat_ws(
-            ', '
+            ', ',
             {% for name in settings %}
-                , if(
+                if(
                     count(distinct [protocol.{{ name }}]) filter (where protocol is not null) > 1,
                     '{{ name }}',
                     null
-                )
+                ){{ ',' if not loop.last }}
             {% endfor %}
         ) as differing
     from answers

@@ -19,7 +19,9 @@ named as (
         if(
             rounds.round is null,
             names.arm,
-            coalesce(nullif(regexp_replace(names.arm, '(^|,)round=[^,]+$', ''), ''), {{ main_arm() }})
+            coalesce(
+                nullif(regexp_replace(names.arm, '(^|,)round=[^,]+$', ''), ''), {{ main_arm() }}
+            )
         ) as base_arm
     from (
         select arm from {{ ref('stg_registry__arms') }}

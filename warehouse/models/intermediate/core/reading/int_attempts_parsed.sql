@@ -38,11 +38,12 @@ displaced as (
 seats as (
     select
         unnest(attempt_ids) as attempt_id,
-        unnest(
+        unnest(list_resize(
             list_filter(
                 range(1, len(attempt_ids) + len(tried) + 1), lambda n: not list_contains(tried, n)
-            )[:len(attempt_ids)]
-        )::integer as seat
+            ),
+            len(attempt_ids)
+        ))::integer as seat
     from (
         select
             displaced.attempt_ids,

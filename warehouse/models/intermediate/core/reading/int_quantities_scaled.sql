@@ -18,6 +18,21 @@ bounded as (
     from {{ ref('stg_registry__quantities') }}
 ),
 
+stated as (
+    select
+        quantity_id,
+        unnest(quantiles) as x
+    from answers
+),
+
+located as (
+    select
+        *,
+        coalesce(x > low_bound, true) and coalesce(x < high_bound, true) as is_inside
+    from stated
+    inner join bounded using (quantity_id)
+),
+
 extremes as (
     select
         quantity_id,
@@ -25,13 +40,7 @@ extremes as (
         max(x) filter (where is_inside) as most_inside,
         bool_or(x = low_bound) as is_on_lower,
         bool_or(x = high_bound) as is_on_upper
-    from (
-        select
-            *,
-            coalesce(x > low_bound, true) and coalesce(x < high_bound, true) as is_inside
-        from (select quantity_id, unnest(quantiles) as x from answers)
-        inner join bounded using (quantity_id)
-    )
+    from located
     group by quantity_id
 ),
 
@@ -45,7 +54,7 @@ held as (
         low_bound + (least_inside - low_bound) / 2 as lowest,
         high_bound - (high_bound - most_inside) / 2 as highest,
         if(has_interior, scale, 'linear') as working_scale,
-        {'scale': working_scale, 'lower': low_bound, 'upper': high_bound} as mapping
+        { 'scale': working_scale, 'lower': low_bound, 'upper': high_bound } as mapping
     from bounded
     left join extremes using (quantity_id)
 ),
@@ -61,8 +70,12 @@ framed as (
             'scale': working_scale,
             'lower': if(is_mapped, low_bound, null),
             'upper': if(is_mapped, high_bound, null),
-            'lower_floor': if(is_mapped and is_on_lower, {{ to_working('lowest', 'mapping') }}, null),
-            'upper_floor': if(is_mapped and is_on_upper, {{ to_working('highest', 'mapping') }}, null)
+            'lower_floor': if(
+                is_mapped and is_on_lower, {{ to_working('lowest', 'mapping') }}, null
+            ),
+            'upper_floor': if(
+                is_mapped and is_on_upper, {{ to_working('highest', 'mapping') }}, null
+            )
         } as frame
     from held
 ),

@@ -11,7 +11,9 @@ with candidates as (
         attempts.is_answered and if(
             is_as_recorded,
             attempts.is_recorded_as_parsed and attempts.recorded_point is not null
-            and not {{ is_off_the_scale('(attempts.recorded_quantiles || [attempts.recorded_point])') }},
+            and not {{ is_off_the_scale(
+                '(attempts.recorded_quantiles || [attempts.recorded_point])'
+            ) }},
             attempts.is_readable
         ) as is_usable,
         case
