@@ -6,6 +6,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,11 @@ class Cost:
         return f"{self.cpu_seconds:.1f} s, {self.peak_megabytes:,.0f} MB"
 
 
-def measure(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
+def measure(program: str, *arguments: object, **options: Any) -> Cost:
     """Run an installed program; return its CPU time and its largest process's memory."""
     command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
     with tempfile.TemporaryFile("w+") as output:
-        process = subprocess.Popen(command, cwd=cwd, stdout=output, stderr=output)
+        process = subprocess.Popen(command, stdout=output, stderr=output, **options)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:

@@ -1,0 +1,71 @@
+"""Compare builds with those of an earlier commit: `python -m benchmarks.against ARCHIVE`."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from benchmarks.measure import measure
+
+ROOT = Path(__file__).parents[1]
+_ANSWERS = "model_id,quantity_id,p05,p25,p50,p75,p95\n" + "".join(
+    f"m{model},q{quantity},1,2,{3 + model + quantity / 7},{6 + run / 5},12\n"
+    for model in range(2)
+    for quantity in range(4)
+    for run in range(15)
+)
+_STEPS = {"full": ["--force"], "`--quick`": ["--quick", "--force"]}
+
+
+@click.command()
+@click.argument("archive", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.option("--commit", default="ff30dc6", show_default=True)
+@click.option("--repeats", default=3, show_default=True)
+def main(archive: Path, commit: str, repeats: int) -> None:
+    """Print the median CPU time of later builds, taking turns with the earlier commit's."""
+    click.echo(
+        f"| Study | Build | CPU | A full build at `{commit}` | Ratio |\n|---|---|---|---|---|"
+    )
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        subprocess.run(["git", "archive", "-o", folder / "then.tar", commit], cwd=ROOT, check=True)
+        shutil.unpack_archive(folder / "then.tar", folder / "then")
+        (folder / "answers.csv").write_text(_ANSWERS)
+        for study, start in {
+            "The paper": ["reproduce", "--archive", str(archive)],
+            "2 models × 4 quantities": ["import", str(folder / "answers.csv"), "--register"],
+        }.items():
+            times = _time(folder / study, folder / "then", start, repeats)
+            before = times.pop("then")
+            for step, now in times.items():
+                click.echo(
+                    f"| {study} | {step} | {now:.1f} s | {before:.1f} s | {now / before:.2f} |"
+                )
+
+
+def _time(folder: Path, earlier: Path, start: Sequence[object], repeats: int) -> dict[str, float]:
+    def beliefs(source: Path, *arguments: object) -> float:
+        (study := folder / source.name).mkdir(parents=True, exist_ok=True)
+        environment = os.environ | {"PYTHONPATH": str(source)}
+        return measure("beliefs", *arguments, "--study", study, env=environment).cpu_seconds
+
+    for source in (earlier, ROOT):
+        beliefs(source, *start)
+        beliefs(source, "build")
+    times = defaultdict(list)
+    for _ in range(repeats):
+        times["then"].append(beliefs(earlier, "build"))
+        for step, options in reversed(_STEPS.items()):
+            times[step].append(beliefs(ROOT, "build", *options))
+        times["nothing changed"].append(beliefs(ROOT, "build"))
+    return {step: statistics.median(found) for step, found in times.items()}
+
+
+if __name__ == "__main__":
+    main()
