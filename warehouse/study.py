@@ -101,13 +101,12 @@ class Study:
 
     @classmethod
     def start_empty(cls, folder: Path) -> "Study":
-        """Start a study whose registries have no rows yet."""
-        study = cls(folder)
-        study.check_is_new()
+        """Start a study whose registries have no rows yet, keeping the files that are there."""
         folder.mkdir(parents=True, exist_ok=True)
-        write_registry(study.path_of(Quantity), Quantity, [])
-        write_registry(study.path_of(Model), Model, [])
-        return study
+        for kind in (Quantity, Model):
+            if not (path := cls(folder).path_of(kind)).exists():
+                write_registry(path, kind, [])
+        return cls.open(folder)
 
     @property
     def is_checkout(self) -> bool:

@@ -88,11 +88,13 @@ def test_register_adds_rows_in_the_registrys_own_dialect(study, tmp_path):
     assert value(study, "select arm from raw.responses") == "pilot"
 
 
-def test_register_can_start_a_study(tmp_path):
+def test_register_can_start_a_study_beside_its_settings(tmp_path):
+    write_lines(tmp_path / "new/study.toml", "runs = 1")
     cli(
         "import", write_lines(tmp_path / "a.csv", *CLEAN), "--register", "--study", tmp_path / "new"
     )
-    assert list(Study.open(tmp_path / "new").models) == ["m"]
+    study = Study.open(tmp_path / "new")
+    assert (list(study.models), study.settings.runs) == (["m"], 1)
 
 
 @pytest.mark.parametrize(
