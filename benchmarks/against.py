@@ -1,5 +1,6 @@
 """Compare builds with those of an earlier commit: `python -m benchmarks.against ARCHIVE`."""
 
+import contextlib
 import os
 import shutil
 import statistics
@@ -56,7 +57,8 @@ def _time(folder: Path, earlier: Path, start: Sequence[object], repeats: int) ->
         return measure("beliefs", *arguments, "--study", study, env=environment).cpu_seconds
 
     for source in (earlier, ROOT):
-        beliefs(source, *start)
+        with contextlib.suppress(SystemExit):  # ff30dc6 imports, and then fails on a stray table
+            beliefs(source, *start)
         beliefs(source, "build")
     times = defaultdict(list)
     for _ in range(repeats):

@@ -10,7 +10,7 @@ import click
 from benchmarks.measure import measure
 
 _FACTORS = {"wording": "abc", "persona": "ab", "order": "ab"}
-_DESIGNS = ((_FACTORS, 10, 50, 10), ({}, 3, 2000, 3))
+_DESIGNS: list[tuple[dict[str, str], list[int]]] = [(_FACTORS, [10, 50, 10]), ({}, [3, 2000, 3])]
 _COMMANDS = (
     ["import", "answers.csv", "--register"],
     ["build"],
@@ -24,7 +24,7 @@ def main() -> None:
     """Print CPU time and peak memory for each command, on synthetic answers."""
     click.echo("| Arms × models × quantities × runs | Import | Build | Report | Priors |")
     click.echo("|---|---|---|---|---|")
-    for factors, *sizes in _DESIGNS:
+    for factors, sizes in _DESIGNS:
         with tempfile.TemporaryDirectory() as name:
             n_arms = _write(Path(name), factors, sizes)
             costs = [str(measure("beliefs", *command, cwd=name)) for command in _COMMANDS]
@@ -35,7 +35,8 @@ def main() -> None:
 def _write(study: Path, factors: dict[str, str], sizes: list[int]) -> int:
     rng, arms = random.Random(0), list(itertools.product(*factors.values()))
     lines = [",".join([*factors, "model_id,quantity_id,p05,p25,p50,p75,p95"])]
-    for arm, model, quantity, _ in itertools.product(arms, *map(range, sizes)):
+    models, quantities, runs = map(range, sizes)
+    for arm, model, quantity, _ in itertools.product(arms, models, quantities, runs):
         quantiles = (f"{x:.4f}" for x in sorted(rng.gauss(model, 3) for _ in range(5)))
         lines.append(",".join([*arm, f"m{model}", f"q{quantity}", *quantiles]))
     (study / "answers.csv").write_text("\n".join(lines))

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.support import ROOT, query, run
+from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.registries import Settings
 from warehouse.study import REGISTRIES
 
@@ -17,7 +18,7 @@ def queries(page):
 
 
 @pytest.mark.parametrize(
-    "sql", [sql for page in ("cookbook", "warehouse") for sql, _ in queries(f"docs/{page}.md")]
+    "sql", [sql for page in ("guides/sql", "warehouse") for sql, _ in queries(f"docs/{page}.md")]
 )
 def test_a_query_answers_in_the_stock_shell(paper, sql):
     rows = json.loads(run("duckdb", "-readonly", "-json", paper / "beliefs.duckdb", "-c", sql))
@@ -40,8 +41,13 @@ def test_every_column_of_the_study_files_is_documented():
     assert {name for name in names if f"`{name}`" not in page} == set()
 
 
+def test_every_kind_of_data_issue_is_documented():
+    page = (ROOT / "docs/warehouse.md").read_text()
+    assert {name for name in ISSUE_KINDS if f"`{name}`" not in page} == set()
+
+
 def test_links_between_pages_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
             text = (page.parent / target).read_text(errors="replace").lower()
             headings = [
@@ -49,3 +55,14 @@ def test_links_between_pages_lead_somewhere():
                 for h in re.findall("(?m)^#+ (.*)", text)
             ]
             assert not anchor or anchor in headings, (page, target, anchor)
+
+
+def test_the_readmes_answer_is_the_pool(paper):
+    [pool] = query(
+        paper,
+        "select pooled_p50, pooled_p05, pooled_p95 from panel_beliefs where quantity_id like '%frisch%'",
+    )
+    sentence = "about {:.2f}, with a 90% chance that it lies between {:.2f} and {:.2f}".format(
+        *pool
+    )
+    assert sentence in " ".join((ROOT / "README.md").read_text().split())

@@ -159,7 +159,9 @@ def histogram() -> Any:
 def heat() -> Any:
     """The saved form of the overview's table of who answers high and who low."""
     legend = alt.Legend(title="Offset, in usual 90% widths", orient="top", tickCount=5)
-    colors = alt.Scale(domain=[-0.3, 0, 0.3], range=[BLUE, "#f4f4f1", ORANGE], clamp=True)
+    colors = alt.Scale(
+        domain=[-0.3, 0, 0.3], range=[BLUE, "#f4f4f1", ORANGE], clamp=True, interpolate="lab"
+    )
     axis = alt.Axis(orient="top", labelAngle=-55, labelExpr="columns[datum.value]")
     squares = _data("cells").mark_rect(stroke="white")
     return squares.encode(

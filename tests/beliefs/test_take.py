@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from beliefs.cli import main
-from tests.support import cli, exported, run, value, write_lines
+from tests.support import cli, value, write_lines
 
 FRISCH = "labor_supply.frisch_elasticity.prime_age"
 POOL = f"from runs where arm = 'main' and quantity_id = '{FRISCH}'"
@@ -101,11 +101,3 @@ def test_diff_matches_rows_by_key(tmp_path):
         "  the table is only in the second",
     ]
     assert cli("diff", tmp_path / "a", tmp_path / "a") == "No differences.\n"
-
-
-def test_diff_of_the_readings_leaves_the_study_alone(paper, corrected):
-    before = exported(paper)
-    output = run("beliefs", "diff", "--readings", cwd=paper)
-    assert output.endswith(cli("diff", paper / "exports", corrected / "exports"))
-    assert "in 19 of the paper's tables" in output
-    assert (exported(paper), value(paper, "select reading from study")) == (before, "published")

@@ -214,3 +214,8 @@ def test_a_dropout_is_left_out_of_cookes_weights(worked):
     assert (rows["dropout"]["is_left_out"], rows["dropout"]["global_weight"]) == (True, 0)
     assert (rows["wild"]["n_effective"], rows["wild"]["levels"]) == (12, [0.05, 0.5, 0.95])
     assert rows["wild"]["calibration_score"] < 0.001
+
+
+def test_few_of_the_papers_contrasts_exceed_run_noise(paper):
+    counts = "select count(*) filter (p_bh < 0.05), count(*) from arm_contrasts where abs(center_change) > 1e-9"
+    assert query(paper, counts) == [(28, 135)]

@@ -1,0 +1,86 @@
+"""The guides work as they are written: each file is saved, and each command is run."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.provider import Provider
+from tests.support import ROOT, cli, exported, read_csv, shared, value, write_lines
+
+BLOCK = re.compile(r"(?:`([\w./]+\.\w+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+JOURNEYS = (["study", "experiment", "rounds"], ["people", "mart", "publish"])
+ON_THE_PAPER = ["reproduce", "priors"]
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch, request):
+    """Return a function that follows a guide from the current folder, and returns what it prints."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("webbrowser.open", lambda address: None)
+
+    def command(words):
+        if words[0] == "cd":
+            return monkeypatch.chdir(words[1]) or ""
+        assert words[0] == "beliefs"
+        if words[1] == "reproduce":  # which the fixture has run, on a copy of the archive
+            shutil.copytree(request.getfixturevalue("paper"), words[3])
+            return Path(words[3], "output.txt").read_text()
+        words = [shared("reference-data/hub") if w == "path/to/hub" else w for w in words]
+        return cli(*words[1:], *["--yes"] * (words[1] == "elicit"))
+
+    def follow(guide):
+        printed = ""
+        for file, language, text in BLOCK.findall((ROOT / f"docs/guides/{guide}.md").read_text()):
+            if file:
+                write_lines(Path(file), text.rstrip())
+            elif language == "python":
+                exec(text, {})
+            elif language == "sh":
+                printed += "".join(
+                    command(shlex.split(x, comments=True)) for x in text.splitlines()
+                )
+        return printed
+
+    return follow
+
+
+def test_every_guide_is_followed():
+    followed = {*ON_THE_PAPER, *JOURNEYS[0], *JOURNEYS[1], "sql"}  # test_docs.py runs the queries
+    assert {file.stem for file in ROOT.glob("docs/guides/*.md")} == followed
+
+
+def test_a_study_grows_into_an_experiment_with_rounds(follow, monkeypatch):
+    with Provider() as provider:
+        for name in ("OPENAI", "ANTHROPIC"):
+            monkeypatch.setenv(f"{name}_API_BASE", provider.url)
+            monkeypatch.setenv(f"{name}_API_KEY", "not-a-real-key")
+        printed = "".join(map(follow, JOURNEYS[0]))
+    assert "Warning" not in printed
+    assert value(Path(), "select count(*) from runs where is_usable") == 2 * 3 * 5 * (4 + 1)
+    factors = {row["factor"] for row in read_csv(Path("exports/effects.csv"))}
+    assert factors == {"wording", "persona", "round"}
+
+
+def test_a_panel_is_scored_extended_and_published(follow):
+    printed = "".join(map(follow, JOURNEYS[1]))
+    assert "Pool of experts" in printed
+    assert re.search(r"(\d+) of \1 tables are identical", printed)
+    assert [row["model_id"] for row in read_csv(Path("exports/widths.csv"))] == ["r1", "r2", "r3"]
+
+
+def test_the_paper_is_reproduced_and_gives_priors(follow, paper, corrected, tmp_path, monkeypatch):
+    printed = follow("reproduce")
+    assert printed.endswith(cli("diff", paper / "exports", corrected / "exports"))
+    assert "in 19 of the paper's tables" in printed
+    assert (exported(Path()), value(Path(), "select reading from study")) == (
+        exported(paper),
+        "published",
+    )
+    assert "3,658 of 3,662 cells in 27 tables equal the published ones" in printed
+    monkeypatch.chdir(tmp_path)
+    with pytest.warns(UserWarning, match="published reading"):
+        follow("priors")
+    assert len(read_csv(Path("draws.csv"))) == 1000
