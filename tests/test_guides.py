@@ -11,7 +11,7 @@ from tests.provider import Provider
 from tests.support import ROOT, cli, exported, read_csv, shared, value, write_lines
 
 BLOCK = re.compile(r"(?:`([\w./]+\.\w+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
-JOURNEYS = (["study", "experiment", "rounds"], ["people", "mart", "publish"])
+JOURNEYS = (["study", "experiment", "rounds"], ["people", "publish", "mart"])
 ON_THE_PAPER = ["reproduce", "priors"]
 
 
@@ -64,7 +64,7 @@ def test_a_study_grows_into_an_experiment_with_rounds(follow, monkeypatch):
     assert factors == {"wording", "persona", "round"}
 
 
-def test_a_panel_is_scored_extended_and_published(follow):
+def test_a_panel_is_scored_published_and_extended(follow):
     printed = "".join(map(follow, JOURNEYS[1]))
     assert "Pool of experts" in printed
     assert re.search(r"(\d+) of \1 tables are identical", printed)

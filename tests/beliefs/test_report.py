@@ -182,6 +182,7 @@ def test_menus_chart_table_and_address_always_agree(paper, visit):
     page.reload()
     agree(7, "bayes")
     page.locator("#numbers a:visible").first.click()
+    page.wait_for_url(re.compile("/runs/"))
     page.go_back()
     agree(7, "bayes")
     page.goto(urldefrag(page.url).url + "#")

@@ -99,7 +99,7 @@ def test_the_known_faults_of_the_study_are_found(paper):
     found = "select model_id, detail from data_issues where issue = ?"
     assert (
         query(paper, found, "several_wordings")
-        == [(None, "Asked under 2 wordings, of 24/7 models.")] * 3
+        == [(None, "It was asked in 2 wordings, which went to 24 and 7 models.")] * 3
     )
     assert [model for model, _ in query(paper, found, "missing_clarification")] == [
         "claude-opus-4.7"
