@@ -148,7 +148,9 @@ class Catalog:
 
     def _arms(self) -> dict[str, Row]:
         """Say what sets each arm apart."""
-        rows = self.rows("from (select distinct arm from runs) left join staging.stg_registry__arms using (arm)")
+        rows = self.rows(
+            "from (select distinct arm from runs) left join staging.stg_registry__arms using (arm)"
+        )
         arms = {row["arm"]: row for row in rows}
         for row in rows:
             usual = arms.get(row["baseline_arm"], {})

@@ -39,6 +39,8 @@ def findings(catalog: Catalog) -> list[Finding]:
 
 def _describe(row: Row) -> str:
     """Say what a row of `effects` did, as the end of a sentence."""
+    if abs(row["effect"] - (row["outcome"] == "spread")) < 0.0005:
+        return f"left the {row['outcome']} of the answers as it was"
     if row["outcome"] == "spread":
         change = row["effect"] - 1
         return f"made intervals {percent(abs(change))} {'wider' if change > 0 else 'narrower'}"
@@ -123,7 +125,8 @@ class Rules:
                 best["model_id"],
             )
             sentence = f"On {questions} with a known answer, {name}'s {held}."
-            if len(rows) > 1:
+            is_alone = len(rows) > 1 and rows[1]["relative_skill"] != best["relative_skill"]
+            if is_alone:
                 sentence = (
                     f"{name} forecast best, with {written(best['relative_skill'])} times the usual "
                     f"error on {questions} with a known answer."
@@ -137,7 +140,7 @@ class Rules:
                     f"{counted(len(rows) - 1, 'other')}."
                 )
             )
-            if len(rows) > 1 or best["coverage"] is not None:
+            if is_alone or best["coverage"] is not None:
                 yield Finding(sentence, firmness, [Cell("Skill", href="calibration.html")])
 
     def effect(self, is_round: bool) -> Iterator[tuple[Finding, bool]]:
@@ -192,7 +195,7 @@ class Rules:
     def pools(self) -> Iterator[Finding]:
         for row in self.catalog.rows(
             f"""select *, quantity_id in (
-                select quantity_id from cells where is_interpolated union
+                select quantity_id from runs where not list_has_all(levels, [0.05, 0.95]) union
                 select quantity_id from data_issues where issue = 'end_set_by_bound'
             ) as is_assumed
             from panel_beliefs join panel_quantities using (quantity_id)
