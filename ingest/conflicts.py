@@ -1,7 +1,5 @@
 """Refuse an import that would answer a slot twice, or put two prompts in a cell."""
 
-import pyarrow as pa
-
 from ingest.store import Connection
 from warehouse.errors import StudyError
 from warehouse.study import RENAMABLE, Study
@@ -45,6 +43,8 @@ def refuse_conflicts(connection: Connection, study: Study, import_ids: list[int]
         for former, present in study.ids[kind].items()
         if former != present
     ]
+    import pyarrow as pa
+
     schema = pa.schema(dict.fromkeys(("kind", "former", "present"), pa.string()))
     connection.register("renamed", pa.Table.from_pylist(renamed, schema))
     for group, differs, is_checked, problem in (

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-import pyarrow as pa
 
 from warehouse.errors import StudyError
 
@@ -55,5 +54,7 @@ def append(connection: Connection, table: str, rows: Sequence[Mapping[str, Any]]
     """Append rows, which all have the same keys, to a raw table."""
     if rows:
         # Found by its name in Python. A registered batch would stay in memory until the commit.
+        import pyarrow as pa  # slow to load, and most commands append nothing
+
         batch = pa.Table.from_pylist(rows)  # noqa: F841
         connection.execute(f"insert into raw.{table} by name from batch")

@@ -20,17 +20,29 @@ from warehouse.errors import StudyError
 from warehouse.project import code_hash, project_files
 from warehouse.study import Study
 
-# dbt makes millions of objects and frees few, so looking for garbage is a tenth of its time.
+# dbt makes millions of objects and frees few, so looking for garbage is a wasted tenth of its time.
+# PyArrow takes time to import pandas if it finds it, and nothing here uses it.
 _DBT = """
-import atexit, gc
-gc.set_threshold(200_000, 50, 100)
+import atexit, gc, sys
+gc.disable()
 atexit.register(gc.freeze)
+class WithoutPandas:
+    def find_spec(name, *_):
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+sys.meta_path.insert(0, WithoutPandas)
 from dbt.cli.main import cli
 cli()
 """
 _QUIETLY = ["--quiet", "--log-level-file=warn"]
-# Our unit tests check our SQL on invented rows, which says nothing about a study.
-_NO_UNIT_TESTS = ["--exclude-resource-type=unit_test"]
+# For a study with no dbt files of its own. Our unit tests check our SQL on invented rows, which
+# says nothing about a study. The exporter lists what the warnings would, and no manifest is read.
+_NO_EXTRAS = [
+    "--exclude-resource-type=unit_test",
+    "--exclude=config.severity:warn",
+    "--no-write-json",
+]
+_CORE = ["--select=+tag:core", "--indirect-selection=cautious"]  # --selector would undo --exclude
 _PARSE = "target/partial_parse.msgpack"
 
 
@@ -48,10 +60,10 @@ def build(
     because in this one it would keep the database locked. With `aside`, it works quietly on the
     database and exports in that folder instead of the study's.
     """
-    arguments = list(dbt_arguments) or _QUIETLY + _NO_UNIT_TESTS * (not study.own_dbt_folders)
+    arguments = list(dbt_arguments) or _QUIETLY + _NO_EXTRAS * (not study.own_dbt_folders)
     if arguments[0].startswith("-"):
         arguments.insert(0, "build")
-    arguments += ["--selector=core"] * is_quick
+    arguments += _CORE * is_quick
     place = aside or study
     project = (place.scratch / "dbt").resolve()
     environment = {

@@ -19,7 +19,7 @@ class Gate:
     def verdict(self, node_id: str) -> str:
         """Return `passed`, `failed` or `unselected`, for a dbt model with its lineage and tests.
 
-        A test that did not run is missed only if all that it reads was part of this run.
+        A test that did not run is missed only if it can fail, and all that it reads was built.
         """
         feeding = self._lineage[node_id]
         tests = {test for test, parents in self._due_tests.items() if parents & feeding}
@@ -44,9 +44,12 @@ class Gate:
         return {
             key: self._parents(key)
             for key, node in self.nodes.items()
-            if node["resource_type"] == "test"
-            and (key in self.statuses or self._parents(key) <= self.statuses.keys())
+            if node["resource_type"] == "test" and (key in self.statuses or self._is_missed(key))
         }
+
+    def _is_missed(self, test_id: str) -> bool:
+        can_fail = self.nodes[test_id].get("config", {}).get("severity", "").lower() != "warn"
+        return can_fail and self._parents(test_id) <= self.statuses.keys()
 
     @cached_property
     def _lineage(self) -> dict[str, set[str]]:

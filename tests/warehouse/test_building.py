@@ -24,8 +24,9 @@ def copy(small, tmp_path):
     return shutil.copytree(small, tmp_path / "study")
 
 
-def test_a_tier_reads_only_itself_and_earlier_ones(small):
-    nodes = artifact(small, "manifest.json")["nodes"]
+def test_a_tier_reads_only_itself_and_earlier_ones(copy):
+    run("beliefs", "build", "--", "parse", cwd=copy)
+    nodes = artifact(copy, "manifest.json")["nodes"]
     models = {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
     assert all(node["tags"] == [node["fqn"][2]] for node in models.values())
     assert {

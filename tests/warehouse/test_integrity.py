@@ -28,6 +28,7 @@ DAMAGE = f"""
 
 def test_every_dbt_test_fails_on_damaged_tables_and_every_grain_is_tested(demo, tmp_path):
     study = shutil.copytree(demo, tmp_path / "study")
+    run("beliefs", "build", "--", "parse", cwd=study)
     nodes = artifact(study, "manifest.json")["nodes"].values()
     models = [node for node in nodes if node["resource_type"] == "model"]
     with duckdb.connect(study / "beliefs.duckdb") as connection:

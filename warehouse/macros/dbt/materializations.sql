@@ -38,11 +38,13 @@
                 {{ query }}
             );
         {% endif %}
+        begin;
         comment on {{ type }} {{ relation }} is {{ literal(model.description) }};
         {% for column in model.columns.values() %}
             comment on column {{ relation }}.{{ adapter.quote(column.name) }}
             is {{ literal(column.description) }};
         {% endfor %}
+        commit;
     {% endcall %}
     {% if post_hooks %}{% do run_hooks(post_hooks) %}{% endif %}
     {{ return({'relations': [relation]}) }}

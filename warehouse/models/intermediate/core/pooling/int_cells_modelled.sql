@@ -1,18 +1,34 @@
 {{ config(meta={'is_sliced': true}) }}
 
-{% set summaries = ['center', 'latent_p05', 'latent_p95', 'predictive_p05', 'predictive_p95'] %}
+{% set fields = ['center', 'latent_p05', 'latent_p95', 'predictive_p05', 'predictive_p95'] %}
+{% set summaries = zip(['reml'] * 5 + ['bayes'] * 5, fields * 2) | list %}
 
 -- The costly summaries, for the chosen specification alone. They work on the whole real line.
-with transformed as (
+-- Steps are materialized, or the planner would copy each long expression into the next.
+with lines as materialized (
     select
-        runs.*,
+        scaled.quantity_id,
         specs.has_fixed_constants,
-        {{ real_line() }} as line,
+        {{ real_line() }} as line
+    from {{ ref('int_specifications_chosen') }} as specs
+    cross join {{ ref('int_quantities_scaled') }} as scaled
+    where specs.is_chosen
+),
+
+transformed as materialized (
+    select
+        runs.arm,
+        runs.model_id,
+        quantity_id,
+        runs.run_index,
+        runs.levels,
+        runs.has_paper_conventions,
+        lines.has_fixed_constants,
+        lines.line,
         {{ to_real_line('runs.working_point') }} as y,
         list_transform(runs.knots[2:-2], lambda x: {{ to_real_line('x') }}) as t
     from {{ ref('int_runs_read') }} as runs
-    inner join {{ ref('int_specifications_chosen') }} as specs using (spec_id)
-    inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
+    inner join lines using (quantity_id)
     where runs.is_chosen and runs.knots is not null and {{ in_slice('model_id, quantity_id') }}
 ),
 
@@ -51,18 +67,21 @@ fitted as materialized (
     from divided
 ),
 
-summarised as (
+mapped as materialized (
     select
-        * exclude (reml, bayes),
-        {% for method in ['reml', 'bayes'] %}
-            {% for field in summaries %}
-                {{ from_real_line('(unit * ' ~ method ~ '.' ~ field ~ ')') }}
-                    as {{ method }}_{{ field }},
-            {% endfor %}
-        {% endfor %}
-        unit * reml.tau as reml_tau,
-        unit * bayes.tau as bayes_tau
+        fitted.*,
+        scaled.yardstick,
+        list_transform(
+            [
+                {% for method, field in summaries %}
+                    {{ method }}.{{ field }}{{ ',' if not loop.last }}
+                {% endfor %}
+            ],
+            lambda y: {{ from_real_line('(unit * y)') }}
+        ) as working,
+        list_transform(working, lambda t: {{ from_working('t') }}) as found
     from fitted
+    inner join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id)
 )
 
 select
@@ -70,17 +89,12 @@ select
     model_id,
     quantity_id,
     has_paper_conventions,
-    scaled.yardstick,
-    {% for method in ['reml', 'bayes'] %}
-        {% for field in summaries %}
-            {% set name = method ~ '_' ~ field %}
-            {{ from_working('summarised.' ~ name) }} as {{ name }},
-        {% endfor %}
-        {{ reported_width(
-            'summarised.' ~ method ~ '_predictive_p05', 'summarised.' ~ method ~ '_predictive_p95'
-        ) }} as {{ method }}_working_width,
+    yardstick,
+    {% for method, field in summaries %}
+        found[{{ loop.index }}] as {{ method }}_{{ field }},
     {% endfor %}
-    reml_tau,
-    bayes_tau
-from summarised
-inner join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id)
+    {{ reported_width('working[4]', 'working[5]') }} as reml_working_width,
+    {{ reported_width('working[9]', 'working[10]') }} as bayes_working_width,
+    unit * reml.tau as reml_tau,
+    unit * bayes.tau as bayes_tau
+from mapped
