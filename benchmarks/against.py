@@ -26,12 +26,9 @@ _STEPS = {"full": ["--force"], "`--quick`": ["--quick", "--force"]}
 @click.command()
 @click.argument("archive", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.option("--commit", default="ff30dc6", show_default=True)
-@click.option("--repeats", default=5, show_default=True)
+@click.option("--repeats", default=7, show_default=True)
 def main(archive: Path, commit: str, repeats: int) -> None:
-    """Print the least CPU time of later builds, taking turns with the earlier commit's.
-
-    Other work on the machine only ever adds time, so the least is steadier than the median.
-    """
+    """Print the mean CPU time of later builds, taking turns with the earlier commit's."""
     click.echo(
         f"| Study | Build | CPU | A full build at `{commit}` | Ratio |\n|---|---|---|---|---|"
     )
@@ -68,7 +65,7 @@ def _time(folder: Path, earlier: Path, start: Sequence[object], repeats: int) ->
         for step, options in reversed(_STEPS.items()):
             times[step].append(beliefs(ROOT, "build", *options))
         times["nothing changed"].append(beliefs(ROOT, "build"))
-    return {step: min(found) for step, found in times.items()}
+    return {step: sum(found) / repeats for step, found in times.items()}
 
 
 if __name__ == "__main__":
