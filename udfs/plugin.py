@@ -56,7 +56,8 @@ def exact_variance(values: mixture.Floats) -> float:
     return float(statistics.pvariance(values.tolist()))
 
 
-# Functions of one row: null if an argument is null.
+# Functions of one row: null if an argument is null. Those that assume the five standard levels are
+# released, and stay for studies' own dbt models.
 _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
     (answers.parse_answer, ["varchar"], _ANSWER),
     (answers.parse_reply, ["varchar", "integer[]", "varchar"], _ANSWER),
