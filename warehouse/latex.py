@@ -72,6 +72,7 @@ def to_latex(table: Printed, title: str, note: str, name: str) -> str:
         _Column([_breakable(cell) for cell in cells], is_text)
         for *cells, is_text in zip(table.header, *table.rows, table.text_columns, strict=True)
     ]
+    columns = [column for column in columns if any(column.cells[1:])] or columns
     size = 8 if _slack(columns, _EM[8]) >= 0 else 7
     caption_lines = _count_lines(f"Table 100: {title}", _WIDTH / _CAPTION_EM)
     room = (_HEIGHT - caption_lines * _CAPTION_LINE - 45) / _LINE
@@ -99,10 +100,11 @@ def _slack(columns: Sequence[_Column], em: float) -> float:
 
 
 def _groups(columns: list[_Column], em: float) -> Iterator[list[_Column]]:
-    """Split the columns among floats that each start with the first, and widen them to fill."""
-    first, *rest = columns
+    """Split the columns among floats that each start with the keys, and widen them to fill."""
+    n_keys = _count_keys(columns, em)
+    rest = columns[n_keys:]
     while True:
-        group = [_Column(first.cells, first.is_text), *rest[:1]]
+        group = [*(_Column(key.cells, key.is_text) for key in columns[:n_keys]), *rest[:1]]
         rest = rest[1:]
         while rest and _slack([*group, rest[0]], em) >= 0:
             group.append(rest.pop(0))
@@ -114,6 +116,18 @@ def _groups(columns: list[_Column], em: float) -> Iterator[list[_Column]]:
         yield group
         if not rest:
             return
+
+
+def _count_keys(columns: list[_Column], em: float) -> int:
+    """Count the first columns that it takes to tell the rows apart, as far as there is room."""
+    n = 1
+    while n + 1 < len(columns):
+        keys = list(zip(*(column.cells[1:] for column in columns[:n]), strict=True))
+        widest = max(columns[n + 1 :], key=lambda column: column.width)
+        if len(set(keys)) == len(keys) or _slack([*columns[: n + 1], widest], em) < 0:
+            break
+        n += 1
+    return n
 
 
 def _parts(columns: list[_Column], em: float, room: float) -> Iterator[list[str]]:

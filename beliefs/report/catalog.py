@@ -36,6 +36,10 @@ class Catalog:
         self.arms = self._arms()
         self.sections: dict[str, str] = {}  # the title of each page in the menu, by its stem
         self.tables = self._current_exports(exports)
+        self.mislabelled = self.rows(
+            "select distinct issue from data_issues where not is_accepted "
+            "and issue in ('quantity_changed', 'arm_changed', 'mixed_protocols') order by issue"
+        )
         self.changes = {self._key(row): row for row in self.rows("from reading_changes")}
         self._slots = {
             self._key(row): row["slots"]

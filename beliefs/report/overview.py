@@ -7,7 +7,7 @@ from beliefs.report.page import Page, Row, written
 from beliefs.report.quantity_pages import featured
 from beliefs.report.run_pages import stated_numbers
 
-_MOST_ROWS, _MOST_COLUMNS = 40, 100
+_MOST_ROWS, _MOST_COLUMNS, _MOST_NUMBERS = 40, 100, 8
 
 
 def overview(catalog: Catalog) -> Page:
@@ -49,7 +49,10 @@ def _example(catalog: Catalog) -> Row | None:
         next(iter(featured(catalog)), None),
     ):
         quantity = catalog.quantities[run["quantity_id"]]
-        return run | {"quantity": quantity, "numbers": stated_numbers(run, quantity)}
+        numbers = stated_numbers(run, quantity)
+        if len(numbers) > _MOST_NUMBERS:
+            numbers = [numbers[n * (len(numbers) - 1) // 4] for n in range(5)]
+        return run | {"quantity": quantity, "numbers": numbers}
     return None
 
 

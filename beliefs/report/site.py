@@ -18,6 +18,7 @@ from beliefs.report.run_pages import run_pages
 from beliefs.report.table_pages import tables
 from ingest.secrets import Masker
 from warehouse.errors import StudyError
+from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study import Study
 from warehouse.terminal import warn
 
@@ -65,7 +66,11 @@ class _Site:
             headings=_headings,
         )
         self.templates.globals.update(
-            catalog=catalog, study=catalog.study, show=page, rules=Rules(catalog)
+            catalog=catalog,
+            study=catalog.study,
+            show=page,
+            rules=Rules(catalog),
+            issue_kinds=ISSUE_KINDS,
         )
 
     def write(self, exports: Path) -> None:

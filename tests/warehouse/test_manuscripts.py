@@ -71,3 +71,10 @@ def test_headings_are_words_and_no_number_has_nine_decimals(request, name):
         assert not re.search("_", " ".join(header)), file
         assert not re.search(r"\.\d{9}", str(rows)), file
         assert len(rows) == len(read_csv(file.with_suffix(".csv")))
+
+
+def test_a_table_that_is_split_repeats_what_names_a_row():
+    rows = [[Text("main"), Text(name), *["0.123456"] * 14, ""] for name in ("ann", "bo")]
+    latex = to_latex(Printed(["Arm", "Who", *"abcdefghijklmn", "Remark"], rows), "T", "N", "t")
+    assert latex.count("main & ann &") == latex.count(r"\begin{tabular}") > 1
+    assert "Remark" not in latex

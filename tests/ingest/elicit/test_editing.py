@@ -160,6 +160,7 @@ def test_the_marts_are_true_of_the_stored_answers(study, provider, register, eli
     )
     cli("report", "--study", study)
     assert "edited after it was answered" in (study / "report/quantities/q.html").read_text()
+    assert "may not mean what their labels say" in (study / "report/index.html").read_text()
 
 
 @pytest.mark.parametrize("seed", range(4))
