@@ -14,6 +14,7 @@ def tables(catalog: Catalog, exports: Path) -> Iterator[Page]:
         extras = [n for n in ("_variables.yml", "facts-macros.tex") if (exports / n).exists()]
         yield Page("tables.html", "tables", "Tables", {"extras": extras})
     for stem, entry in catalog.tables.items():
-        header, *rows = read_markdown(read_text(exports / f"{stem}.md"))
+        columns = list(zip(*read_markdown(read_text(exports / f"{stem}.md")), strict=True))
+        header, *rows = zip(*([c for c in columns if any(c[1:])] or columns), strict=True)
         title = f"Table {entry['table']}. " * bool(entry["table"]) + entry["title"]
         yield Page(entry["path"], "table", title, {"entry": entry, "header": header, "rows": rows})
