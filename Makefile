@@ -7,7 +7,7 @@ demo: setup  ## Simulate a panel offline and build every table
 	@echo "The synthetic tables are in demo/exports/. To use the commands: source $(BIN)/activate"
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .

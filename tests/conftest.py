@@ -1,5 +1,6 @@
 """Studies that are built once for all tests and workers. A test that changes one copies it."""
 
+import gc
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ from hypothesis import settings
 
 from tests.support import KEYS, ROOT, record, reply, run, shared, write_csv, write_lines
 
+gc.set_threshold(200_000, 50, 100)  # LiteLLM and dbt load many objects that never become garbage
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
