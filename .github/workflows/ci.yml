@@ -17,3 +17,4 @@ jobs:
       - run: .ci/run
         env:
           BELIEFS_NO_SKIPS: ""
+          PYTHON: python${{ matrix.python }}
