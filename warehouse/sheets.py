@@ -23,6 +23,7 @@ from warehouse.texts import MOST_ROWS, table_text
 _ROW_NUMBER = " "  # no heading is spelled so
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 50
+_FENCE = re.compile(r"`{3,}|~{3,}")  # ends a table that was copied from Markdown
 _NO_NUMBER = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"}
 _PLAIN = re.compile(r"-?[0-9]{1,30}(\.([0-9]{1,2}|[0-9]{4,30}))?")  # has only one reading
 _GROUPING = r"[ '’\u00a0\u202f]"
@@ -242,7 +243,8 @@ def _records(path: Path, text: str, separator: str, skip: int) -> Iterator[tuple
     line = skip + 1
     try:
         for record in reader:
-            if any(cells := [cell.replace("\u00a0", " ").strip() for cell in record]):
+            cells = [cell.replace("\u00a0", " ").strip() for cell in record]
+            if any(cells) and not _FENCE.fullmatch("".join(cells)):
                 yield line, cells
             line = skip + reader.line_num + 1
     except csv.Error as error:

@@ -30,6 +30,7 @@ def read(tmp_path):
         "row_id\tx\r\né\t-0.5\r\nb\t1234.5\r\n".encode("utf-16"),
         '"","row_id","x"\n"1","é",-0.5\n"2","b",1234.5\n',
         ",row_id,x\n0,é,-0.5\n1,b,1234.5\n",
+        "```csv\nrow_id,x\né,-0.5\nb,1234.5\n```\n",
     ],
 )
 def test_every_saved_form_reads_the_same(read, text):
