@@ -129,3 +129,6 @@ def test_an_accepted_issue_warns_again_when_it_grows(study):
         ("too_few_runs", True, "A pilot."),
     ]
     assert re.findall(r"WARN \d+ (no_\w+)", output) == ["no_outside_support"]
+    assert value(study, "select distinct detail from data_issues where not is_accepted") == (
+        "The answer runs from 1 to 5, where the support is 2 or more."
+    )

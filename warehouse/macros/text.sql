@@ -2,6 +2,15 @@
     '{{ text | replace("'", "''") }}'
 {%- endmacro %}
 
+{# A range that may lack one end: "0 to 1", "0 or more" or "1 or less". #}
+{% macro range_in_words(lower, upper) -%}
+    coalesce(
+        format('{:.12g} to {:.12g}', {{ lower }}, {{ upper }}),
+        format('{:.12g} or more', {{ lower }}),
+        format('{:.12g} or less', {{ upper }})
+    )
+{%- endmacro %}
+
 {# A registry cell that lists names. #}
 {% macro split_list(column) -%}
     list_filter(

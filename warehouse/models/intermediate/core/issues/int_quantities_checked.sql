@@ -1,3 +1,5 @@
+{% set lowest = "coalesce(lower_support, if(scale = 'linear', null, 0))" %}
+
 with answers as (
     select
         runs.*,
@@ -12,10 +14,9 @@ select
     'truth_outside_support' as issue,
     quantity_id,
     format(
-        'The true value is {}, and the support runs from {} to {}. Correct one of them.',
+        'The true value is {:.12g}, where the support is {}. Correct one of them.',
         true_value,
-        coalesce(lower_support, if(scale = 'linear', '-inf'::double, 0)),
-        coalesce(upper_support, 'inf')
+        {{ range_in_words(lowest, 'upper_support') }}
     ) as detail
 from {{ ref('stg_registry__quantities') }}
 where

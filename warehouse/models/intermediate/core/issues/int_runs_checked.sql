@@ -44,11 +44,10 @@ select
     runs.quantity_id,
     runs.run_index,
     format(
-        'The answer runs from {} to {}, and the support from {} to {}.',
+        'The answer runs from {:.12g} to {:.12g}, where the support is {}.',
         least(runs.point, runs.quantiles[1]),
         greatest(runs.point, runs.quantiles[-1]),
-        coalesce(quantities.lower_support, '-inf'),
-        coalesce(quantities.upper_support, 'inf')
+        {{ range_in_words('quantities.lower_support', 'quantities.upper_support') }}
     ) as detail
 from runs
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
