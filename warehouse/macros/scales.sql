@@ -30,11 +30,16 @@
     end
 {%- endmacro %}
 
+{# Log and logit start at 0 unless a lower support is given. Reads the registry's columns. #}
+{% macro low_bound() -%}
+    if(scale = 'linear', lower_support, coalesce(lower_support, 0))
+{%- endmacro %}
+
 {# On log and logit, a value beyond a bound has no place. Reads the registry's columns. #}
 {% macro is_off_the_scale(values) -%}
     coalesce(
         scale != 'linear'
-        and (list_min({{ values }}) < coalesce(lower_support, 0) or list_max({{ values }}) > upper_support),
+        and (list_min({{ values }}) < {{ low_bound() }} or list_max({{ values }}) > upper_support),
         false
     )
 {%- endmacro %}

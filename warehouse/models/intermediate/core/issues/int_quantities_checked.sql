@@ -1,5 +1,3 @@
-{% set lowest = "coalesce(lower_support, if(scale = 'linear', null, 0))" %}
-
 with answers as (
     select
         runs.*,
@@ -16,7 +14,7 @@ select
     format(
         'The true value is {:.12g}, where the support is {}. Correct one of them.',
         true_value,
-        {{ range_in_words(lowest, 'upper_support') }}
+        {{ range_in_words(low_bound(), 'upper_support') }}
     ) as detail
 from {{ ref('stg_registry__quantities') }}
 where

@@ -13,7 +13,7 @@ bounded as (
     select
         quantity_id,
         scale,
-        if(scale = 'linear', lower_support, coalesce(lower_support, 0)) as low_bound,
+        {{ low_bound() }} as low_bound,
         if(scale = 'log', null, upper_support) as high_bound
     from {{ ref('stg_registry__quantities') }}
 ),
