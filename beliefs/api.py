@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import duckdb
 
-import warehouse.study
+import warehouse.study.folder
 from beliefs.fit import Fit
 from beliefs.marts import check_database, open_marts
 from beliefs.panel import Panel, find
@@ -74,9 +74,9 @@ class Study:
         return pools[key]
 
     @property
-    def _files(self) -> warehouse.study.Study:
+    def _files(self) -> warehouse.study.folder.Study:
         """Read afresh each time, since they may have been edited."""
-        return warehouse.study.Study(self.folder)
+        return warehouse.study.folder.Study(self.folder)
 
     def __repr__(self) -> str:
         return f"beliefs.open({str(self.folder)!r})"

@@ -60,9 +60,9 @@ def build(
 ) -> None:
     """Build the marts with dbt, test them and export the tables."""
     from ingest.opening import open_store
-    from warehouse.build import build
-    from warehouse.builds import is_current
-    from warehouse.study import Study
+    from warehouse.building.dbt_run import build
+    from warehouse.building.stamps import is_current
+    from warehouse.study.folder import Study
 
     study = Study.open(folder)
     # A study's own dbt files may read anything, so nothing says that their inputs are unchanged.
@@ -106,7 +106,7 @@ def reproduce(archive: Path | None, repo: str | None, reading: str | None, folde
 def pack(output: Path, folder: Path) -> None:
     """Write a replication package: the raw replies, the study's files and the exports."""
     from beliefs.packing import pack
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     click.echo(pack(Study.open(folder), output))
 

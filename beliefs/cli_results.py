@@ -47,7 +47,7 @@ def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def sql(query: str | None, output_format: str, folder: Path) -> None:
     """Print a query's result, or open the DuckDB shell. Both are read-only."""
     from beliefs.query import open_shell, run_query
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     if query is None:
         raise click.exceptions.Exit(open_shell(Study(folder)))
@@ -73,7 +73,7 @@ def show(
     """Plot each model's belief about a quantity. Part of a name will do."""
     from beliefs.panel import Panel
     from beliefs.show import show
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     click.echo(
         show(Study(folder), quantity, model, Panel(arm, where, weights, round_name), bool(over))
@@ -91,7 +91,7 @@ def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) 
     """Show which cells and rankings differ between two exports folders."""
     from beliefs.diff import describe_folders
     from beliefs.readings import describe_readings
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
     from warehouse.terminal import plain
 
     if first and second and not readings:
@@ -157,7 +157,7 @@ def priors(
     """Write pooled medians, draws or fitted priors for a simulator or a Bayesian model."""
     from beliefs.panel import Panel
     from beliefs.priors import Request, priors
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
     from warehouse.terminal import plain
 
     notes: list[str] = []
@@ -179,7 +179,7 @@ def report(is_opened: bool, folder: Path) -> None:
     import webbrowser
 
     from beliefs.report.site import write_report
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     index = write_report(Study(folder)).resolve()
     click.echo(f"Wrote the report: {index}")

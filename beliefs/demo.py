@@ -12,11 +12,12 @@ from beliefs.report.site import write_report
 from beliefs.simulation import Design
 from ingest import prompts
 from ingest.importer import Options, import_paths
-from warehouse.build import build
-from warehouse.design import PlannedArm
+from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.registries import (
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import Study, paper_registry
+from warehouse.study.registries import (
     Arm,
     Level,
     Model,
@@ -28,8 +29,7 @@ from warehouse.registries import (
     Settings,
     split_list,
 )
-from warehouse.registry_files import write_registry
-from warehouse.study import Study, paper_registry
+from warehouse.study.registry_files import write_registry
 
 _MODELS_IN_SIDE_ARMS = {"mechanism": 1, "original-wording": 3, "tools": 3, "pilot": 1, "probe": 1}
 _ROUNDS = ("2026-01", "2026-04", "2026-07")

@@ -10,9 +10,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from warehouse.errors import StudyError
-from warehouse.export import INDEX, read_index
+from warehouse.exporting.exporter import INDEX, read_index
+from warehouse.study.texts import read_text
 from warehouse.terminal import table
-from warehouse.texts import read_text
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _NUMBER = re.compile(r"[-+]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d{1,3})?")

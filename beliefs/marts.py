@@ -9,11 +9,11 @@ from pathlib import Path
 import duckdb
 
 from ingest.opening import open_store
-from warehouse import builds
+from warehouse.building import stamps
+from warehouse.building.project import code_hash
 from warehouse.database import DatabaseBusyError, connect, has_table
 from warehouse.errors import StudyError
-from warehouse.project import code_hash
-from warehouse.study import Study
+from warehouse.study.folder import Study
 from warehouse.terminal import some, warn
 
 Connection = duckdb.DuckDBPyConnection
@@ -57,7 +57,7 @@ def _upgrade(study: Study) -> None:
         if has_table(connection, "builds", "models") or not has_table(connection, "main", "study"):
             return
         [(reading,)] = connection.sql("select reading from study").fetchall()
-    from warehouse.build import build
+    from warehouse.building.dbt_run import build
 
     warn("an earlier release built this study. Building it once with this one...")
     build(Study.open(study.folder), reading, is_quiet=True)
@@ -65,7 +65,7 @@ def _upgrade(study: Study) -> None:
 
 def staleness(study: Study, connection: Connection, needed: Sequence[str] | None) -> str | None:
     """Say why the marts may not be true of the study as it now is."""
-    built = builds.built_from(connection, "is_mart")
+    built = stamps.built_from(connection, "is_mart")
     if not built:
         is_old = has_table(connection, "main", "study")
         return (
@@ -74,7 +74,7 @@ def staleness(study: Study, connection: Connection, needed: Sequence[str] | None
             else None
         )
     try:  # a database that is sent alone has no files to be older than
-        now = builds.fingerprint(study, connection) if study.exists else None
+        now = stamps.fingerprint(study, connection) if study.exists else None
     except StudyError as error:
         return f"the study's files were edited after the last build, and now fail: {error.message}"
     core, fix = built["study"], f"Run {build_command(study)}."

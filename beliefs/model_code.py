@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from beliefs.fit import Fit
 from beliefs.pool import Pool
 from warehouse.errors import StudyError
-from warehouse.formats import one_line, unique, words
+from warehouse.exporting.formats import one_line, unique, words
 
 _PYMC = {"student_t": "StudentT", "lognormal": "LogNormal"}
 _RESERVED = re.compile(  # by Stan, or by the PyMC file. Python's are in `keyword`.

@@ -17,12 +17,12 @@ from beliefs.marts import Connection, build_command, check_database
 from ingest.opening import open_store
 from ingest.package import FORMAT, HASHES, MANIFEST, MOST_BYTES, RAW_TABLES, Manifest, is_study_file
 from ingest.secrets import Masker
-from warehouse import builds
+from warehouse.building import stamps
 from warehouse.errors import StudyError
-from warehouse.formats import one_line
-from warehouse.registries import Settings
-from warehouse.study import REGISTRIES, Study
-from warehouse.texts import read_text
+from warehouse.exporting.formats import one_line
+from warehouse.study.folder import REGISTRIES, Study
+from warehouse.study.registries import Settings
+from warehouse.study.texts import read_text
 
 Mask = Callable[[str], str]
 Member = tuple[str, Iterable[bytes]]
@@ -41,8 +41,8 @@ def pack(study: Study, output: Path) -> str:
     if output.exists() and not zipfile.is_zipfile(output):
         raise StudyError(f"{output} exists, and is no package. Choose another name with -o.")
     with open_store(study.database) as connection:
-        built = builds.built_from(connection).get("study")
-        if not (built and builds.is_current(study, connection, built.reading, is_quick=False)):
+        built = stamps.built_from(connection).get("study")
+        if not (built and stamps.is_current(study, connection, built.reading, is_quick=False)):
             raise StudyError(
                 "The exports are not those of the study as it now is. "
                 f"Run {build_command(study)} first."

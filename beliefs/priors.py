@@ -15,9 +15,9 @@ from beliefs.pool import Pool, Tails, describe_misreadings, read_pools
 from udfs.mixture import Floats
 from warehouse.database import fetch
 from warehouse.errors import StudyError
-from warehouse.formats import to_csv
-from warehouse.layouts import SYNTHETIC, Text
-from warehouse.study import Study
+from warehouse.exporting.formats import to_csv
+from warehouse.exporting.layouts import SYNTHETIC, Text
+from warehouse.study.folder import Study
 
 _POLICYENGINE_PERIOD = "2026-01-01.2100-12-31"
 

@@ -14,9 +14,9 @@ import duckdb
 from beliefs.marts import CORE, check_database, staleness
 from warehouse.database import connect
 from warehouse.errors import StudyError
-from warehouse.formats import to_csv
-from warehouse.layouts import Text
-from warehouse.study import Study
+from warehouse.exporting.formats import to_csv
+from warehouse.exporting.layouts import Text
+from warehouse.study.folder import Study
 from warehouse.terminal import table, warn
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from beliefs.diff import describe_folders
 from beliefs.marts import check_database
 from ingest.opening import snapshot
-from warehouse.build import build
-from warehouse.study import Study
+from warehouse.building.dbt_run import build
+from warehouse.study.folder import Study
 
 
 def describe_readings(study: Study, note: Callable[[str], None]) -> Iterator[str]:

@@ -8,9 +8,9 @@ from beliefs.report.site import write_report
 from ingest import archive
 from ingest.fetch import fetch_archive
 from ingest.importer import Options, import_paths
-from warehouse.build import build
+from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 
 def reproduce(

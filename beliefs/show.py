@@ -13,8 +13,8 @@ from udfs.levels import WHOLE, level_key
 from udfs.scales import Scale
 from warehouse.database import fetch
 from warehouse.errors import StudyError
-from warehouse.notation import Notation
-from warehouse.study import Study
+from warehouse.exporting.notation import Notation
+from warehouse.study.folder import Study
 from warehouse.terminal import plain, table
 
 Row = dict[str, Any]

@@ -8,9 +8,9 @@ from statistics import NormalDist
 from typing import Any
 
 from udfs.answers import QUANTILE_KEYS
-from warehouse.design import PlannedArm
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Model, Quantity, Score
+from warehouse.study.design import PlannedArm
+from warehouse.study.registries import Model, Quantity, Score
 
 RELEASE = "synthetic-leaderboard"
 _BIRDS = (

@@ -3,8 +3,8 @@
 from html import escape
 
 from udfs.mixture import Floats
-from warehouse.formats import one_line
-from warehouse.notation import Notation
+from warehouse.exporting.formats import one_line
+from warehouse.exporting.notation import Notation
 
 _LEFT, _WIDTH, _BASE, _HEIGHT = 10, 500, 170, 115
 

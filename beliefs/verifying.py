@@ -8,9 +8,9 @@ from pathlib import Path
 
 from beliefs.diff import compare_tables, describe_table
 from ingest.package import open_package
-from warehouse.build import build
+from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
-from warehouse.export import INDEX
+from warehouse.exporting.exporter import INDEX
 from warehouse.terminal import plain, some
 
 

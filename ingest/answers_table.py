@@ -11,10 +11,10 @@ from ingest.placement import Placement
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS, level_key
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Arm, Model, Quantity, Renamable, check_id
-from warehouse.registry_files import to_cell
-from warehouse.sheets import LackingColumnsError, Row, Sheet, column_name, open_sheet
-from warehouse.study import Study
+from warehouse.study.folder import Study
+from warehouse.study.registries import Arm, Model, Quantity, Renamable, check_id
+from warehouse.study.registry_files import to_cell
+from warehouse.study.sheets import LackingColumnsError, Row, Sheet, column_name, open_sheet
 
 Cell = tuple[str, str, str]
 Facts = dict[type[Renamable], dict[str, dict[str, str]]]  # cells for a registry's rows, by id

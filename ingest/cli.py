@@ -9,7 +9,7 @@ import click
 from warehouse.options import MAIN_ARM, study_option, trust_option
 
 if TYPE_CHECKING:
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
 
 @click.command("import")
@@ -51,7 +51,7 @@ def import_(
     """Import tables of quantiles, result folders, a hub, a package, or a colleague's copy."""
     from ingest import importer
     from ingest.microdata import import_microdata
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     if not paths and retract is None and restore is None and microdata is None:
         raise click.UsageError("Give a path to import, or --microdata, --retract or --restore.")
@@ -98,7 +98,7 @@ def _decide(study: "Study", action: str, source: str, yes: bool) -> None:
 @study_option()
 def init(name: Path | None, folder: Path) -> None:
     """Start a study in the folder NAME, from a small working example."""
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     study = Study.copy_example(folder / (name or ""))
     click.echo(
@@ -160,7 +160,7 @@ def elicit(
     """Ask models for the slots that lack a usable answer."""
     from ingest.elicit.command import Limits, elicit
     from ingest.elicit.selection import Selection
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     selection = Selection(arms, all_arms, round_name, models, quantities, runs, redraw)
     elicit(Study.open(folder), selection, Limits(concurrency, budget, patience), dry_run, yes)
@@ -171,6 +171,6 @@ def elicit(
 def status(folder: Path) -> None:
     """Show which slots are filled, what was spent, and what to run next."""
     from ingest.status import describe
-    from warehouse.study import Study
+    from warehouse.study.folder import Study
 
     click.echo("\n".join(describe(Study.open(folder))))

@@ -2,7 +2,7 @@
 
 from ingest.store import Connection
 from warehouse.errors import StudyError
-from warehouse.study import RENAMABLE, Study
+from warehouse.study.folder import RENAMABLE, Study
 
 _CELL = "arm, model_id, quantity_id"
 _ANSWERS = """

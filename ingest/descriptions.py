@@ -8,8 +8,8 @@ from typing import Any
 from ingest import prompts
 from ingest.store import Connection, append
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Quantity
-from warehouse.study import Study
+from warehouse.study.folder import Study
+from warehouse.study.registries import Quantity
 
 _ELICITED = """
     select

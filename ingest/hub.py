@@ -10,9 +10,9 @@ from ingest.answers_table import AnswersTable, Cell, Facts, Spellers
 from ingest.placement import Placement
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Model, Quantity
-from warehouse.registry_files import to_cell
-from warehouse.sheets import Row, open_sheet
+from warehouse.study.registries import Model, Quantity
+from warehouse.study.registry_files import to_cell
+from warehouse.study.sheets import Row, open_sheet
 
 _OUTPUT = ("output_type", "output_type_id", "value")
 _FORMATS = (".csv", ".parquet")

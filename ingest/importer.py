@@ -20,11 +20,11 @@ from ingest.placement import Placement, in_natural_order
 from ingest.secrets import Masker
 from ingest.table_lines import survey, to_lines
 from warehouse.errors import StudyError
-from warehouse.registries import Model, Quantity, Renamable, check_id
-from warehouse.registry_files import amend_registry, to_cells
-from warehouse.study import Study
+from warehouse.study.folder import Study
+from warehouse.study.registries import Model, Quantity, Renamable, check_id
+from warehouse.study.registry_files import amend_registry, to_cells
+from warehouse.study.texts import WORKBOOKS
 from warehouse.terminal import some
-from warehouse.texts import WORKBOOKS
 
 _TABLES = (".csv", ".tsv", ".txt", ".gz", ".parquet", *WORKBOOKS)
 Say = Callable[[str], None]

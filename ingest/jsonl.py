@@ -13,8 +13,8 @@ from ingest.secrets import Masker, may_hold_secrets, without_account_ids
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS, check_levels
 from warehouse.errors import StudyError
-from warehouse.registries import Id
-from warehouse.sheets import read_sheet
+from warehouse.study.registries import Id
+from warehouse.study.sheets import read_sheet
 
 MOST_LINE_BYTES = 16_000_000
 MOST_NESTING = 100

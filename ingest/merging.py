@@ -13,11 +13,11 @@ from ingest.loader import TABLES, Line, Source, load, text_hash
 from ingest.opening import open_copy, open_store
 from ingest.store import Connection
 from warehouse.database import fetch
-from warehouse.design import PlannedArm
 from warehouse.errors import StudyError
-from warehouse.registries import Arm, Model, Quantity, Renamable
-from warehouse.registry_files import amend_registry, to_cells
-from warehouse.study import RENAMABLE, Study
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import RENAMABLE, Study
+from warehouse.study.registries import Arm, Model, Quantity, Renamable
+from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.terminal import plain, some
 
 Row = dict[str, Any]

@@ -10,8 +10,8 @@ import pyarrow as pa
 from ingest.opening import open_store
 from ingest.store import UTC_NOW, next_import_id, transaction
 from warehouse.errors import StudyError
-from warehouse.sheets import Row, Sheet, read_sheet
-from warehouse.study import Study
+from warehouse.study.folder import Study
+from warehouse.study.sheets import Row, Sheet, read_sheet
 
 _COLUMNS = ("agi", "weight", "size")
 

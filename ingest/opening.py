@@ -10,7 +10,7 @@ from ingest import retractions, spool
 from ingest.loader import load
 from ingest.store import Connection, migrate
 from warehouse.database import DatabaseBusyError, connect
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 
 @contextmanager

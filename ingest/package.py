@@ -22,8 +22,8 @@ from ingest.loader import TABLES
 from ingest.store import Connection, migrate, transaction
 from warehouse.database import connect
 from warehouse.errors import StudyError
-from warehouse.registries import Reading
-from warehouse.study import DBT_FOLDERS, SEEDED, Study
+from warehouse.study.folder import DBT_FOLDERS, SEEDED, Study
+from warehouse.study.registries import Reading
 from warehouse.terminal import plain, some
 
 FORMAT = 1

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from warehouse.design import arm_name, in_round
 from warehouse.options import MAIN_ARM
-from warehouse.study import Study
+from warehouse.study.design import arm_name, in_round
+from warehouse.study.folder import Study
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from pathlib import Path
 from string import Template
 
 from udfs.levels import PERCENT, STANDARD_LEVELS, Levels, level_key
-from warehouse.design import PlannedArm
 from warehouse.errors import StudyError
-from warehouse.registries import Arm, Quantity
-from warehouse.study import Study
-from warehouse.texts import read_text
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import Study
+from warehouse.study.registries import Arm, Quantity
+from warehouse.study.texts import read_text
 
 DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.txt")
 _PLACEHOLDERS = (

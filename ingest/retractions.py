@@ -15,7 +15,7 @@ from ingest.conflicts import refuse_conflicts
 from ingest.spool import merged_prefix
 from ingest.store import Connection, append, transaction
 from warehouse.errors import StudyError
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 _LOG = "retractions.log"
 # Import numbers differ between databases. A spool file's name does not, nor an import's time.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 MASK = "[masked]"
 _SHORTEST_KEY = 8  # local servers take placeholders such as `none`, which occur in honest text

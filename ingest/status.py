@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ingest.elicit.selection import current_arms, is_ours_to_fill
 from ingest.holdings import Holdings, Usage, describe_orphans, read_holdings
-from warehouse.design import PlannedArm
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Arm, Model
-from warehouse.study import Study
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import Study
+from warehouse.study.registries import Arm, Model
 from warehouse.terminal import table, warn
 
 

@@ -18,7 +18,7 @@ from ingest.secrets import Masker
 from tests.support import BIN, ROOT, cli, exported, query, record, run, skip, value, write_lines
 from udfs.answers import parse_answer
 from warehouse.errors import StudyError
-from warehouse.sheets import read_sheet
+from warehouse.study.sheets import read_sheet
 
 COUNT = "select count(*) from raw.responses"
 

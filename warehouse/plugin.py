@@ -9,18 +9,18 @@ import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
 
-from warehouse import builds
+from warehouse.building import stamps
+from warehouse.building.seeding import seed_table
 from warehouse.errors import StudyError
-from warehouse.export import export, read_layouts
-from warehouse.gate import Gate
-from warehouse.seeding import seed_table
-from warehouse.study import Study
+from warehouse.exporting.exporter import export, read_layouts
+from warehouse.exporting.gate import Gate
+from warehouse.study.folder import Study
 
 Call = dict[str, Any]
 
 
 def study_of_this_run() -> Study:
-    """The study is in the working folder, unless `warehouse.build` works on a copy aside."""
+    """The study is in the working folder, unless `dbt_run` works on a copy aside."""
     return Study.open(Path(os.environ.get("BELIEFS_STUDY", ".")), say=lambda warning: None)
 
 
@@ -48,8 +48,8 @@ class Plugin(BasePlugin):
     def _start(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
         models = [node for node in call["nodes"].values() if node["resource_type"] == "model"]
         read_layouts(models)
-        self._inputs = builds.Inputs.of(self._study, cursor, call["reading"])
-        builds.start(cursor, models, call["selected"])
+        self._inputs = stamps.Inputs.of(self._study, cursor, call["reading"])
+        stamps.start(cursor, models, call["selected"])
 
     def _seed(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
         cursor.register("rows", seed_table(self._study, call["name"], self._inputs.fingerprint))

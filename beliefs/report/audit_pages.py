@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from beliefs.report.catalog import Catalog
 from beliefs.report.page import Cell, Page, Row, count, interval, number, p_value
-from warehouse.export import file_name
+from warehouse.exporting.exporter import file_name
 from warehouse.issue_kinds import ISSUE_KINDS
 
 _CAUTIONS_PER_PAGE = 1000

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from beliefs.report.page import Row, Writer, plain, written
 from udfs.scales import Scale
-from warehouse.notation import Notation
+from warehouse.exporting.notation import Notation
 
 _MOST_TICKS = 8
 _LONGEST = 5  # an interval that is more than so many times the usual length may be cut

@@ -10,9 +10,9 @@ from typing import Any
 from beliefs.marts import Connection
 from beliefs.report.page import Cell, Row, interval, written
 from udfs.scales import Scale
-from warehouse import notation
 from warehouse.database import fetch
-from warehouse.export import file_name, read_index
+from warehouse.exporting import notation
+from warehouse.exporting.exporter import file_name, read_index
 from warehouse.terminal import warn
 
 RUNS_PER_PAGE = 200

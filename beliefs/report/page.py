@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from warehouse.notation import Notation
+from warehouse.exporting.notation import Notation
 
 Row = dict[str, Any]
 Writer = Callable[[float], str]

@@ -19,7 +19,7 @@ from beliefs.report.table_pages import tables
 from ingest.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.issue_kinds import ISSUE_KINDS
-from warehouse.study import Study
+from warehouse.study.folder import Study
 from warehouse.terminal import warn
 
 _HERE = Path(__file__).parent

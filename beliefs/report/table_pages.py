@@ -5,8 +5,8 @@ from pathlib import Path
 
 from beliefs.report.catalog import Catalog
 from beliefs.report.page import Page
-from warehouse.formats import read_markdown
-from warehouse.texts import read_text
+from warehouse.exporting.formats import read_markdown
+from warehouse.study.texts import read_text
 
 
 def tables(catalog: Catalog, exports: Path) -> Iterator[Page]:

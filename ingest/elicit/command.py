@@ -20,7 +20,7 @@ from ingest.opening import open_store
 from ingest.secrets import Masker, without_account_ids
 from warehouse.database import DatabaseBusyError
 from warehouse.errors import StudyError
-from warehouse.study import Study
+from warehouse.study.folder import Study
 from warehouse.terminal import plain, warn
 
 

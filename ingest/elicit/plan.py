@@ -10,9 +10,9 @@ from ingest.elicit.wording import Wording
 from ingest.holdings import Holdings
 from udfs.levels import Levels
 from udfs.protocols import Protocol
-from warehouse.design import PlannedArm
-from warehouse.registries import Arm, Model, Quantity
-from warehouse.study import Study, template_hash
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import Study, template_hash
+from warehouse.study.registries import Arm, Model, Quantity
 from warehouse.terminal import some
 
 

@@ -3,10 +3,10 @@
 from ingest.elicit.plan import Plan, as_asked
 from ingest.elicit.routes import Route, close_connections
 from ingest.elicit.selection import current_arms
-from warehouse.design import PlannedArm
 from warehouse.errors import StudyError
-from warehouse.registries import Model
-from warehouse.study import Study
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import Study
+from warehouse.study.registries import Model
 
 _PROMPT = "A rehearsal, in JSON."
 

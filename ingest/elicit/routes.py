@@ -20,7 +20,7 @@ from ingest.elicit.dialects import TOOL_NAME, Asked
 from ingest.elicit.wire import Exchange, listen
 from udfs.levels import STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
-from warehouse.registries import Arm, Model
+from warehouse.study.registries import Arm, Model
 
 _KEY_VARIABLES = {
     "openai": ["OPENAI_API_KEY"],

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ingest.holdings import Holdings
-from warehouse.design import PlannedArm, in_round
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Model, Quantity
-from warehouse.study import Study
+from warehouse.study.design import PlannedArm, in_round
+from warehouse.study.folder import Study
+from warehouse.study.registries import Model, Quantity
 from warehouse.terminal import some
 
 

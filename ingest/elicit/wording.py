@@ -6,10 +6,10 @@ from ingest import prompts
 from ingest.elicit.selection import earlier_rounds
 from ingest.holdings import Holdings
 from ingest.loader import text_hash
-from warehouse.design import PlannedArm
 from warehouse.errors import StudyError
-from warehouse.registries import Arm, Quantity
-from warehouse.study import Study
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import Study
+from warehouse.study.registries import Arm, Quantity
 
 
 class Wording:

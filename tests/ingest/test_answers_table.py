@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.support import BIN, KEYS, cli, query, value, write_lines
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 HEADER = "model_id,quantity_id,p05,p25,p50,p75,p95"
 NUMBERS = [-0.5, 0.125, 1.234, 20, 1500.5]

@@ -10,7 +10,7 @@ from beliefs.cli import main
 from ingest.holdings import read_holdings
 from tests.provider import Act
 from tests.support import cli, query, read_csv, reply, run, value, write_csv, write_lines
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 ANSWERS = "select count(*) from raw.responses semi join raw.active_imports using (import_id)"
 QUANTITIES = "quantity_id,name,definition,unit,former_ids,is_excluded,topic"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.provider import Act
 from tests.support import cli, query, read_csv, reply, run, value, write_lines
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 FACTORS = """factor,level,prompt,system_message,temperature
 wording,plain,,,

@@ -14,10 +14,10 @@ from typing import Any
 import tomli_w
 from filelock import FileLock
 
-from warehouse.design import FIRST_ROUND, Factors, PlannedArm, group_levels, plan_arms
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.registries import (
+from warehouse.study.design import FIRST_ROUND, Factors, PlannedArm, group_levels, plan_arms
+from warehouse.study.registries import (
     AcceptedIssue,
     Arm,
     Claim,
@@ -34,12 +34,18 @@ from warehouse.registries import (
     Settings,
     split_list,
 )
-from warehouse.registry_files import E, amend_registry, read_registry, validate, write_registry
-from warehouse.sheets import column_name
+from warehouse.study.registry_files import (
+    E,
+    amend_registry,
+    read_registry,
+    validate,
+    write_registry,
+)
+from warehouse.study.sheets import column_name
+from warehouse.study.texts import WORKBOOKS, read_text
 from warehouse.terminal import warn
-from warehouse.texts import WORKBOOKS, read_text
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 REGISTRIES: tuple[type[Entry], ...] = (
     Model,
     Quantity,
@@ -96,7 +102,9 @@ class Study:
         study.check_is_new()
         folder.mkdir(parents=True, exist_ok=True)
         for kind in (Settings, Quantity, Model):
-            shutil.copyfile(PACKAGE / "example" / study.path_of(kind).name, study.path_of(kind))
+            shutil.copyfile(
+                PACKAGE / "study/example" / study.path_of(kind).name, study.path_of(kind)
+            )
         return study
 
     @classmethod

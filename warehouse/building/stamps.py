@@ -12,9 +12,9 @@ from typing import Any
 
 import duckdb
 
+from warehouse.building.project import code_hash, project_files
 from warehouse.database import fetch, has_table
-from warehouse.project import code_hash, project_files
-from warehouse.study import REGISTRIES, Study
+from warehouse.study.folder import REGISTRIES, Study
 
 Connection = duckdb.DuckDBPyConnection
 _LINE_TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")

@@ -10,8 +10,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from warehouse.formats import one_line, unique, words
-from warehouse.layouts import Printed
+from warehouse.exporting.formats import one_line, unique, words
+from warehouse.exporting.layouts import Printed
 
 _WIDTH, _HEIGHT, _GAP, _LINE = 466, 625, 7, 9.5
 _EM = {8: 8.5, 7: 8.0}  # of Computer Modern, which is wider than Times or Palatino at these sizes

@@ -1,6 +1,6 @@
 import pytest
 
-from warehouse.gate import Gate
+from warehouse.exporting.gate import Gate
 
 PARENTS = {
     "base": ["source"],

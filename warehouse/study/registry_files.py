@@ -13,8 +13,8 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from warehouse.errors import StudyError
-from warehouse.registries import Entry
-from warehouse.sheets import Row, Sheet, open_sheet
+from warehouse.study.registries import Entry
+from warehouse.study.sheets import Row, Sheet, open_sheet
 
 MOST_ROWS = 100_000
 E = TypeVar("E", bound=Entry)

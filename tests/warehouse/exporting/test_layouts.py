@@ -1,7 +1,7 @@
 import pytest
 
-from warehouse.formats import to_csv
-from warehouse.layouts import Column, Layout, fill, print_table
+from warehouse.exporting.formats import to_csv
+from warehouse.exporting.layouts import Column, Layout, fill, print_table
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.registries import Arm, Level
+from warehouse.study.registries import Arm, Level
 
 MOST_ARMS = 1000
 FIRST_ROUND = "first"  # the name for answers that came before any round was opened

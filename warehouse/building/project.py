@@ -6,11 +6,11 @@ from pathlib import Path
 
 import duckdb
 
-from warehouse.study import DBT_FOLDERS, PACKAGE, SEEDED, Study
+from warehouse.study.folder import DBT_FOLDERS, PACKAGE, SEEDED, Study
 
 _ROOT_FILES = ("dbt_project.yml", "profiles.yml", "selectors.yml")
 _REGISTRY_SEEDS = {f"warehouse/seeds/{kind.registry}.csv" for kind in SEEDED}
-# dbt needs a file for each seed. These seeds get their rows from `warehouse.seeding`.
+# dbt needs a file for each seed. These seeds get their rows from `warehouse.building.seeding`.
 _STAND_IN = b"the_rows_come_from_the_study\n"
 
 
@@ -35,6 +35,6 @@ def code_hash(study: Study) -> str:
     """Identify the SQL and the Python that make the marts, so that any upgrade shows."""
     digest = hashlib.sha256(repr((duckdb.__version__, project_files(study))).encode())
     for package in (PACKAGE, PACKAGE.with_name("udfs")):
-        for file in sorted(package.glob("*.py")):
+        for file in sorted(package.rglob("*.py")):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]

@@ -18,7 +18,7 @@ from pathlib import Path
 from dateutil.parser import parse as parse_date
 
 from warehouse.errors import StudyError
-from warehouse.texts import MOST_ROWS, table_text
+from warehouse.study.texts import MOST_ROWS, table_text
 
 _ROW_NUMBER = " "  # no heading is spelled so
 _SEPARATORS = ",;\t|"

@@ -15,10 +15,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from warehouse.building.project import code_hash, project_files
 from warehouse.database import connect
 from warehouse.errors import StudyError
-from warehouse.project import code_hash, project_files
-from warehouse.study import Study
+from warehouse.study.folder import Study
 
 # dbt makes millions of objects and frees few, so looking for garbage is a wasted tenth of its time.
 # PyArrow takes time to import pandas if it finds it, and nothing here uses it.

@@ -1,7 +1,7 @@
 import pytest
 
 from warehouse.errors import StudyError
-from warehouse.sheets import read_sheet
+from warehouse.study.sheets import read_sheet
 
 
 @pytest.fixture

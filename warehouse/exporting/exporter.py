@@ -13,13 +13,14 @@ from typing import Any
 import duckdb
 from pydantic import ValidationError
 
-from warehouse import builds, formats, latex, notation
+from warehouse.building import stamps
 from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
-from warehouse.gate import Gate
+from warehouse.exporting import formats, latex, notation
+from warehouse.exporting.gate import Gate
+from warehouse.exporting.layouts import SYNTHETIC, Layout, Row, Text, fill, print_table
 from warehouse.issue_kinds import ISSUE_KINDS
-from warehouse.layouts import SYNTHETIC, Layout, Row, Text, fill, print_table
-from warehouse.study import Study
+from warehouse.study.folder import Study
 from warehouse.terminal import plain
 
 Node = Mapping[str, Any]
@@ -33,7 +34,7 @@ def export(
     connection: duckdb.DuckDBPyConnection,
     gate: Gate,
     study: Study,
-    inputs: builds.Inputs,
+    inputs: stamps.Inputs,
     folder: Path,
 ) -> Iterator[str]:
     """Export what passed the gate and leave the rest as it was, yielding lines for the user."""
@@ -54,9 +55,9 @@ def export(
     if marts["passed"]:
         folder.mkdir(exist_ok=True)
         yield from exporter.write(marts["passed"])
-        builds.note_files(connection, folder, exporter.touched)
-    builds.finish(connection, set(models["passed"]) - exporter.faults.keys(), inputs)
-    built = builds.built_from(connection, "is_mart")
+        stamps.note_files(connection, folder, exporter.touched)
+    stamps.finish(connection, set(models["passed"]) - exporter.faults.keys(), inputs)
+    built = stamps.built_from(connection, "is_mart")
     if n_older := sum(built.get(name) != inputs for name in models["unselected"] if name in built):
         yield (
             f"This build was partial, so {n_older} marts and their exports are older than it, or "
@@ -82,7 +83,7 @@ def _describe_issues(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
         yield from (f"  {issue} ({n:,}): {ISSUE_KINDS[issue]}." for issue, n in counts)
 
 
-def _about(connection: duckdb.DuckDBPyConnection, study: Study, inputs: builds.Inputs) -> Row:
+def _about(connection: duckdb.DuckDBPyConnection, study: Study, inputs: stamps.Inputs) -> Row:
     """Return what notes may name. A partial build may have left the mart `study` out."""
     built = fetch(connection, "from study") if has_table(connection, "main", "study") else []
     answers = "from raw.responses semi join raw.active_imports using (import_id) limit 1"

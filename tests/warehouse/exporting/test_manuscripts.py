@@ -9,9 +9,9 @@ import subprocess
 import pytest
 
 from tests.support import read_csv, skip, write_lines
-from warehouse.formats import read_markdown
-from warehouse.latex import to_latex
-from warehouse.layouts import Printed, Text
+from warehouse.exporting.formats import read_markdown
+from warehouse.exporting.latex import to_latex
+from warehouse.exporting.layouts import Printed, Text
 
 
 def compile_tables(folder, *after, size="12pt"):

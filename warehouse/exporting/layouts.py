@@ -22,7 +22,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from warehouse.notation import Notation
+from warehouse.exporting.notation import Notation
 
 Row = Mapping[str, Any]
 _PAPER_DECIMALS = 9  # its tables lose their noise here; others at 12 significant digits

@@ -1,6 +1,6 @@
 """Give dbt a study's registries as typed tables, read and validated as every command reads them.
 
-A registry's columns and their types are those of its class in `warehouse.registries`.
+A registry's columns and their types are those of its class in `warehouse.study.registries`.
 """
 
 from datetime import datetime
@@ -8,10 +8,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from warehouse.design import PlannedArm
-from warehouse.registries import Arm, Entry, Settings
-from warehouse.registry_files import field_types
-from warehouse.study import SEEDED, Study
+from warehouse.study.design import PlannedArm
+from warehouse.study.folder import SEEDED, Study
+from warehouse.study.registries import Arm, Entry, Settings
+from warehouse.study.registry_files import field_types
 
 _KINDS = {kind.registry: kind for kind in SEEDED}
 _TYPES = {

@@ -19,7 +19,7 @@ from pydantic import (
 from udfs.levels import PERCENT, STANDARD_LEVELS, check_levels
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.options import MAIN_ARM
-from warehouse.sheets import column_name
+from warehouse.study.sheets import column_name
 
 _JOINERS = dict.fromkeys(range(0x200C, 0x2010))  # invisible, and ordinary in Persian and Hebrew
 # What a column of its own sets, or what would change the shape of a request or hold a key.

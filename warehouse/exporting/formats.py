@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from warehouse.layouts import Printed, Text
+from warehouse.exporting.layouts import Printed, Text
 
 _NUMBER = re.compile(r"[-+]?[0-9.]+(e[-+]?[0-9]+)?%?")
 _MARKDOWN = re.compile(r"[\\`*<>|&${~@^#]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(\[]|(?<=\w):(?=//)")

@@ -2,9 +2,9 @@ import pytest
 
 from tests.support import ROOT
 from warehouse.errors import StudyError
-from warehouse.registries import Claim, Model, Settings
-from warehouse.registry_files import read_registry, write_registry
-from warehouse.study import REGISTRIES, Study
+from warehouse.study.folder import REGISTRIES, Study
+from warehouse.study.registries import Claim, Model, Settings
+from warehouse.study.registry_files import read_registry, write_registry
 
 MODELS = "model_id,litellm_model,{}\nm,openai/m,{}\n"
 QUANTITIES = "quantity_id,name,definition,{}\nq,Q,D,{}\n"

@@ -1,0 +1,1 @@
+"""Writes the marts that passed their tests as CSV, Markdown and LaTeX."""
