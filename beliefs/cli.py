@@ -59,7 +59,7 @@ def build(
     dbt_arguments: tuple[str, ...], quick: bool, force: bool, reading: str | None, folder: Path
 ) -> None:
     """Build the marts with dbt, test them and export the tables."""
-    from ingest.opening import open_store
+    from ingest.storage.opening import open_store
     from warehouse.building.dbt_run import build
     from warehouse.building.stamps import is_current
     from warehouse.study.folder import Study

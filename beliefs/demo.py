@@ -10,7 +10,7 @@ from pathlib import Path
 from beliefs import simulation
 from beliefs.report.site import write_report
 from beliefs.simulation import Design
-from ingest import prompts
+from ingest.elicit import prompts
 from ingest.importer import Options, import_paths
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 
-from ingest.opening import open_store
+from ingest.storage.opening import open_store
 from warehouse.building import stamps
 from warehouse.building.project import code_hash
 from warehouse.database import DatabaseBusyError, connect, has_table

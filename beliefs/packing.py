@@ -14,9 +14,17 @@ import pyarrow.parquet as pq
 import tomli_w
 
 from beliefs.marts import Connection, build_command, check_database
-from ingest.opening import open_store
-from ingest.package import FORMAT, HASHES, MANIFEST, MOST_BYTES, RAW_TABLES, Manifest, is_study_file
-from ingest.secrets import Masker
+from ingest.readers.package import (
+    FORMAT,
+    HASHES,
+    MANIFEST,
+    MOST_BYTES,
+    RAW_TABLES,
+    Manifest,
+    is_study_file,
+)
+from ingest.storage.opening import open_store
+from ingest.storage.secrets import Masker
 from warehouse.building import stamps
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import one_line

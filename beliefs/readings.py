@@ -6,7 +6,7 @@ from pathlib import Path
 
 from beliefs.diff import describe_folders
 from beliefs.marts import check_database
-from ingest.opening import snapshot
+from ingest.storage.opening import snapshot
 from warehouse.building.dbt_run import build
 from warehouse.study.folder import Study
 

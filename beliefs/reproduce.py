@@ -5,9 +5,9 @@ from pathlib import Path
 
 from beliefs.published import Comparison, compare_with_published, numbered_files
 from beliefs.report.site import write_report
-from ingest import archive
-from ingest.fetch import fetch_archive
 from ingest.importer import Options, import_paths
+from ingest.readers import archive
+from ingest.readers.fetch import fetch_archive
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
 from warehouse.study.folder import Study

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from beliefs.diff import compare_tables, describe_table
-from ingest.package import open_package
+from ingest.readers.package import open_package
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
 from warehouse.exporting.exporter import INDEX

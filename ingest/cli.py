@@ -50,7 +50,7 @@ def import_(
 ) -> None:
     """Import tables of quantiles, result folders, a hub, a package, or a colleague's copy."""
     from ingest import importer
-    from ingest.microdata import import_microdata
+    from ingest.readers.microdata import import_microdata
     from warehouse.study.folder import Study
 
     if not paths and retract is None and restore is None and microdata is None:
@@ -76,8 +76,8 @@ def import_(
 
 
 def _decide(study: "Study", action: str, source: str, yes: bool) -> None:
-    from ingest import retractions
-    from ingest.opening import open_store
+    from ingest.storage import retractions
+    from ingest.storage.opening import open_store
 
     with open_store(study.database) as connection:
         imports = retractions.find(connection, source, is_active=action == "retract")
@@ -170,7 +170,7 @@ def elicit(
 @study_option()
 def status(folder: Path) -> None:
     """Show which slots are filled, what was spent, and what to run next."""
-    from ingest.status import describe
+    from ingest.elicit.status import describe
     from warehouse.study.folder import Study
 
     click.echo("\n".join(describe(Study.open(folder))))

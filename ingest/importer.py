@@ -7,18 +7,19 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ingest import archive, hub, merging
-from ingest.answers_table import AnswersTable, Facts, read_headings, spellers_of
-from ingest.conflicts import refuse_conflicts
-from ingest.descriptions import note_descriptions
-from ingest.holdings import read_holdings
-from ingest.jsonl import read_jsonl, read_manifest
-from ingest.loader import Report, Source, load
-from ingest.opening import open_store
-from ingest.package import open_package
-from ingest.placement import Placement, in_natural_order
-from ingest.secrets import Masker
-from ingest.table_lines import survey, to_lines
+from ingest import merging
+from ingest.readers import archive, hub
+from ingest.readers.answers_table import AnswersTable, Facts, read_headings, spellers_of
+from ingest.readers.jsonl import read_jsonl, read_manifest
+from ingest.readers.package import open_package
+from ingest.readers.placement import Placement, in_natural_order
+from ingest.readers.table_lines import survey, to_lines
+from ingest.storage.conflicts import refuse_conflicts
+from ingest.storage.descriptions import note_descriptions
+from ingest.storage.holdings import read_holdings
+from ingest.storage.loader import Report, Source, load
+from ingest.storage.opening import open_store
+from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.study.folder import Study
 from warehouse.study.registries import Model, Quantity, Renamable, check_id

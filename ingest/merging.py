@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ingest import spool
-from ingest.descriptions import note_descriptions
-from ingest.holdings import Holdings, read_holdings
-from ingest.loader import TABLES, Line, Source, load, text_hash
-from ingest.opening import open_copy, open_store
-from ingest.store import Connection
+from ingest.storage import spool
+from ingest.storage.descriptions import note_descriptions
+from ingest.storage.holdings import Holdings, read_holdings
+from ingest.storage.loader import TABLES, Line, Source, load, text_hash
+from ingest.storage.opening import open_copy, open_store
+from ingest.storage.store import Connection
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm

@@ -7,8 +7,8 @@ from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
-from ingest.descriptions import note_descriptions
-from ingest.opening import open_store
+from ingest.storage.descriptions import note_descriptions
+from ingest.storage.opening import open_store
 from warehouse.database import SETTINGS
 from warehouse.errors import StudyError
 from warehouse.plugin import study_of_this_run

@@ -13,8 +13,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ingest.jsonl import read_jsonl
-from ingest.secrets import Masker
+from ingest.readers.jsonl import read_jsonl
+from ingest.storage.secrets import Masker
 from tests.support import BIN, ROOT, cli, exported, query, record, run, skip, value, write_lines
 from udfs.answers import parse_answer
 from warehouse.errors import StudyError

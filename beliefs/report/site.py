@@ -16,7 +16,7 @@ from beliefs.report.overview import overview
 from beliefs.report.page import Page, Row
 from beliefs.report.run_pages import run_pages
 from beliefs.report.table_pages import tables
-from ingest.secrets import Masker
+from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import Study

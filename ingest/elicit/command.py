@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import click
 from tqdm import tqdm
 
-from ingest import spool
 from ingest.elicit.budget import Budget
 from ingest.elicit.plan import Plan, make_plan
 from ingest.elicit.preview import check_priced, describe_plan
@@ -15,9 +14,10 @@ from ingest.elicit.rehearsal import rehearse
 from ingest.elicit.routes import Route, Routes, close_connections
 from ingest.elicit.runner import Runner, queue
 from ingest.elicit.selection import Selection, enter_round
-from ingest.holdings import Holdings, describe_orphans, read_holdings
-from ingest.opening import open_store
-from ingest.secrets import Masker, without_account_ids
+from ingest.storage import spool
+from ingest.storage.holdings import Holdings, describe_orphans, read_holdings
+from ingest.storage.opening import open_store
+from ingest.storage.secrets import Masker, without_account_ids
 from warehouse.database import DatabaseBusyError
 from warehouse.errors import StudyError
 from warehouse.study.folder import Study

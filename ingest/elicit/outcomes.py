@@ -13,7 +13,7 @@ from ingest.elicit.dialects import Choice, Reply, chat_reply
 from ingest.elicit.plan import Cell
 from ingest.elicit.routes import Prices
 from ingest.elicit.wire import Exchange
-from ingest.secrets import Masker
+from ingest.storage.secrets import Masker
 from udfs.answers import is_cut_off, parse_reply
 
 # Replies whose status would mislead, each known by a phrase in its body. The first match counts.

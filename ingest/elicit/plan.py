@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from ingest.elicit.selection import Selection, earlier_rounds, select
 from ingest.elicit.wording import Wording
-from ingest.holdings import Holdings
+from ingest.storage.holdings import Holdings
 from udfs.levels import Levels
 from udfs.protocols import Protocol
 from warehouse.study.design import PlannedArm

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ingest.elicit import budget
 from ingest.elicit.plan import Cell, Plan
 from ingest.elicit.routes import Routes
-from ingest.holdings import Holdings
+from ingest.storage.holdings import Holdings
 from warehouse.errors import StudyError
 from warehouse.terminal import table
 

@@ -15,8 +15,8 @@ from ingest.elicit.outcomes import judge, to_records
 from ingest.elicit.plan import Plan
 from ingest.elicit.routes import Routes
 from ingest.elicit.wire import listen
-from ingest.secrets import Masker
-from ingest.spool import Writer
+from ingest.storage.secrets import Masker
+from ingest.storage.spool import Writer
 
 GRACE_SECONDS = 5
 

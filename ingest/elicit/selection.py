@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ingest.holdings import Holdings
+from ingest.storage.holdings import Holdings
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm, in_round

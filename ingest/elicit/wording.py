@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from ingest import prompts
+from ingest.elicit import prompts
 from ingest.elicit.selection import earlier_rounds
-from ingest.holdings import Holdings
-from ingest.loader import text_hash
+from ingest.storage.holdings import Holdings
+from ingest.storage.loader import text_hash
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import Study

@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from ingest import jsonl, loader
+from ingest.readers import jsonl
+from ingest.storage import loader
 from tests.support import cli, open_shell, query, record, value, write_lines
 
 COUNT = "select count(*) from raw.responses semi join raw.active_imports using (import_id)"

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from beliefs.cli import main
-from ingest.holdings import read_holdings
+from ingest.storage.holdings import read_holdings
 from tests.provider import Act
 from tests.support import cli, query, read_csv, reply, run, value, write_csv, write_lines
 from warehouse.study.folder import Study

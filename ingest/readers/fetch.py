@@ -9,8 +9,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from ingest import archive
-from ingest.loader import text_hash
+from ingest.readers import archive
+from ingest.storage.loader import text_hash
 from warehouse.errors import StudyError
 
 _ALTERNATIVES = (

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ingest.elicit.dialects import reported_cost
-from ingest.opening import open_current
-from ingest.store import Connection
+from ingest.storage.opening import open_current
+from ingest.storage.store import Connection
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import Protocol, Request, read_request

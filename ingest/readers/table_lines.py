@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from ingest.answers_table import Answer, AnswersTable, Cell
-from ingest.loader import Line
-from ingest.secrets import Masker
+from ingest.readers.answers_table import Answer, AnswersTable, Cell
+from ingest.storage.loader import Line
+from ingest.storage.secrets import Masker
 from udfs.levels import FEWEST_LEVELS, STANDARD_LEVELS, level_key
 from warehouse.errors import StudyError
 

@@ -1,6 +1,6 @@
 """Refuse an import that would answer a slot twice, or put two prompts in a cell."""
 
-from ingest.store import Connection
+from ingest.storage.store import Connection
 from warehouse.errors import StudyError
 from warehouse.study.folder import RENAMABLE, Study
 

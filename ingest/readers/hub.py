@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ingest.answers_table import AnswersTable, Cell, Facts, Spellers
-from ingest.placement import Placement
+from ingest.readers.answers_table import AnswersTable, Cell, Facts, Spellers
+from ingest.readers.placement import Placement
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.registries import Model, Quantity

@@ -18,8 +18,8 @@ from tempfile import TemporaryDirectory
 import duckdb
 from pydantic import BaseModel, Field, ValidationError
 
-from ingest.loader import TABLES
-from ingest.store import Connection, migrate, transaction
+from ingest.storage.loader import TABLES
+from ingest.storage.store import Connection, migrate, transaction
 from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.study.folder import DBT_FOLDERS, SEEDED, Study

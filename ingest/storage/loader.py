@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from ingest.store import Connection, append, next_import_id, transaction
+from ingest.storage.store import Connection, append, next_import_id, transaction
 
 TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")
 Check = Callable[[list[int]], None]

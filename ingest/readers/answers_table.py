@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from ingest.headings import level_headings, read_levels
-from ingest.placement import Placement
+from ingest.readers.headings import level_headings, read_levels
+from ingest.readers.placement import Placement
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS, level_key
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM

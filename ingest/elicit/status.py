@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ingest.elicit.selection import current_arms, is_ours_to_fill
-from ingest.holdings import Holdings, Usage, describe_orphans, read_holdings
+from ingest.storage.holdings import Holdings, Usage, describe_orphans, read_holdings
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import Study

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from ingest.loader import Line, text_hash
-from ingest.secrets import Masker, may_hold_secrets, without_account_ids
+from ingest.storage.loader import Line, text_hash
+from ingest.storage.secrets import Masker, may_hold_secrets, without_account_ids
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS, check_levels
 from warehouse.errors import StudyError

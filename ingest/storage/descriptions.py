@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from string import Template
 from typing import Any
 
-from ingest import prompts
-from ingest.store import Connection, append
+from ingest.elicit import prompts
+from ingest.storage.store import Connection, append
 from warehouse.options import MAIN_ARM
 from warehouse.study.folder import Study
 from warehouse.study.registries import Quantity

@@ -17,10 +17,10 @@ from typing import Any, BinaryIO
 import click
 from filelock import FileLock, Timeout
 
-from ingest.jsonl import to_line
-from ingest.loader import Line, Source, load, text_hash
-from ingest.secrets import Masker
-from ingest.store import Connection, append
+from ingest.readers.jsonl import to_line
+from ingest.storage.loader import Line, Source, load, text_hash
+from ingest.storage.secrets import Masker
+from ingest.storage.store import Connection, append
 from warehouse.options import MAIN_ARM
 
 Record = Mapping[str, Any]

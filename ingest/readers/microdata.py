@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from ingest.opening import open_store
-from ingest.store import UTC_NOW, next_import_id, transaction
+from ingest.storage.opening import open_store
+from ingest.storage.store import UTC_NOW, next_import_id, transaction
 from warehouse.errors import StudyError
 from warehouse.study.folder import Study
 from warehouse.study.sheets import Row, Sheet, read_sheet

@@ -1,7 +1,7 @@
 import pytest
 
-from ingest import store
-from ingest.opening import open_store
+from ingest.storage import store
+from ingest.storage.opening import open_store
 from tests.support import cli, record, value, write_lines
 from warehouse.errors import StudyError
 

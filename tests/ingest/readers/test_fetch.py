@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from ingest import archive
-from ingest.fetch import fetch_archive
+from ingest.readers import archive
+from ingest.readers.fetch import fetch_archive
 from tests.support import cli, record, write_lines
 
 FILES = {

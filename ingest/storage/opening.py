@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from ingest import retractions, spool
-from ingest.loader import load
-from ingest.store import Connection, migrate
+from ingest.storage import retractions, spool
+from ingest.storage.loader import load
+from ingest.storage.store import Connection, migrate
 from warehouse.database import DatabaseBusyError, connect
 from warehouse.study.folder import Study
 

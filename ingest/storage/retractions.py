@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from ingest.conflicts import refuse_conflicts
-from ingest.spool import merged_prefix
-from ingest.store import Connection, append, transaction
+from ingest.storage.conflicts import refuse_conflicts
+from ingest.storage.spool import merged_prefix
+from ingest.storage.store import Connection, append, transaction
 from warehouse.errors import StudyError
 from warehouse.study.folder import Study
 
