@@ -9,10 +9,10 @@ from typing import Any, Literal
 import duckdb
 
 import warehouse.study.folder
-from beliefs.fit import Fit
 from beliefs.marts import check_database, open_marts
-from beliefs.panel import Panel, find
-from beliefs.pool import Pool, Tails, describe_misreadings, read_pools
+from beliefs.priors.fit import Fit
+from beliefs.priors.panel import Panel, find
+from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
 from beliefs.query import marts_named
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM

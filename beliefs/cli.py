@@ -86,7 +86,7 @@ def build(
 @study_option()
 def reproduce(archive: Path | None, repo: str | None, reading: str | None, folder: Path) -> None:
     """Rebuild the paper's tables from its raw replies, and compare."""
-    from beliefs.reproduce import reproduce
+    from beliefs.paper.reproduce import reproduce
 
     if archive and repo:
         raise click.UsageError("Give --archive or --repo, not both.")
@@ -105,7 +105,7 @@ def reproduce(archive: Path | None, repo: str | None, reading: str | None, folde
 @study_option()
 def pack(output: Path, folder: Path) -> None:
     """Write a replication package: the raw replies, the study's files and the exports."""
-    from beliefs.packing import pack
+    from beliefs.replication.pack import pack
     from warehouse.study.folder import Study
 
     click.echo(pack(Study.open(folder), output))
@@ -116,7 +116,7 @@ def pack(output: Path, folder: Path) -> None:
 @trust_option
 def verify(package: Path, trust: bool) -> None:
     """Rebuild a package's tables in a temporary folder, and compare."""
-    from beliefs.verifying import verify
+    from beliefs.replication.verify import verify
 
     verify(package, trust, click.echo)
 
@@ -129,7 +129,7 @@ def verify(package: Path, trust: bool) -> None:
 @study_option("demo")
 def demo(models: int, quantities: int, runs: int, seed: int, folder: Path) -> None:
     """Simulate a panel of fictional models and build every table, offline."""
-    from beliefs.demo import run_demo
-    from beliefs.simulation import Design
+    from beliefs.demo.command import run_demo
+    from beliefs.demo.simulation import Design
 
     run_demo(folder, Design(models, quantities, runs, seed), click.echo)

@@ -71,7 +71,7 @@ def show(
     folder: Path,
 ) -> None:
     """Plot each model's belief about a quantity. Part of a name will do."""
-    from beliefs.panel import Panel
+    from beliefs.priors.panel import Panel
     from beliefs.show import show
     from warehouse.study.folder import Study
 
@@ -90,7 +90,7 @@ def show(
 def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) -> None:
     """Show which cells and rankings differ between two exports folders."""
     from beliefs.diff import describe_folders
-    from beliefs.readings import describe_readings
+    from beliefs.paper.readings import describe_readings
     from warehouse.study.folder import Study
     from warehouse.terminal import plain
 
@@ -155,8 +155,8 @@ def priors(
     folder: Path,
 ) -> None:
     """Write pooled medians, draws or fitted priors for a simulator or a Bayesian model."""
-    from beliefs.panel import Panel
-    from beliefs.priors import Request, priors
+    from beliefs.priors.command import Request, priors
+    from beliefs.priors.panel import Panel
     from warehouse.study.folder import Study
     from warehouse.terminal import plain
 

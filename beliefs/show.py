@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from beliefs.marts import Connection, open_marts
-from beliefs.panel import Panel, find
+from beliefs.priors.panel import Panel, find
 from udfs.levels import WHOLE, level_key
 from udfs.scales import Scale
 from warehouse.database import fetch

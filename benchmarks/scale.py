@@ -11,8 +11,8 @@ from benchmarks.measure import measure
 _MODELS, _QUANTITIES, _RUNS = 31, 26, 15  # the paper's size
 _SIMULATE = """
 import pathlib, sys
-from beliefs.demo import write_demo
-from beliefs.simulation import Design
+from beliefs.demo.command import write_demo
+from beliefs.demo.simulation import Design
 write_demo(pathlib.Path(), Design(*map(int, sys.argv[1:]), seed=0), is_experiment=False)
 """
 

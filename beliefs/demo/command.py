@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from beliefs import simulation
+from beliefs.demo import simulation
+from beliefs.demo.simulation import Design
 from beliefs.report.site import write_report
-from beliefs.simulation import Design
 from ingest.elicit import prompts
 from ingest.importer import Options, import_paths
 from warehouse.building.dbt_run import build

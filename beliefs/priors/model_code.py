@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from beliefs.fit import Fit
-from beliefs.pool import Pool
+from beliefs.priors.fit import Fit
+from beliefs.priors.pool import Pool
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import one_line, unique, words
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from beliefs.published import Comparison, compare_with_published, numbered_files
+from beliefs.paper.published import Comparison, compare_with_published, numbered_files
 from beliefs.report.site import write_report
 from ingest.importer import Options, import_paths
 from ingest.readers import archive

@@ -13,9 +13,9 @@ import pytest
 from scipy import stats
 
 import beliefs
-from beliefs.model_code import write_model
-from beliefs.pool import Pool
-from tests.beliefs.test_take import FRISCH, priors
+from beliefs.priors.model_code import write_model
+from beliefs.priors.pool import Pool
+from tests.beliefs.priors.test_take import FRISCH, priors
 from tests.support import cli, run, value, write_lines
 from udfs.scales import Scale
 

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from beliefs.published import compare_with_published
+from beliefs.paper.published import compare_with_published
 from tests.conftest import copy_checkout
 from tests.support import cli, exported, query, read_csv, run, shared, value, write_csv
 

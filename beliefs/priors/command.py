@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from beliefs.marts import Connection, open_marts
-from beliefs.model_code import WRITERS, write_model
-from beliefs.panel import Panel, find
-from beliefs.pool import Pool, Tails, describe_misreadings, read_pools
+from beliefs.priors.model_code import WRITERS, write_model
+from beliefs.priors.panel import Panel, find
+from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
 from udfs.mixture import Floats
 from warehouse.database import fetch
 from warehouse.errors import StudyError

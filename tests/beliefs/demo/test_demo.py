@@ -1,6 +1,6 @@
-from beliefs.demo import write_demo
-from beliefs.published import numbered_files
-from beliefs.simulation import Design
+from beliefs.demo.command import write_demo
+from beliefs.demo.simulation import Design
+from beliefs.paper.published import numbered_files
 from tests.support import cli, query, read_csv
 
 

@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from beliefs.fit import Family, Fit, fit_quantiles
 from beliefs.marts import Connection
-from beliefs.sketch import sketch
+from beliefs.priors.fit import Family, Fit, fit_quantiles
+from beliefs.priors.sketch import sketch
 from udfs import mixture
 from udfs.columns import rows_of
 from udfs.fits import has_two_modes

@@ -1,0 +1,1 @@
+"""Makes a synthetic study, which needs no key and no network."""

@@ -1,0 +1,1 @@
+"""Pools the chosen runs into distributions, and writes them as priors."""

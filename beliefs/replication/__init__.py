@@ -1,0 +1,1 @@
+"""Packs a study for a referee, and verifies a package."""
