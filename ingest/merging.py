@@ -15,8 +15,8 @@ from ingest.storage.store import Connection
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import RENAMABLE, Study
-from warehouse.study.registries import Arm, Model, Quantity, Renamable
+from warehouse.study.folder import Study
+from warehouse.study.registries import RENAMABLE, Arm, Model, Quantity, Renamable
 from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.terminal import plain, some
 

@@ -7,8 +7,7 @@ import pytest
 
 from tests.support import ROOT, query, run
 from warehouse.issue_kinds import ISSUE_KINDS
-from warehouse.study.folder import REGISTRIES
-from warehouse.study.registries import Settings
+from warehouse.study.registries import REGISTRIES, Settings
 
 QUERY = re.compile(r"```sql\n(.*?)```\n(?:\n((?:\|[^\n]*\n)+))?", re.DOTALL)
 

@@ -28,8 +28,8 @@ from ingest.storage.secrets import Masker
 from warehouse.building import stamps
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import one_line
-from warehouse.study.folder import REGISTRIES, Study
-from warehouse.study.registries import Settings
+from warehouse.study.folder import Study
+from warehouse.study.registries import REGISTRIES, Settings
 from warehouse.study.texts import read_text
 
 Mask = Callable[[str], str]

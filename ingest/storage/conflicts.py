@@ -2,7 +2,8 @@
 
 from ingest.storage.store import Connection
 from warehouse.errors import StudyError
-from warehouse.study.folder import RENAMABLE, Study
+from warehouse.study.folder import Study
+from warehouse.study.registries import RENAMABLE
 
 _CELL = "arm, model_id, quantity_id"
 _ANSWERS = """

@@ -16,8 +16,8 @@ from ingest.storage.store import Connection
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import Protocol, Request, read_request
-from warehouse.study.folder import RENAMABLE, Study
-from warehouse.study.registries import Arm, Renamable
+from warehouse.study.folder import Study
+from warehouse.study.registries import RENAMABLE, Arm, Renamable
 from warehouse.terminal import some
 
 _ACTIVE = "inner join raw.active_imports using (import_id)"

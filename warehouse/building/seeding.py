@@ -9,8 +9,8 @@ from typing import Any
 import pyarrow as pa
 
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import SEEDED, Study
-from warehouse.study.registries import Arm, Entry, Settings
+from warehouse.study.folder import Study
+from warehouse.study.registries import SEEDED, Arm, Entry, Settings
 from warehouse.study.registry_files import field_types
 
 _KINDS = {kind.registry: kind for kind in SEEDED}

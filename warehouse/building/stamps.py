@@ -14,7 +14,8 @@ import duckdb
 
 from warehouse.building.project import code_hash, project_files
 from warehouse.database import fetch, has_table
-from warehouse.study.folder import REGISTRIES, Study
+from warehouse.study.folder import Study
+from warehouse.study.registries import REGISTRIES
 
 Connection = duckdb.DuckDBPyConnection
 _LINE_TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")

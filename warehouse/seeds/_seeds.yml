@@ -1,5 +1,5 @@
 # The registries here are the paper's study. Any other study brings its own, whose columns
-# warehouse/study/registries/__init__.py defines. "Ghenis (2026)" is the paper; see the README.
+# warehouse/study/registries/ defines. "Ghenis (2026)" is the paper; see the README.
 seeds:
   - name: settings
     description: One row, holding what other studies keep in study.toml.

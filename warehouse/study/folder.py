@@ -18,16 +18,14 @@ from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import FIRST_ROUND, Factors, PlannedArm, group_levels, plan_arms
 from warehouse.study.registries import (
-    AcceptedIssue,
+    REGISTRIES,
+    RENAMABLE,
+    SEEDED,
     Arm,
-    Claim,
     Entry,
-    Finding,
     Level,
     Model,
-    Predictor,
     Quantity,
-    QuantitySet,
     Renamable,
     Round,
     Score,
@@ -46,22 +44,7 @@ from warehouse.study.texts import WORKBOOKS, read_text
 from warehouse.terminal import warn
 
 PACKAGE = Path(__file__).parents[1]
-REGISTRIES: tuple[type[Entry], ...] = (
-    Model,
-    Quantity,
-    Arm,
-    QuantitySet,
-    Score,
-    Predictor,
-    Claim,
-    Finding,
-    AcceptedIssue,
-    Level,
-    Round,
-)
 DBT_FOLDERS = ("macros", "models", "seeds", "tests")
-RENAMABLE: tuple[type[Renamable], ...] = (Arm, Model, Quantity)  # in the order of a cell's key
-SEEDED: tuple[type[Entry], ...] = (Settings, *REGISTRIES)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@ import pytest
 
 from tests.support import ROOT
 from warehouse.errors import StudyError
-from warehouse.study.folder import REGISTRIES, Study
-from warehouse.study.registries import Claim, Model, Settings
+from warehouse.study.folder import Study
+from warehouse.study.registries import REGISTRIES, Claim, Model, Settings
 from warehouse.study.registry_files import read_registry, write_registry
 
 MODELS = "model_id,litellm_model,{}\nm,openai/m,{}\n"

@@ -1,0 +1,60 @@
+"""What the rows of all registries have in common."""
+
+from functools import cache
+from typing import ClassVar
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+)
+
+from warehouse.study.registries.fields import Ids
+
+
+class Entry(BaseModel):
+    """A row of a registry. Fields without a default are the required columns."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", protected_namespaces=(), defer_build=True
+    )
+    registry: ClassVar[str]
+    key: ClassVar[tuple[str, ...]]
+    synonyms: ClassVar[dict[str, str]] = {}  # headings that would wrongly pass for a user's own
+    figures: ClassVar[tuple[str, ...]] = ()  # columns of text that may be a number
+
+    @classmethod
+    def file_name(cls) -> str:
+        return f"{cls.registry}.csv" if cls.key else "study.toml"
+
+    @classmethod
+    @cache
+    def columns(cls) -> list[str]:
+        """Return the headings of the file: the key first, and those that others share last."""
+        places = dict.fromkeys(Renamable.model_fields, 1) | dict.fromkeys(
+            getattr(cls, "key", ()), -1
+        )
+        return sorted(
+            (name for name in cls.model_fields if name != "labels"),
+            key=lambda name: places.get(name, 0),
+        )
+
+
+class Labelled(Entry):
+    """A row that keeps the cells under the user's own headings."""
+
+    labels: dict[str, str | None] = {}
+
+
+class Renamable(Labelled):
+    """A row whose id is in the raw tables, and so cannot simply be deleted or changed."""
+
+    is_excluded: bool = False
+    former_ids: Ids = ()
+
+    @property
+    def id(self) -> str:
+        return str(getattr(self, self.key[0]))
+
+
+def meaning(**headings: str) -> dict[str, str]:
+    return {heading: column for column, listed in headings.items() for heading in listed.split()}

@@ -1,0 +1,82 @@
+"""What is asked: the quantities, and their sets."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    model_validator,
+)
+
+from warehouse.study.registries.entries import Labelled, Renamable, meaning
+from warehouse.study.registries.fields import AnyCase, Id, Number, TextOrNone
+
+
+class Quantity(Renamable):
+    """An uncertain number to ask about."""
+
+    registry = "quantities"
+    key = ("quantity_id",)
+    synonyms = meaning(
+        lower_support="lower lower_bound min minimum",
+        upper_support="upper upper_bound max maximum",
+        true_value="truth actual observed",
+        is_excluded="exclude",
+    )
+    quantity_id: Id
+    name: str
+    definition: TextOrNone
+    interpretation: str | None = None
+    population: str | None = None
+    unit: str | None = None
+    lower_support: Number | None = None
+    upper_support: Number | None = None
+    scale: Annotated[Literal["linear", "log", "logit"], AnyCase] = "linear"
+    sets: str | None = None
+    sign_clarifier: str | None = None
+    review_lower: Number | None = None
+    review_upper: Number | None = None
+    review_source: str | None = None
+    true_value: Number | None = None
+    true_value_source: str | None = None
+    resolved_on: datetime | None = None
+    family: str | None = None
+    notes: str | None = None
+
+    def admits(self, quantiles: Sequence[float]) -> bool:
+        """Whether the scale has a place for these values. A linear one has for any."""
+        is_above = self.upper_support is not None and max(quantiles) > self.upper_support
+        return self.scale == "linear" or not (
+            min(quantiles) < (self.lower_support or 0) or is_above
+        )
+
+    @property
+    def description(self) -> dict[str, str]:
+        """What a respondent is told of the quantity, and so what the answers are about."""
+        told = ("name", "definition", "interpretation", "population", "unit")
+        return {name: getattr(self, name) or "" for name in told}
+
+    @model_validator(mode="after")
+    def _check_ranges(self) -> Self:
+        lower, upper = self.lower_support, self.upper_support
+        if lower is not None and upper is not None and lower >= upper:
+            raise ValueError("lower_support should be below upper_support")
+        if self.scale == "logit" and None in (lower, upper):
+            raise ValueError("the logit scale needs lower_support and upper_support, as 0 and 1")
+        if self.scale == "log" and lower is None and upper is not None and upper <= 0:
+            raise ValueError("the log scale starts at 0, unless lower_support says otherwise")
+        lower, upper = self.review_lower, self.review_upper
+        if (lower is None) != (upper is None) or (lower or 0) > (upper or 0):
+            raise ValueError("review_lower and review_upper should both be given, in that order")
+        return self
+
+
+class QuantitySet(Labelled):
+    """Labels and a role for a set that `quantities.csv` names."""
+
+    registry = "sets"
+    key = ("set_id",)
+    set_id: Id
+    role: Annotated[Literal["headline", "subpanel", "appendix"], AnyCase] = "subpanel"
+    name: str | None = None
+    short_name: str | None = None

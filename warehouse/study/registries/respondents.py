@@ -1,0 +1,107 @@
+"""Who answers: the models, and their scores on a leaderboard."""
+
+import json
+import re
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+    Field,
+)
+
+from warehouse.study.registries.entries import Labelled, Renamable, meaning
+from warehouse.study.registries.fields import (
+    AnyCase,
+    Id,
+    Mechanism,
+    Number,
+    TextOrNone,
+)
+
+# What a column of its own sets, or what would change the shape of a request or hold a key.
+_NOT_OPTIONS = re.compile(
+    "model|messages|input|n|stream|temperature|reasoning_effort|response_format|tools|tool_choice"
+    "|timeout|max_(completion_|output_)?tokens|base_url|drop_params|.*(headers|_key|secret.*|_token)"
+)
+
+
+def _variable_name(text: str) -> str:
+    if not re.fullmatch(r"(?!AIza|g?sk_|hf_\w{20})[A-Za-z_][A-Za-z0-9_]{0,63}", text):
+        raise ValueError("should be the name of an environment variable, never the key itself")
+    return text
+
+
+def _options(text: str) -> str | None:
+    try:
+        options = json.loads(text.replace("“", '"').replace("”", '"'))
+    except (ValueError, RecursionError):
+        options = None
+    if not isinstance(options, dict) or not isinstance(options.get("extra_body", {}), dict):
+        raise ValueError('should be a JSON object, such as {"top_p": 0.9}')
+    for name in filter(_NOT_OPTIONS.fullmatch, [*options, *options.get("extra_body", {})]):
+        raise ValueError(f"may not set {name}. Use the column for that, or leave it out")
+    return json.dumps(options, sort_keys=True) if options else None
+
+
+class Model(Renamable):
+    """A respondent, and how to call it."""
+
+    registry = "models"
+    key = ("model_id",)
+    synonyms = meaning(
+        name="model_name",
+        temperature="temp",
+        system_message="system system_prompt",
+        reasoning_effort="effort",
+        request_options="top_p top_k service_tier",
+        api_base="base_url",
+        is_excluded="exclude",
+    )
+    model_id: Id
+    litellm_model: TextOrNone
+    name: str | None = None
+    organization: str | None = None
+    country: str | None = None
+    wave: str | None = None
+    group: str | None = None
+    is_frontier: bool = False
+    predecessor_id: str | None = None
+    api_base: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
+    mechanism: Mechanism = "json_schema"
+    max_tokens: int = Field(default=4000, ge=1, le=10_000_000)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    reasoning_effort: Annotated[str, AnyCase] | None = None
+    samples_per_request: int = Field(default=1, ge=1, le=8)
+    system_message: str | None = None
+    timeout: float = Field(default=600, gt=0)
+    input_usd_per_mtok: float | None = Field(default=None, ge=0)
+    output_usd_per_mtok: float | None = Field(default=None, ge=0)
+    runs: int | None = Field(default=None, ge=1, le=100_000)
+    request_options: Annotated[str, AfterValidator(_options)] | None = None
+    provider_path: str | None = None
+    max_tokens_note: str | None = None
+    reasoning_note: str | None = None
+    notes: str | None = None
+
+
+class Score(Labelled):
+    """One model's score in one release of a leaderboard."""
+
+    registry = "scores"
+    key = ("release", "model_id", "score_id")
+    release: Id
+    model_id: Id
+    score_id: Id
+    score: Number | None
+
+
+class Predictor(Labelled):
+    """A score to correlate with the models' answers."""
+
+    registry = "predictors"
+    key = ("score_id",)
+    score_id: Id
+    name: str | None = None
+    short_name: str | None = None
+    is_headline: bool = False
