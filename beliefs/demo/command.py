@@ -15,8 +15,9 @@ from ingest.importer import Options, import_paths
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
+from warehouse.study.contents import paper_registry
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study, paper_registry
+from warehouse.study.folder import Study
 from warehouse.study.registries import (
     Arm,
     Level,

@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 from beliefs.diff import Change, compare_tables
-from warehouse.study.folder import PACKAGE
+from warehouse.study.paths import PACKAGE
 
 _FROM_ROUNDED_FIGURES = "flat-tax-demogrant-appendix.csv"
 _IN_NO_ORDER = "harness-disclosure.csv"

@@ -10,8 +10,9 @@ from ingest.elicit.wording import Wording
 from ingest.storage.holdings import Holdings
 from udfs.levels import Levels
 from udfs.protocols import Protocol
+from warehouse.study.contents import template_hash
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study, template_hash
+from warehouse.study.folder import Study
 from warehouse.study.registries import Arm, Model, Quantity
 from warehouse.terminal import some
 

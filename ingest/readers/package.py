@@ -22,7 +22,8 @@ from ingest.storage.loader import TABLES
 from ingest.storage.store import Connection, migrate, transaction
 from warehouse.database import connect
 from warehouse.errors import StudyError
-from warehouse.study.folder import DBT_FOLDERS, Study
+from warehouse.study.folder import Study
+from warehouse.study.paths import DBT_FOLDERS
 from warehouse.study.registries import SEEDED, Reading
 from warehouse.terminal import plain, some
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import duckdb
 
-from warehouse.study.folder import DBT_FOLDERS, PACKAGE, Study
+from warehouse.study.folder import Study
+from warehouse.study.paths import DBT_FOLDERS, PACKAGE
 from warehouse.study.registries import SEEDED
 
 _ROOT_FILES = ("dbt_project.yml", "profiles.yml", "selectors.yml")

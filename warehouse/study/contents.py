@@ -1,0 +1,174 @@
+"""What a study's files say, each read once, with its ids as they now are."""
+
+import hashlib
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from warehouse.errors import StudyError
+from warehouse.study.design import Factors, PlannedArm, group_levels, plan_arms
+from warehouse.study.paths import StudyPaths, paper_path
+from warehouse.study.registries import (
+    RENAMABLE,
+    Arm,
+    Entry,
+    Level,
+    Model,
+    Quantity,
+    Renamable,
+    Round,
+    Score,
+    Settings,
+    split_list,
+)
+from warehouse.study.registry_files import (
+    E,
+    read_registry,
+    validate,
+)
+from warehouse.study.sheets import column_name
+from warehouse.study.texts import read_text
+
+
+@dataclass(frozen=True)
+class StudyContents(StudyPaths):
+    """A study's settings and registries, and the arms that follow from them."""
+
+    new_rounds: tuple[str, ...] = ()  # about to be added to rounds.csv
+
+    @cached_property
+    def settings(self) -> Settings:
+        path = self.path_of(Settings)
+        if self.is_checkout:
+            return read_registry(path, Settings)[0]
+        try:
+            values = tomllib.loads(read_text(path)) if path.exists() else {}
+        except tomllib.TOMLDecodeError as error:
+            raise StudyError(f'{path}: {error}. Write each setting as name = "value".') from error
+        return validate(Settings, {column_name(k): v for k, v in values.items()}, str(path))
+
+    @cached_property
+    def models(self) -> dict[str, Model]:
+        return {model.model_id: model for model in self.read(Model)}
+
+    @cached_property
+    def quantities(self) -> dict[str, Quantity]:
+        return {quantity.quantity_id: quantity for quantity in self.read(Quantity)}
+
+    @cached_property
+    def factors(self) -> Factors:
+        return group_levels(self.read(Level), self.path_of(Level))
+
+    @cached_property
+    def rounds(self) -> list[str]:
+        """The rounds in order; none until one has been opened."""
+        return [*(each.round for each in self.read(Round)), *self.new_rounds]
+
+    @cached_property
+    def arms(self) -> dict[str, PlannedArm]:
+        """Every arm of every round, the generated ones too."""
+        hashed = cache(lambda name: template_hash(read_text(self.prompt_file(name))))
+        return plan_arms(self.read(Arm), self.factors, self.rounds, hashed)
+
+    @cached_property
+    def is_paper(self) -> bool:
+        """Whether the study keeps the paper's title, or else all its models and quantities."""
+        return not self.settings.is_synthetic and (
+            self.settings.title == paper_registry(Settings)[0].title
+            or (
+                all(each.model_id in self.ids[Model] for each in paper_registry(Model))
+                and all(each.quantity_id in self.ids[Quantity] for each in paper_registry(Quantity))
+            )
+        )
+
+    @cached_property
+    def has_paper_quantities(self) -> bool:
+        return any(each.quantity_id in self.ids[Quantity] for each in paper_registry(Quantity))
+
+    def registry(self, kind: type[Renamable]) -> Mapping[str, Renamable]:
+        return self.models if kind is Model else self.arms if kind is Arm else self.quantities
+
+    def entries(self, kind: type[Entry]) -> list[Any]:
+        """Return a registry's rows as the warehouse gets them, with references to present ids."""
+        if kind is Round:
+            return [Round(round=name) for name in self.rounds]
+        column = {Model: "predecessor_id", Arm: "baseline", Score: "model_id"}.get(kind)
+        entries: list[Any] = (
+            list(self.registry(kind).values()) if issubclass(kind, Renamable) else self.read(kind)
+        )
+        if column is None:
+            return entries
+        ids = {old.casefold(): new for old, new in self.ids[Arm if kind is Arm else Model].items()}
+        return [
+            entry.model_copy(update={column: ids.get(name.casefold(), name)})
+            if (name := getattr(entry, column))
+            else entry
+            for entry in entries
+        ]
+
+    @cached_property
+    def ids(self) -> dict[type[Renamable], dict[str, str]]:
+        """For models, quantities and arms: the present id of each present or former one."""
+        registries = {kind: self.registry(kind) for kind in RENAMABLE}
+        ids = {kind: {key: key for key in entries} for kind, entries in registries.items()}
+        for kind, entries in registries.items():
+            for entry in entries.values():
+                for former in entry.former_ids:
+                    if ids[kind].setdefault(former, entry.id) != entry.id:
+                        raise StudyError(
+                            f"{self.path_of(kind)}, {entry.id}: former_ids names {former!r}, which "
+                            f"belongs to the row {ids[kind][former]}. An id can be in one row only."
+                        )
+        return ids
+
+    def present_cell(self, arm: str, model_id: str, quantity_id: str) -> tuple[str, str, str]:
+        """Return a stored cell's key as it is now spelled."""
+        return (
+            self.ids[Arm].get(arm, arm),
+            self.ids[Model].get(model_id, model_id),
+            self.ids[Quantity].get(quantity_id, quantity_id),
+        )
+
+    def quantities_named(self, name: str) -> list[str]:
+        """Return the quantity with this id, or the members of the set of this name."""
+        return [
+            quantity_id
+            for quantity_id, quantity in self.quantities.items()
+            if self.ids[Quantity].get(name) == quantity_id
+            or name.lower() in split_list((quantity.sets or "").lower())
+        ]
+
+    def models_in(self, arm: Arm) -> list[Model]:
+        """Return the models that an arm asks: those that it lists, or else all."""
+        listed = (self.ids[Model][key] for key in split_list(arm.models) or self.models)
+        return [self.models[key] for key in listed if not self.models[key].is_excluded]
+
+    def quantities_in(self, arm: Arm) -> list[Quantity]:
+        """Return the quantities that an arm asks about: those that it lists, or else all."""
+        listed = {key for name in split_list(arm.quantities) for key in self.quantities_named(name)}
+        return [
+            quantity
+            for key, quantity in self.quantities.items()
+            if (key in listed or not listed)
+            and (quantity.sign_clarifier or not arm.is_sign_reversed)
+            and not quantity.is_excluded
+        ]
+
+    def read(self, kind: type[E]) -> list[E]:
+        """Return a registry's rows. Only models and quantities have to exist."""
+        path = self.path_of(kind)
+        if path.exists():
+            return read_registry(path, kind)
+        if kind in (Model, Quantity):
+            raise StudyError(f"{path} is missing. `beliefs init` writes an example of it.")
+        return []
+
+
+def template_hash(text: str) -> str:
+    return hashlib.sha256(text.strip().encode()).hexdigest()[:16]
+
+
+def paper_registry(kind: type[E]) -> list[E]:
+    return read_registry(paper_path(kind), kind)
