@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 import duckdb
 
-import warehouse.study.folder
 from beliefs.marts import check_database, open_marts
 from beliefs.priors.fit import Fit
 from beliefs.priors.panel import Panel, find
@@ -16,6 +15,7 @@ from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
 from beliefs.query import marts_named
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
+from warehouse.study.folder import StudyFolder
 
 __all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
 
@@ -74,9 +74,9 @@ class Study:
         return pools[key]
 
     @property
-    def _files(self) -> warehouse.study.folder.Study:
+    def _files(self) -> StudyFolder:
         """Read afresh each time, since they may have been edited."""
-        return warehouse.study.folder.Study(self.folder)
+        return StudyFolder(self.folder)
 
     def __repr__(self) -> str:
         return f"beliefs.open({str(self.folder)!r})"

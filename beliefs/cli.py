@@ -62,9 +62,9 @@ def build(
     from ingest.storage.opening import open_store
     from warehouse.building.dbt_run import build
     from warehouse.building.stamps import is_current
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
-    study = Study.open(folder)
+    study = StudyFolder.open(folder)
     # A study's own dbt files may read anything, so nothing says that their inputs are unchanged.
     if not (force or dbt_arguments or study.own_dbt_folders):
         with open_store(study.database) as connection:
@@ -106,9 +106,9 @@ def reproduce(archive: Path | None, repo: str | None, reading: str | None, folde
 def pack(output: Path, folder: Path) -> None:
     """Write a replication package: the raw replies, the study's files and the exports."""
     from beliefs.replication.pack import pack
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
-    click.echo(pack(Study.open(folder), output))
+    click.echo(pack(StudyFolder.open(folder), output))
 
 
 @main.command()

@@ -47,11 +47,11 @@ def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def sql(query: str | None, output_format: str, folder: Path) -> None:
     """Print a query's result, or open the DuckDB shell. Both are read-only."""
     from beliefs.query import open_shell, run_query
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
     if query is None:
-        raise click.exceptions.Exit(open_shell(Study(folder)))
-    click.echo(run_query(Study(folder), query, output_format))
+        raise click.exceptions.Exit(open_shell(StudyFolder(folder)))
+    click.echo(run_query(StudyFolder(folder), query, output_format))
 
 
 @click.command()
@@ -73,10 +73,12 @@ def show(
     """Plot each model's belief about a quantity. Part of a name will do."""
     from beliefs.priors.panel import Panel
     from beliefs.show import show
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
     click.echo(
-        show(Study(folder), quantity, model, Panel(arm, where, weights, round_name), bool(over))
+        show(
+            StudyFolder(folder), quantity, model, Panel(arm, where, weights, round_name), bool(over)
+        )
     )
 
 
@@ -91,13 +93,13 @@ def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) 
     """Show which cells and rankings differ between two exports folders."""
     from beliefs.diff import describe_folders
     from beliefs.paper.readings import describe_readings
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
     from warehouse.terminal import plain
 
     if first and second and not readings:
         lines = describe_folders(first, second)
     elif readings and not first:
-        lines = describe_readings(Study.open(folder), _note)
+        lines = describe_readings(StudyFolder.open(folder), _note)
     else:
         raise click.UsageError("Give two exports folders, or --readings.")
     for line in lines:
@@ -155,14 +157,16 @@ def priors(
     folder: Path,
 ) -> None:
     """Write pooled medians, draws or fitted priors for a simulator or a Bayesian model."""
-    from beliefs.priors.command import Request, priors
+    from beliefs.priors.command import PriorsRequest, priors
     from beliefs.priors.panel import Panel
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
     from warehouse.terminal import plain
 
     notes: list[str] = []
-    request = Request(target, draws, seed, forms, quantities, tails)
-    text = priors(Study(folder), Panel(arm, where, weights, round_name), request, notes.append)
+    request = PriorsRequest(target, draws, seed, forms, quantities, tails)
+    text = priors(
+        StudyFolder(folder), Panel(arm, where, weights, round_name), request, notes.append
+    )
     _note(plain("\n".join(notes)))
     if output:
         output.write_text(text, encoding="utf-8")
@@ -179,9 +183,9 @@ def report(is_opened: bool, folder: Path) -> None:
     import webbrowser
 
     from beliefs.report.site import write_report
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
-    index = write_report(Study(folder)).resolve()
+    index = write_report(StudyFolder(folder)).resolve()
     click.echo(f"Wrote the report: {index}")
     if is_opened:
         webbrowser.open(index.as_uri())

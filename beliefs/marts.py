@@ -13,14 +13,14 @@ from warehouse.building import stamps
 from warehouse.building.project import code_hash
 from warehouse.database import DatabaseBusyError, connect, has_table
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.terminal import some, warn
 
 Connection = duckdb.DuckDBPyConnection
 CORE = ("study", "runs", "cells", "panel_models", "panel_quantities", "arm_factors", "data_issues")
 
 
-def check_database(study: Study) -> None:
+def check_database(study: StudyFolder) -> None:
     """Make sure that there is a database, and load what its spool holds if it is free."""
     if any(study.spool.rglob("*.*")) and os.access(study.folder, os.W_OK):
         with contextlib.suppress(DatabaseBusyError), open_store(study.database, wait=False):
@@ -34,7 +34,7 @@ def check_database(study: Study) -> None:
 
 @contextlib.contextmanager
 def open_marts(
-    study: Study, needed: Sequence[str] | None = CORE, say: Callable[[str], None] = warn
+    study: StudyFolder, needed: Sequence[str] | None = CORE, say: Callable[[str], None] = warn
 ) -> Iterator[Connection]:
     """Open the database read-only. `needed` names the marts that will be read; None is all."""
     check_database(study)
@@ -51,7 +51,7 @@ def open_marts(
             ) from None
 
 
-def _upgrade(study: Study) -> None:
+def _upgrade(study: StudyFolder) -> None:
     """The marts of format 1 lack columns that are read now. Make them again, as they were read."""
     with connect(study.database, read_only=True) as connection:
         if has_table(connection, "builds", "models") or not has_table(connection, "main", "study"):
@@ -60,10 +60,12 @@ def _upgrade(study: Study) -> None:
     from warehouse.building.dbt_run import build
 
     warn("an earlier release built this study. Building it once with this one...")
-    build(Study.open(study.folder), reading, is_quiet=True)
+    build(StudyFolder.open(study.folder), reading, is_quiet=True)
 
 
-def staleness(study: Study, connection: Connection, needed: Sequence[str] | None) -> str | None:
+def staleness(
+    study: StudyFolder, connection: Connection, needed: Sequence[str] | None
+) -> str | None:
     """Say why the marts may not be true of the study as it now is."""
     built = stamps.built_from(connection, "is_mart")
     if not built:
@@ -94,6 +96,6 @@ def staleness(study: Study, connection: Connection, needed: Sequence[str] | None
     return None
 
 
-def build_command(study: Study) -> str:
+def build_command(study: StudyFolder) -> str:
     place = ["--study", str(study.folder)] * (study.folder != Path())
     return f"`{shlex.join(['beliefs', 'build', *place])}`"

@@ -16,11 +16,11 @@ from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import to_csv
 from warehouse.exporting.layouts import Text
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.terminal import table, warn
 
 
-def open_shell(study: Study) -> int:
+def open_shell(study: StudyFolder) -> int:
     """Run the shell, read-only so that no slip can change the raw tables; return its status."""
     check_database(study)
     with connect(study.database, read_only=True) as connection:
@@ -31,7 +31,7 @@ def open_shell(study: Study) -> int:
     return subprocess.call(command)
 
 
-def run_query(study: Study, sql: str, output_format: str) -> str:
+def run_query(study: StudyFolder, sql: str, output_format: str) -> str:
     check_database(study)
     with connect(study.database, read_only=True) as connection:
         _warn_if_stale(study, connection, sql)
@@ -56,7 +56,9 @@ def marts_named(sql: str) -> list[str]:
     return [*CORE, *dict.fromkeys(re.findall(r"\w+", sql.lower()))]
 
 
-def _warn_if_stale(study: Study, connection: duckdb.DuckDBPyConnection, sql: str | None) -> None:
+def _warn_if_stale(
+    study: StudyFolder, connection: duckdb.DuckDBPyConnection, sql: str | None
+) -> None:
     if warning := staleness(study, connection, None if sql is None else marts_named(sql)):
         warn(warning)
 

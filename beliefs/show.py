@@ -14,7 +14,7 @@ from udfs.scales import Scale
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.exporting.notation import Notation
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.terminal import plain, table
 
 Row = dict[str, Any]
@@ -39,7 +39,9 @@ _POOLED = """
 """
 
 
-def show(study: Study, quantity: str, model: str | None, panel: Panel, over_rounds: bool) -> str:
+def show(
+    study: StudyFolder, quantity: str, model: str | None, panel: Panel, over_rounds: bool
+) -> str:
     with open_marts(study, panel.marts) as connection:
         [about] = fetch(connection, "from study")
         found = find(connection, "quantity", quantity)

@@ -9,7 +9,7 @@ import click
 from warehouse.options import MAIN_ARM, study_option, trust_option
 
 if TYPE_CHECKING:
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
 
 @click.command("import")
@@ -51,18 +51,18 @@ def import_(
     """Import tables of quantiles, result folders, a hub, a package, or a colleague's copy."""
     from ingest import importer
     from ingest.readers.microdata import import_microdata
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
     if not paths and retract is None and restore is None and microdata is None:
         raise click.UsageError("Give a path to import, or --microdata, --retract or --restore.")
-    if paths and importer.is_package(paths[0]) and not Study(folder).exists:
+    if paths and importer.is_package(paths[0]) and not StudyFolder(folder).exists:
         importer.start_from_package(folder, paths[0], trust, click.echo)
         paths = paths[1:]
-    if not register and not Study(folder).exists:
-        Study.open(folder)  # to say so, before the lock leaves a folder behind
-    with Study(folder).lock("import"):
-        is_new = register and not Study(folder).exists
-        study = Study.start_empty(folder) if is_new else Study.open(folder)
+    if not register and not StudyFolder(folder).exists:
+        StudyFolder.open(folder)  # to say so, before the lock leaves a folder behind
+    with StudyFolder(folder).lock("import"):
+        is_new = register and not StudyFolder(folder).exists
+        study = StudyFolder.start_empty(folder) if is_new else StudyFolder.open(folder)
         if retract is not None:
             _decide(study, "retract", retract, yes)
         if restore is not None:
@@ -75,7 +75,7 @@ def import_(
             )
 
 
-def _decide(study: "Study", action: str, source: str, yes: bool) -> None:
+def _decide(study: "StudyFolder", action: str, source: str, yes: bool) -> None:
     from ingest.storage import retractions
     from ingest.storage.opening import open_store
 
@@ -98,9 +98,9 @@ def _decide(study: "Study", action: str, source: str, yes: bool) -> None:
 @study_option()
 def init(name: Path | None, folder: Path) -> None:
     """Start a study in the folder NAME, from a small working example."""
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
-    study = Study.copy_example(folder / (name or ""))
+    study = StudyFolder.copy_example(folder / (name or ""))
     click.echo(
         f"Wrote study.toml, models.csv and quantities.csv in {study.folder}. Edit them, and then,"
         "\nin that folder: beliefs elicit --dry-run"
@@ -160,10 +160,10 @@ def elicit(
     """Ask models for the slots that lack a usable answer."""
     from ingest.elicit.command import Limits, elicit
     from ingest.elicit.selection import Selection
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
     selection = Selection(arms, all_arms, round_name, models, quantities, runs, redraw)
-    elicit(Study.open(folder), selection, Limits(concurrency, budget, patience), dry_run, yes)
+    elicit(StudyFolder.open(folder), selection, Limits(concurrency, budget, patience), dry_run, yes)
 
 
 @click.command()
@@ -171,6 +171,6 @@ def elicit(
 def status(folder: Path) -> None:
     """Show which slots are filled, what was spent, and what to run next."""
     from ingest.elicit.status import describe
-    from warehouse.study.folder import Study
+    from warehouse.study.folder import StudyFolder
 
-    click.echo("\n".join(describe(Study.open(folder))))
+    click.echo("\n".join(describe(StudyFolder.open(folder))))

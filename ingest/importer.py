@@ -21,7 +21,7 @@ from ingest.storage.loader import Report, Source, load
 from ingest.storage.opening import open_store
 from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Model, Quantity, Renamable, check_id
 from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.study.texts import WORKBOOKS
@@ -40,7 +40,7 @@ class Options:
     round: str | None = None
 
 
-def import_paths(study: Study, paths: Sequence[Path], say: Say, options: Options) -> None:
+def import_paths(study: StudyFolder, paths: Sequence[Path], say: Say, options: Options) -> None:
     """Import files, folders, packages and copies of the study."""
     copies = [
         path
@@ -54,7 +54,7 @@ def import_paths(study: Study, paths: Sequence[Path], say: Say, options: Options
             )
         with _open_other(copy, say) as other:
             merging.merge(study, other, copy, options.register, say)
-        study = Study(study.folder)  # its registries may have grown
+        study = StudyFolder(study.folder)  # its registries may have grown
     if files := [path for path in paths if path not in copies]:
         _import_files(study, files, say, options)
 
@@ -71,10 +71,10 @@ def start_from_package(folder: Path, path: Path, is_trusted: bool, say: Say) -> 
 
 
 @contextmanager
-def _open_other(path: Path, say: Say) -> Iterator[Study]:
+def _open_other(path: Path, say: Say) -> Iterator[StudyFolder]:
     """Merging adds answers and rows of registries, and never dbt files."""
     if not is_package(path):
-        yield Study.open(path)
+        yield StudyFolder.open(path)
         return
     with TemporaryDirectory() as folder, open_package(path) as package:
         if package.dbt_files:
@@ -82,7 +82,7 @@ def _open_other(path: Path, say: Say) -> Iterator[Study]:
         yield package.unpack(Path(folder), is_trusted=False, say=lambda line: None)
 
 
-def _import_files(study: Study, paths: Sequence[Path], say: Say, options: Options) -> None:
+def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: Options) -> None:
     """Bad lines raise at the end, when the good ones are in."""
     try:
         arm = options.arm if options.arm is None else check_id(options.arm.strip())
@@ -123,7 +123,7 @@ def _import_files(study: Study, paths: Sequence[Path], say: Say, options: Option
             _register(study, new, facts, say)
         elif any(new.values()):
             say(f"Warning: {_describe(new)}. Add them before building, or import with --register.")
-        note_descriptions(connection, Study(study.folder))
+        note_descriptions(connection, StudyFolder(study.folder))
     if bad := report.bad_lines:
         heading = (
             f"{len(bad):,} bad line(s), kept in raw.rejected_lines. The good lines are loaded; "
@@ -151,7 +151,7 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _with_rounds(study: Study, tables: list[AnswersTable], options: Options) -> Study:
+def _with_rounds(study: StudyFolder, tables: list[AnswersTable], options: Options) -> StudyFolder:
     """Add the round that the command names, or with --register those that the tables name."""
     named = [name for table in tables for name in table.rounds()]
     names = [options.round] if options.round else in_natural_order(named)
@@ -179,7 +179,9 @@ def _archive_source(file: Path, placement: Placement, masker: Masker) -> Source:
     return Source(str(file), "archive", read_jsonl(file, arm_of(file.parent), masker))
 
 
-def _check_tables(study: Study, tables: list[AnswersTable], register: bool, say: Say) -> Facts:
+def _check_tables(
+    study: StudyFolder, tables: list[AnswersTable], register: bool, say: Say
+) -> Facts:
     facts: Facts = {Model: {}, Quantity: {}}
     for table in tables:
         first_lines = survey(table, say)
@@ -199,7 +201,7 @@ def _check_tables(study: Study, tables: list[AnswersTable], register: bool, say:
     return facts
 
 
-def _register(study: Study, new: NewIds, facts: Facts, say: Say) -> None:
+def _register(study: StudyFolder, new: NewIds, facts: Facts, say: Say) -> None:
     """Add the new ids, and fill in cells that are empty. What the user wrote is never replaced."""
     n_filled, kept = 0, []
     for kind, ids in new.items():
@@ -229,7 +231,7 @@ def _register(study: Study, new: NewIds, facts: Facts, say: Say) -> None:
         say(f"Warning: quantities.csv keeps its own true_value for {', '.join(some(kept, 5))}.")
 
 
-def _unregistered(study: Study, cells: Iterable[tuple[str, str]]) -> NewIds:
+def _unregistered(study: StudyFolder, cells: Iterable[tuple[str, str]]) -> NewIds:
     distinct = dict.fromkeys(cells)
     return {
         Model: list({key: None for key, _ in distinct if key not in study.ids[Model]}),

@@ -15,7 +15,7 @@ from ingest.storage.store import Connection
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import RENAMABLE, Arm, Model, Quantity, Renamable
 from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.terminal import plain, some
@@ -25,12 +25,12 @@ NewRows = dict[type[Renamable], list[Renamable]]
 
 
 def is_study(path: Path) -> bool:
-    other = Study(path)
+    other = StudyFolder(path)
     return other.exists and (other.database.exists() or other.spool.exists())
 
 
 def merge(
-    study: Study, other: Study, path: Path, register: bool, say: Callable[[str], None]
+    study: StudyFolder, other: StudyFolder, path: Path, register: bool, say: Callable[[str], None]
 ) -> None:
     """The other copy, given as `path`, is only read. Nothing is stored unless all of it fits."""
     study = _with_their_rounds(study, other, path)
@@ -53,14 +53,14 @@ def merge(
             amend_registry(study.path_of(kind), kind, [to_cells(row) for row in rows])
             say(f"Added to {study.path_of(kind).name}: {', '.join(some([r.id for r in rows]))}.")
         point_out_destinations(new_rows.get(Model, []), say)
-        study = Study.open(study.folder, say=lambda warning: None)
+        study = StudyFolder.open(study.folder, say=lambda warning: None)
         for line in _copy_lines(study, path, ours, theirs):
             say(line)
         note_descriptions(ours, study)
         say(_summary(path, before, read_holdings(study, ours)))
 
 
-def _with_their_rounds(study: Study, other: Study, path: Path) -> Study:
+def _with_their_rounds(study: StudyFolder, other: StudyFolder, path: Path) -> StudyFolder:
     """A copy may have gone on to later rounds. It may not have gone through other ones."""
     if any(ours != theirs for ours, theirs in zip(study.rounds, other.rounds, strict=False)):
         raise StudyError(
@@ -80,7 +80,7 @@ def point_out_destinations(models: Iterable[Renamable], say: Callable[[str], Non
             say(plain(f"{warning}: for {model.model_id} it would send {what} to {where}."))
 
 
-def _new_rows(study: Study, other: Study, path: Path, incoming: Holdings) -> NewRows:
+def _new_rows(study: StudyFolder, other: StudyFolder, path: Path, incoming: Holdings) -> NewRows:
     """Return the other's rows for the ids that have answers there and no row here."""
     rows: dict[type[Renamable], dict[str, Renamable]] = defaultdict(dict)
     for key, _ in incoming.tried_cells():
@@ -102,7 +102,7 @@ def _new_rows(study: Study, other: Study, path: Path, incoming: Holdings) -> New
     return {kind: list(found.values()) for kind, found in rows.items()}
 
 
-def _written_arm(other: Study, path: Path, arm: PlannedArm) -> Arm:
+def _written_arm(other: StudyFolder, path: Path, arm: PlannedArm) -> Arm:
     if arm.is_generated or arm.prompt:
         raise StudyError(
             f"{path} has answers in the arm {arm.base_arm}. Copy its rows of factors.csv "
@@ -111,7 +111,7 @@ def _written_arm(other: Study, path: Path, arm: PlannedArm) -> Arm:
     return next(row for row in other.read(Arm) if row.arm == arm.base_arm)
 
 
-def _other_meanings(study: Study, other: Study, incoming: Holdings) -> Iterator[str]:
+def _other_meanings(study: StudyFolder, other: StudyFolder, incoming: Holdings) -> Iterator[str]:
     if study.settings.is_synthetic != other.settings.is_synthetic:
         yield "One of the two holds synthetic data, and the other does not."
     answered = {quantity_id for (*_, quantity_id), _ in incoming.tried_cells()}
@@ -146,7 +146,9 @@ def _other_protocols(ours: Holdings, theirs: Holdings) -> Iterator[str]:
             )
 
 
-def _copy_lines(study: Study, path: Path, ours: Connection, theirs: Connection) -> Iterator[str]:
+def _copy_lines(
+    study: StudyFolder, path: Path, ours: Connection, theirs: Connection
+) -> Iterator[str]:
     """Paid replies go through the spool, so that they too outlive the database."""
     counted, retracted = _hashes(ours, is_active=True), _hashes(ours, is_active=False)
     files: dict[tuple[str, str], list[Row]] = defaultdict(list)

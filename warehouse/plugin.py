@@ -14,14 +14,14 @@ from warehouse.building.seeding import seed_table
 from warehouse.errors import StudyError
 from warehouse.exporting.exporter import export, read_layouts
 from warehouse.exporting.gate import Gate
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 Call = dict[str, Any]
 
 
-def study_of_this_run() -> Study:
+def study_of_this_run() -> StudyFolder:
     """The study is in the working folder, unless `dbt_run` works on a copy aside."""
-    return Study.open(Path(os.environ.get("BELIEFS_STUDY", ".")), say=lambda warning: None)
+    return StudyFolder.open(Path(os.environ.get("BELIEFS_STUDY", ".")), say=lambda warning: None)
 
 
 class Plugin(BasePlugin):
@@ -42,7 +42,7 @@ class Plugin(BasePlugin):
             call["errors"].append(f"Could not write the results: {error}")
 
     @cached_property
-    def _study(self) -> Study:
+    def _study(self) -> StudyFolder:
         return study_of_this_run()
 
     def _start(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
@@ -62,5 +62,5 @@ class Plugin(BasePlugin):
             if str(result.status) == "fail" and (key := result.node.unique_id) in nodes:
                 nodes[key] = nodes[key] | {"compiled_code": result.node.compiled_code}
         gate = Gate(nodes, statuses)
-        for line in export(cursor, gate, self._study, self._inputs, Study(Path()).exports):
+        for line in export(cursor, gate, self._study, self._inputs, StudyFolder(Path()).exports):
             call["messages"].append(line)

@@ -17,16 +17,16 @@ from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.contents import paper_registry
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import (
     Arm,
-    Level,
+    FactorLevel,
+    LeaderboardScore,
     Model,
     Predictor,
     Quantity,
     QuantitySet,
     Round,
-    Score,
     Settings,
     split_list,
 )
@@ -35,10 +35,10 @@ from warehouse.study.registry_files import write_registry
 _MODELS_IN_SIDE_ARMS = {"mechanism": 1, "original-wording": 3, "tools": 3, "pilot": 1, "probe": 1}
 _ROUNDS = ("2026-01", "2026-04", "2026-07")
 _LEVELS = (
-    Level(factor="persona", level="none"),
-    Level(factor="persona", level="skeptic", system_message="You are a skeptical economist."),
-    Level(factor="effort", level="low", reasoning_effort="low"),
-    Level(factor="effort", level="high", reasoning_effort="high"),
+    FactorLevel(factor="persona", level="none"),
+    FactorLevel(factor="persona", level="skeptic", system_message="You are a skeptical economist."),
+    FactorLevel(factor="effort", level="low", reasoning_effort="low"),
+    FactorLevel(factor="effort", level="high", reasoning_effort="high"),
 )
 _MODELS_IN_THE_EXPERIMENT, _RUNS_IN_THE_EXPERIMENT = 4, 5
 
@@ -47,7 +47,7 @@ def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
     """Simulate, import and build. In a folder that holds this demo already, only rebuild."""
     say(f"Simulating {design.n_models} fictional models. Every answer is synthetic.")
     results = write_demo(folder, design)
-    study = Study.open(folder)
+    study = StudyFolder.open(folder)
     import_paths(study, [results], say, Options(round=next(iter(study.rounds), None)))
     say("Building with dbt...")
     build(study)
@@ -56,7 +56,11 @@ def run_demo(folder: Path, design: Design, say: Callable[[str], None]) -> None:
 
 def write_demo(folder: Path, design: Design, is_experiment: bool = True) -> Path:
     """Write the registries and the result files, unless they are there; return the results."""
-    study, results, stamp = Study(folder), folder / "synthetic-results", folder / "simulation.json"
+    study, results, stamp = (
+        StudyFolder(folder),
+        folder / "synthetic-results",
+        folder / "simulation.json",
+    )
     description = json.dumps(asdict(design))
     if not stamp.exists():
         study.check_is_new()
@@ -67,9 +71,9 @@ def write_demo(folder: Path, design: Design, is_experiment: bool = True) -> Path
     if not results.exists():
         _write_registries(study, design)
         if is_experiment:
-            write_registry(study.path_of(Level), Level, _LEVELS)
+            write_registry(study.path_of(FactorLevel), FactorLevel, _LEVELS)
             write_registry(study.path_of(Round), Round, [Round(round=n) for n in _ROUNDS])
-        study = Study(folder)
+        study = StudyFolder(folder)
         draft = study.scratch / results.name
         shutil.rmtree(draft, ignore_errors=True)
         _write_results(study, design, draft)
@@ -77,13 +81,15 @@ def write_demo(folder: Path, design: Design, is_experiment: bool = True) -> Path
     return results
 
 
-def _write_registries(study: Study, design: Design) -> None:
+def _write_registries(study: StudyFolder, design: Design) -> None:
     models = simulation.invent_models(design)
     real = paper_registry(Quantity)
     study.write_settings(Settings(title="Synthetic demo", runs=design.n_runs, is_synthetic=True))
     write_registry(study.path_of(Model), Model, models)
     write_registry(study.path_of(Quantity), Quantity, simulation.invent_quantities(design, real))
-    write_registry(study.path_of(Score), Score, simulation.invent_scores(design, models))
+    write_registry(
+        study.path_of(LeaderboardScore), LeaderboardScore, simulation.invent_scores(design, models)
+    )
     predictors = [
         Predictor(score_id="tax", name="Synthetic tax score"),
         Predictor(score_id="overall", name="Synthetic overall score", is_headline=True),
@@ -105,7 +111,7 @@ def _write_registries(study: Study, design: Design) -> None:
     write_registry(study.path_of(Arm), Arm, arms)
 
 
-def _share_of(study: Study, design: Design, arm: PlannedArm) -> tuple[list[Model], Design]:
+def _share_of(study: StudyFolder, design: Design, arm: PlannedArm) -> tuple[list[Model], Design]:
     """Main is asked in every round, written arms in the first, and the factors in the last."""
     models = study.models_in(arm)
     few = replace(design, n_runs=min(design.n_runs, _RUNS_IN_THE_EXPERIMENT))
@@ -116,7 +122,7 @@ def _share_of(study: Study, design: Design, arm: PlannedArm) -> tuple[list[Model
     return models * (arm.arm == arm.base_arm), design
 
 
-def _write_results(study: Study, design: Design, results: Path) -> None:
+def _write_results(study: StudyFolder, design: Design, results: Path) -> None:
     template = prompts.read_template(prompts.DEFAULT_TEMPLATE)
     for arm in study.arms.values():
         asked = [(q, prompts.render(template, q, arm)) for q in study.quantities_in(arm)]

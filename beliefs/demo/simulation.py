@@ -10,7 +10,7 @@ from typing import Any
 from udfs.answers import QUANTILE_KEYS
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm
-from warehouse.study.registries import Model, Quantity, Score
+from warehouse.study.registries import LeaderboardScore, Model, Quantity
 
 RELEASE = "synthetic-leaderboard"
 _BIRDS = (
@@ -103,9 +103,9 @@ def invent_quantities(design: Design, real: list[Quantity]) -> list[Quantity]:
     return quantities
 
 
-def invent_scores(design: Design, models: list[Model]) -> list[Score]:
+def invent_scores(design: Design, models: list[Model]) -> list[LeaderboardScore]:
     return [
-        Score(
+        LeaderboardScore(
             release=RELEASE,
             model_id=model.model_id,
             score_id=score_id,

@@ -8,14 +8,14 @@ from beliefs.diff import describe_folders
 from beliefs.marts import check_database
 from ingest.storage.opening import snapshot
 from warehouse.building.dbt_run import build
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 
-def describe_readings(study: Study, note: Callable[[str], None]) -> Iterator[str]:
+def describe_readings(study: StudyFolder, note: Callable[[str], None]) -> Iterator[str]:
     """Work on a copy of the database, so that the study's marts and exports stay as they are."""
     check_database(study)
     with tempfile.TemporaryDirectory() as folder:
-        aside = Study(Path(folder))
+        aside = StudyFolder(Path(folder))
         snapshot(study.database, aside.folder)
         for reading in ("published", "corrected"):
             note(f"Building the {reading} reading...")

@@ -10,7 +10,7 @@ from ingest.readers import archive
 from ingest.readers.fetch import fetch_archive
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 
 def reproduce(
@@ -21,11 +21,13 @@ def reproduce(
     say: Callable[[str], None],
 ) -> None:
     """Import, build and compare. Fails if the published reading misses a published cell."""
-    if Study(folder).exists:
-        _check_is_paper(Study.open(folder))
+    if StudyFolder(folder).exists:
+        _check_is_paper(StudyFolder.open(folder))
     copy = copy or fetch_archive(repository or archive.REPOSITORY, say)
     files = archive.raw_files(copy)
-    study = Study.open(folder) if Study(folder).exists else Study.copy_paper(folder)
+    study = (
+        StudyFolder.open(folder) if StudyFolder(folder).exists else StudyFolder.copy_paper(folder)
+    )
     import_paths(study, files, say, Options(round=next(iter(study.rounds), None)))
     say("Building with dbt...")
     build(study, reading)
@@ -42,7 +44,7 @@ def reproduce(
         )
 
 
-def _check_is_paper(study: Study) -> None:
+def _check_is_paper(study: StudyFolder) -> None:
     if not study.is_paper:
         raise StudyError(
             f"{study.folder.resolve()} holds another study than the paper's. "

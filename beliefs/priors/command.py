@@ -17,13 +17,13 @@ from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import to_csv
 from warehouse.exporting.layouts import SYNTHETIC, Text
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 _POLICYENGINE_PERIOD = "2026-01-01.2100-12-31"
 
 
 @dataclass(frozen=True)
-class Request:
+class PriorsRequest:
     """Medians if `n_draws` is None. `forms` picks among parameters that exclude each other."""
 
     target: str
@@ -39,7 +39,9 @@ class Request:
         return self.given_tails or ("normal" if self.n_draws else "bounds")
 
 
-def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], None]) -> str:
+def priors(
+    study: StudyFolder, panel: Panel, request: PriorsRequest, note: Callable[[str], None]
+) -> str:
     """Return the file's text, and pass on what its user should know."""
     if (request.n_draws or request.given_tails) and request.target in WRITERS:
         raise StudyError(
@@ -90,7 +92,7 @@ def priors(study: Study, panel: Panel, request: Request, note: Callable[[str], N
     return json.dumps(files if request.n_draws else files[0], indent=2) + "\n"
 
 
-def _parameters(connection: Connection, request: Request) -> list[dict[str, Any]]:
+def _parameters(connection: Connection, request: PriorsRequest) -> list[dict[str, Any]]:
     if request.target in ("csv", *WRITERS):
         query = "select quantity_id, quantity_id as parameter from panel_quantities"
         rows = fetch(connection, f"{query} order by quantity_order")
@@ -107,7 +109,7 @@ def _parameters(connection: Connection, request: Request) -> list[dict[str, Any]
 
 
 def _values(
-    pool: Pool, parameter: dict[str, Any], request: Request, note: Callable[[str], None]
+    pool: Pool, parameter: dict[str, Any], request: PriorsRequest, note: Callable[[str], None]
 ) -> Floats:
     """Return a median or draws, from the pool cut down to what the simulator allows if need be."""
     name, low, high = map(parameter.get, ("parameter", "lowest_allowed", "highest_allowed"))
@@ -140,7 +142,7 @@ def _shaped(parameter: dict[str, Any], value: float, target: str) -> object:
 
 
 def _csv(
-    values: list[tuple[dict[str, Any], list[float]]], request: Request, is_synthetic: bool
+    values: list[tuple[dict[str, Any], list[float]]], request: PriorsRequest, is_synthetic: bool
 ) -> str:
     header = ["quantity_id", "draw", "value"] if request.n_draws else ["quantity_id", "median"]
     rows = [

@@ -28,7 +28,7 @@ from ingest.storage.secrets import Masker
 from warehouse.building import stamps
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import one_line
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import REGISTRIES, Settings
 from warehouse.study.texts import read_text
 
@@ -42,7 +42,7 @@ _IMPORTS = """
 """
 
 
-def pack(study: Study, output: Path) -> str:
+def pack(study: StudyFolder, output: Path) -> str:
     """Write the package in one step, and say what it holds."""
     check_database(study)
     mask, draft = Masker.of(study).for_sharing(study.folder), Path(f"{output}.draft")
@@ -92,7 +92,7 @@ def pack(study: Study, output: Path) -> str:
     return f"Wrote {output} ({output.stat().st_size / 1e6:,.1f} MB). {contents}"
 
 
-def _study_files(study: Study) -> Iterator[tuple[str, str]]:
+def _study_files(study: StudyFolder) -> Iterator[tuple[str, str]]:
     settings = study.settings.model_dump(exclude_none=True, exclude_defaults=True)
     yield Settings.file_name(), tomli_w.dumps(settings)
     files = {kind.file_name(): study.path_of(kind) for kind in REGISTRIES}

@@ -19,14 +19,14 @@ from beliefs.report.table_pages import tables
 from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.issue_kinds import ISSUE_KINDS
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.terminal import warn
 
 _HERE = Path(__file__).parent
 _MOST_FIGURE_ROWS = 200
 
 
-def write_report(study: Study) -> Path:
+def write_report(study: StudyFolder) -> Path:
     """Write the report afresh, and return its first page."""
     target, draft = study.report, study.scratch / "report"
     if target.exists() and any(target.iterdir()) and not (target / "assets/report.js").exists():

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, field
 
 from ingest.elicit.outcomes import Outcome
-from ingest.elicit.plan import Cell
+from ingest.elicit.plan import PlannedCell
 from ingest.elicit.routes import Route, answer_schema
 from ingest.storage.holdings import Usage
 
@@ -16,11 +16,11 @@ _MARGIN = 3  # times what is set aside, for a model that may pass its limit of t
 _MOST_EXTRA_TOKENS = 700
 
 
-def n_requests(route: Route, cell: Cell) -> int:
+def n_requests(route: Route, cell: PlannedCell) -> int:
     return math.ceil(len(cell.slots) / route.most_samples)
 
 
-def estimate(route: Route, cell: Cell, usage: Usage) -> float | None:
+def estimate(route: Route, cell: PlannedCell, usage: Usage) -> float | None:
     """Price a cell from the model's observed tokens, or from a guess until there are some."""
     if route.prices is None:
         return None

@@ -20,7 +20,7 @@ from ingest.storage.opening import open_store
 from ingest.storage.secrets import Masker, without_account_ids
 from warehouse.database import DatabaseBusyError
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.terminal import plain, warn
 
 
@@ -31,7 +31,9 @@ class Limits:
     patience: float
 
 
-def elicit(study: Study, selection: Selection, limits: Limits, dry_run: bool, yes: bool) -> None:
+def elicit(
+    study: StudyFolder, selection: Selection, limits: Limits, dry_run: bool, yes: bool
+) -> None:
     """Fill the selected slots. Raises if any is left."""
     with contextlib.nullcontext() if dry_run else spool.alone(study.spool):
         holdings = read_holdings(study)
@@ -69,12 +71,14 @@ def elicit(study: Study, selection: Selection, limits: Limits, dry_run: bool, ye
             click.echo("Next: beliefs build")
 
 
-def _error(study: Study, heading: str, reasons: list[str]) -> StudyError:
+def _error(study: StudyFolder, heading: str, reasons: list[str]) -> StudyError:
     text = Masker.of(study).mask_error("\n  ".join([heading, *reasons]))
     return StudyError(plain(without_account_ids(text)))
 
 
-def _run(study: Study, plan: Plan, routes: Routes, limits: Limits, holdings: Holdings) -> list[str]:
+def _run(
+    study: StudyFolder, plan: Plan, routes: Routes, limits: Limits, holdings: Holdings
+) -> list[str]:
     """Send the requests, and return the reasons for any slots that stay empty."""
     budget, lanes = Budget(limits.budget_usd), queue(plan, routes, limits.patience)
     for key, route in routes.items():

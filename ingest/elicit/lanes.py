@@ -6,7 +6,7 @@ from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
 from ingest.elicit.outcomes import Outcome
-from ingest.elicit.plan import Cell
+from ingest.elicit.plan import PlannedCell
 
 MOST_DRAWS = 3  # paid attempts at one slot, in one run
 _LONGEST_PAUSE = 30
@@ -22,7 +22,7 @@ _MOST_CUT_OFF, _MOST_UNUSABLE = 5, 20
 class Job:
     """Slots of one cell that can go in one request."""
 
-    cell: Cell
+    cell: PlannedCell
     slots: list[int]
     n_draws: int = 0
 

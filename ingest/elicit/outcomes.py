@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from ingest.elicit.dialects import Choice, Reply, chat_reply
-from ingest.elicit.plan import Cell
+from ingest.elicit.plan import PlannedCell
 from ingest.elicit.routes import Prices
 from ingest.elicit.wire import Exchange
 from ingest.storage.secrets import Masker
@@ -51,7 +51,7 @@ class Outcome:
     retry_after: float | None = None
 
 
-def judge(exchange: Exchange, prices: Prices | None, cell: Cell) -> Outcome:
+def judge(exchange: Exchange, prices: Prices | None, cell: PlannedCell) -> Outcome:
     """Classify an exchange by its bytes. Exceptions matter only where no bytes came."""
     if not exchange.is_complete:
         return _unanswered(exchange)
@@ -130,7 +130,7 @@ def _seconds(retry_after: str | None) -> float | None:
         return None
 
 
-def _verdict(choice: Choice, cell: Cell) -> str | None:
+def _verdict(choice: Choice, cell: PlannedCell) -> str | None:
     answer = parse_reply(choice.text, cell.levels, choice.finish_reason)
     if answer.quantiles:
         return None if cell.quantity.admits(answer.quantiles) else "outside_support"
@@ -152,7 +152,7 @@ def _cost(reply: Reply, prices: Prices | None) -> float | None:
 
 
 def to_records(
-    cell: Cell,
+    cell: PlannedCell,
     slots: Sequence[int],
     exchange: Exchange,
     outcome: Outcome,

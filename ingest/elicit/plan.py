@@ -12,13 +12,13 @@ from udfs.levels import Levels
 from udfs.protocols import Protocol
 from warehouse.study.contents import template_hash
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Model, Quantity
 from warehouse.terminal import some
 
 
 @dataclass(frozen=True)
-class Cell:
+class PlannedCell:
     """A cell with slots to fill. The model carries the settings that the arm replaces."""
 
     arm: PlannedArm
@@ -43,9 +43,9 @@ class Cell:
 class Plan:
     """`refusals` gives the reasons for which selected cells are not asked, each with its cells."""
 
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[PlannedCell] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    refusals: dict[str, list[Cell]] = field(default_factory=dict)
+    refusals: dict[str, list[PlannedCell]] = field(default_factory=dict)
 
     @property
     def n_slots(self) -> int:
@@ -63,7 +63,7 @@ def _list(names: Iterable[str]) -> str:
     return ", ".join(some(list(names), 5))
 
 
-def make_plan(study: Study, holdings: Holdings, selection: Selection) -> Plan:
+def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> Plan:
     """List the selected slots that lack a usable answer."""
     plan = Plan()
     uncallable: dict[str, None] = {}
@@ -80,7 +80,7 @@ def make_plan(study: Study, holdings: Holdings, selection: Selection) -> Plan:
             if not slots:
                 continue
             prompt, levels = wording.prompt_for(quantity, model.model_id), study.settings.levels
-            cell = Cell(
+            cell = PlannedCell(
                 arm, model, quantity, prompt, template_hash(wording.template), levels, slots
             )
             reason = wording.objection(quantity, prompt) or _changed(study, holdings, cell)
@@ -100,7 +100,7 @@ def as_asked(model: Model, arm: Arm) -> Model:
     return model.model_copy(update={k: v for k, v in arm.changes.items() if k in Model.columns()})
 
 
-def _changed(study: Study, holdings: Holdings, cell: Cell) -> str | None:
+def _changed(study: StudyFolder, holdings: Holdings, cell: PlannedCell) -> str | None:
     """Compare with the cell's own answers, or else with those of the last round that has some."""
     for arm in [cell.arm, *earlier_rounds(study, cell.arm)]:
         held = holdings.cell(arm.arm, cell.model.model_id, cell.quantity.quantity_id)

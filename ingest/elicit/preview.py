@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ingest.elicit import budget
-from ingest.elicit.plan import Cell, Plan
+from ingest.elicit.plan import Plan, PlannedCell
 from ingest.elicit.routes import Routes
 from ingest.storage.holdings import Holdings
 from warehouse.errors import StudyError
@@ -23,7 +23,7 @@ def describe_plan(
         rows: list[list[object]] = [[arm, n] for arm, n in counts.items()]
         more = [[f"and {len(rows) - _MOST_ARMS:,} more", ""]] * (len(rows) > _MOST_ARMS)
         yield table(["Arm", "Missing"], [*rows[:_MOST_ARMS], *more]) + "\n"
-    by_model: dict[str, list[Cell]] = defaultdict(list)
+    by_model: dict[str, list[PlannedCell]] = defaultdict(list)
     for cell in plan.cells:
         by_model[cell.model.model_id].append(cell)
     rows, total = [], 0.0
@@ -55,7 +55,7 @@ def describe_plan(
 
 def _wordings(plan: Plan) -> Iterator[str]:
     """Show each wording once, filled in for its first quantity."""
-    groups: dict[object, list[Cell]] = defaultdict(list)
+    groups: dict[object, list[PlannedCell]] = defaultdict(list)
     for cell in plan.cells:
         arm = cell.arm
         groups[cell.template_hash, arm.clarification, arm.has_tools, arm.is_sign_reversed].append(

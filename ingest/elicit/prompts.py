@@ -7,7 +7,7 @@ from string import Template
 from udfs.levels import PERCENT, STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Quantity
 from warehouse.study.texts import read_text
 
@@ -35,7 +35,7 @@ _COUNTS = dict(enumerate(["three", "four", "five", "six", "seven", "eight", "nin
 _IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*\n)(- .*\n)")
 
 
-def template_of(study: Study, arm: Arm) -> str:
+def template_of(study: StudyFolder, arm: Arm) -> str:
     path = study.prompt_file(arm.prompt) if arm.prompt else study.prompt_template
     return read_template(path if path.exists() else DEFAULT_TEMPLATE)
 

@@ -5,13 +5,13 @@ from ingest.elicit.routes import Route, close_connections
 from ingest.elicit.selection import current_arms
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Model
 
 _PROMPT = "A rehearsal, in JSON."
 
 
-async def rehearse(study: Study, plan: Plan) -> None:
+async def rehearse(study: StudyFolder, plan: Plan) -> None:
     """Drop from the plan each model that could not be asked as its row says.
 
     If it is an arm's own setting that a model would not get, the design is at fault, and all stops.
@@ -36,7 +36,7 @@ async def rehearse(study: Study, plan: Plan) -> None:
 
 
 async def _problems(
-    study: Study, model: Model, arms: list[PlannedArm], planned: set[str]
+    study: StudyFolder, model: Model, arms: list[PlannedArm], planned: set[str]
 ) -> dict[str, str]:
     """Return what is wrong in the planned arms. The others show which levels would be twins."""
     by_settings: dict[str, list[PlannedArm]] = {}

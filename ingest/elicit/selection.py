@@ -7,7 +7,7 @@ from ingest.storage.holdings import Holdings
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm, in_round
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Model, Quantity
 from warehouse.terminal import some
 
@@ -25,7 +25,7 @@ class Selection:
     redraw: bool = False
 
 
-def enter_round(study: Study, holdings: Holdings, name: str | None) -> Study:
+def enter_round(study: StudyFolder, holdings: Holdings, name: str | None) -> StudyFolder:
     """Return the study with the named round as its last, which is the one that is open."""
     if name is None:
         return study
@@ -38,14 +38,14 @@ def enter_round(study: Study, holdings: Holdings, name: str | None) -> Study:
     return opened
 
 
-def current_arms(study: Study) -> dict[str, PlannedArm]:
+def current_arms(study: StudyFolder) -> dict[str, PlannedArm]:
     """Return the arms of the round that is open, each by its name without the round."""
     current = study.rounds[-1] if study.rounds else None
     arms = (arm for arm in study.arms.values() if arm.round == current and not arm.is_excluded)
     return {arm.base_arm: arm for arm in arms}
 
 
-def earlier_rounds(study: Study, arm: PlannedArm) -> list[PlannedArm]:
+def earlier_rounds(study: StudyFolder, arm: PlannedArm) -> list[PlannedArm]:
     """Return the same arm in the rounds before its own, latest first."""
     names = study.rounds[: study.rounds.index(arm.round)] if arm.round else []
     return [study.arms[in_round(arm.base_arm, name, study.rounds)] for name in reversed(names)]
@@ -59,7 +59,7 @@ def is_ours_to_fill(holdings: Holdings, arm: PlannedArm) -> bool:
 
 
 def select(
-    study: Study, holdings: Holdings, selection: Selection
+    study: StudyFolder, holdings: Holdings, selection: Selection
 ) -> Iterator[tuple[PlannedArm, list[Model], list[Quantity]]]:
     current = current_arms(study)
     names = {arm.arm: base for base, arm in current.items()}

@@ -9,12 +9,12 @@ from ingest.elicit.selection import current_arms, is_ours_to_fill
 from ingest.storage.holdings import Holdings, Usage, describe_orphans, read_holdings
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Model
 from warehouse.terminal import table, warn
 
 
-def describe(study: Study) -> Iterator[str]:
+def describe(study: StudyFolder) -> Iterator[str]:
     """Yield the report. A failed slot was tried and has no usable answer; a missing one was not."""
     holdings = read_holdings(study)
     for orphans in describe_orphans(study, holdings):
@@ -58,7 +58,7 @@ def describe(study: Study) -> Iterator[str]:
     yield f"Next: {shlex.join(command)}"
 
 
-def _arms(study: Study, holdings: Holdings) -> list[PlannedArm]:
+def _arms(study: StudyFolder, holdings: Holdings) -> list[PlannedArm]:
     """An arm that was imported need not be registered."""
     unregistered = sorted({arm for arm, _ in holdings.cells} - study.arms.keys())
     registered = (arm for arm in study.arms.values() if not arm.is_excluded)
@@ -70,7 +70,7 @@ def _spend(usage: Usage) -> str:
     return " + ".join(parts + [f"{usage.n_unpriced:,} unpriced"] * bool(usage.n_unpriced)) or "-"
 
 
-def _count(study: Study, holdings: Holdings, arm: Arm, model: Model) -> Counter[str]:
+def _count(study: StudyFolder, holdings: Holdings, arm: Arm, model: Model) -> Counter[str]:
     count: Counter[str] = Counter()
     for quantity in study.quantities_in(arm):
         cell = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)

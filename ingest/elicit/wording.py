@@ -8,14 +8,14 @@ from ingest.storage.holdings import Holdings
 from ingest.storage.loader import text_hash
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Quantity
 
 
 class Wording:
     """An imported prompt is preferred, so that new answers compare with the imported ones."""
 
-    def __init__(self, study: Study, holdings: Holdings, arm: PlannedArm) -> None:
+    def __init__(self, study: StudyFolder, holdings: Holdings, arm: PlannedArm) -> None:
         self._study, self._holdings, self._arm = study, holdings, arm
         self.template = prompts.template_of(study, arm)
         self._rounds = [arm, *earlier_rounds(study, arm)]

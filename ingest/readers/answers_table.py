@@ -11,12 +11,12 @@ from ingest.readers.placement import Placement
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS, level_key
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Model, Quantity, Renamable, check_id
 from warehouse.study.registry_files import to_cell
 from warehouse.study.sheets import LackingColumnsError, Row, Sheet, column_name, open_sheet
 
-Cell = tuple[str, str, str]
+CellKey = tuple[str, str, str]
 Facts = dict[type[Renamable], dict[str, dict[str, str]]]  # cells for a registry's rows, by id
 Headings = Mapping[str, Sequence[str]]  # our name for a column, and the file's own
 Spellers = Mapping[type[Renamable], Callable[[str], str]]
@@ -26,11 +26,11 @@ _FOR_REGISTRIES: dict[str, type[Renamable]] = {"true_value": Quantity, "group": 
 
 
 @dataclass(slots=True)
-class Answer:
+class TableAnswer:
     """One respondent's quantiles by level, with the cells that they were read from."""
 
     line: int
-    cell: Cell
+    cell: CellKey
     run_index: int | None
     quantiles: dict[int, float]
     row: dict[str, str]
@@ -111,7 +111,7 @@ class AnswersTable:
     def rows(self) -> Iterator[Row]:
         return self.sheet.rows
 
-    def answers(self) -> Iterator[Answer]:
+    def answers(self) -> Iterator[TableAnswer]:
         if not self._levels:
             yield from self._long_answers()
             return
@@ -119,7 +119,7 @@ class AnswersTable:
             numbers = ((n, self.sheet.number(row, name)) for name, n in self._levels.items())
             yield self._answer(row, {level: x for level, x in numbers if x is not None})
 
-    def _long_answers(self) -> Iterable[Answer]:
+    def _long_answers(self) -> Iterable[TableAnswer]:
         [level_column], [value_column] = (self._headings[name] for name in _LONG)
         lines = {column_name(row.cells[level_column]): row for row in self.rows()}
         try:
@@ -127,7 +127,7 @@ class AnswersTable:
         except ValueError as error:
             row = next((row for text, row in lines.items() if text in str(error)), None)
             raise self.sheet.error(row or next(self.rows()), f"{error}.") from None
-        answers: dict[object, Answer] = {}
+        answers: dict[object, TableAnswer] = {}
         for row in self.rows():
             made = self._answer(row, {})
             answer = answers.setdefault((made.cell, made.run_index), made)
@@ -140,7 +140,7 @@ class AnswersTable:
             answer.further_rows += [json.dumps(changed)] * (answer is not made)
         return answers.values()
 
-    def _repeat(self, answer: Answer, level: int, changed: Mapping[str, str]) -> str:
+    def _repeat(self, answer: TableAnswer, level: int, changed: Mapping[str, str]) -> str:
         _, model_id, quantity_id = answer.cell
         if level not in answer.quantiles:
             return f"{model_id} gives more than {MOST_LEVELS} levels for {quantity_id}. Keep fewer."
@@ -155,13 +155,13 @@ class AnswersTable:
         joined = "+".join([*self._headings["quantity_id"], *columns])
         return f"To make them different quantities, add --column quantity_id={joined}."
 
-    def _answer(self, row: Row, quantiles: dict[int, float]) -> Answer:
+    def _answer(self, row: Row, quantiles: dict[int, float]) -> TableAnswer:
         [asked_at] = self._headings["asked_at"]
         moment = self.sheet.moment(row, asked_at) if row.cells.get(asked_at) else None
         index = self._run_index(row) if self._is_numbered else None
-        return Answer(row.line, self.cell(row), index, quantiles, row.cells, moment)
+        return TableAnswer(row.line, self.cell(row), index, quantiles, row.cells, moment)
 
-    def cell(self, row: Row) -> Cell:
+    def cell(self, row: Row) -> CellKey:
         has_arm = row.cells.get(self._headings["arm"][0])
         return (
             self.placed(row, self._id(row, Arm, "arm") if has_arm else MAIN_ARM),
@@ -226,7 +226,7 @@ class AnswersTable:
         return facts
 
 
-def spellers_of(study: Study) -> Spellers:
+def spellers_of(study: StudyFolder) -> Spellers:
     return {kind: _speller(ids) for kind, ids in study.ids.items()}
 
 

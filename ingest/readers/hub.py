@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ingest.readers.answers_table import AnswersTable, Cell, Facts, Spellers
+from ingest.readers.answers_table import AnswersTable, CellKey, Facts, Spellers
 from ingest.readers.placement import Placement
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
@@ -41,7 +41,7 @@ class HubTable(AnswersTable):
         given = ((name, row.cells[name]) for name in self._task_ids)
         return tuple((name, text) for name, text in given if text not in ("", "NA"))
 
-    def cell(self, row: Row) -> Cell:
+    def cell(self, row: Row) -> CellKey:
         question = "/".join(f"{name}={text}" for name, text in self.task(row))
         return (
             self.placed(row, MAIN_ARM),

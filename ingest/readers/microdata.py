@@ -10,13 +10,13 @@ import pyarrow as pa
 from ingest.storage.opening import open_store
 from ingest.storage.store import UTC_NOW, next_import_id, transaction
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.sheets import Row, Sheet, read_sheet
 
 _COLUMNS = ("agi", "weight", "size")
 
 
-def import_microdata(study: Study, path: Path) -> str:
+def import_microdata(study: StudyFolder, path: Path) -> str:
     """Append a file's units, which take the place of any earlier ones, and say what was done."""
     sheet = read_sheet(path, _COLUMNS, _COLUMNS, _COLUMNS, allow_others=True)
     rows = list(sheet.rows)

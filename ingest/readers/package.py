@@ -22,7 +22,7 @@ from ingest.storage.loader import TABLES
 from ingest.storage.store import Connection, migrate, transaction
 from warehouse.database import connect
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.paths import DBT_FOLDERS
 from warehouse.study.registries import SEEDED, Reading
 from warehouse.terminal import plain, some
@@ -81,9 +81,9 @@ class Package:
     def dbt_files(self) -> list[str]:
         return list(filter(is_dbt_file, self._under("study")))
 
-    def unpack(self, folder: Path, is_trusted: bool, say: Callable[[str], None]) -> Study:
+    def unpack(self, folder: Path, is_trusted: bool, say: Callable[[str], None]) -> StudyFolder:
         """Start a study. Unless they are trusted, its dbt files go where dbt does not look."""
-        study = Study(folder)
+        study = StudyFolder(folder)
         places = {
             name: folder / (_SET_ASIDE * (is_dbt_file(name) and not is_trusted)) / name
             for name in self._under("study")
@@ -92,11 +92,11 @@ class Package:
         for path in filter(Path.exists, [study.database, study.spool, *places.values()]):
             raise StudyError(f"{path} exists already. Choose another folder with --study.")
         with TemporaryDirectory() as temporary:  # so that a faulty package leaves nothing behind
-            draft = Study(Path(temporary, "study"))
+            draft = StudyFolder(Path(temporary, "study"))
             for name, place in places.items():
                 self.extract(f"study/{name}", draft.folder / place.relative_to(folder))
             try:
-                Study.open(draft.folder)
+                StudyFolder.open(draft.folder)
             except StudyError as error:
                 raise self._error(error.message.replace(f"{temporary}/", "")) from None
             with connect(draft.database) as connection:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import arm_name, in_round
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 
 @dataclass(frozen=True)
 class Placement:
     """`arm` and `round` are from the command line, and take the place of what a file says."""
 
-    study: Study
+    study: StudyFolder
     arm: str | None
     round: str | None
 

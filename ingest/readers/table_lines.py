@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from ingest.readers.answers_table import Answer, AnswersTable, Cell
+from ingest.readers.answers_table import AnswersTable, CellKey, TableAnswer
 from ingest.storage.loader import Line
 from ingest.storage.secrets import Masker
 from udfs.levels import FEWEST_LEVELS, STANDARD_LEVELS, level_key
@@ -16,7 +16,7 @@ _UNUSABLE = f"fewer than {FEWEST_LEVELS} quantiles"
 def survey(table: AnswersTable, say: Callable[[str], None]) -> dict[tuple[str, str], int]:
     """Read every row before any is stored. Return the first line of each model and quantity."""
     first_lines: dict[tuple[str, str], int] = {}
-    first_others: dict[Cell, tuple[str, ...]] = {}
+    first_others: dict[CellKey, tuple[str, ...]] = {}
     varying: set[str] = set()
     n_answers = n_usable = 0
     for answer in table.answers():
@@ -45,14 +45,14 @@ def survey(table: AnswersTable, say: Callable[[str], None]) -> dict[tuple[str, s
 
 def to_lines(table: AnswersTable, masker: Masker) -> Iterator[Line]:
     """Make each answer a response, whose text is its numbers as JSON and which keeps its cells."""
-    n_seen: Counter[Cell] = Counter()
+    n_seen: Counter[CellKey] = Counter()
     for answer in table.answers():
         n_seen[answer.cell] += 1
         index = n_seen[answer.cell] if answer.run_index is None else answer.run_index
         yield _line(answer, index, masker)
 
 
-def _line(answer: Answer, index: int, masker: Masker) -> Line:
+def _line(answer: TableAnswer, index: int, masker: Masker) -> Line:
     arm, model_id, quantity_id = answer.cell
     levels = tuple(sorted(answer.quantiles))
     numbers = {level_key(level): answer.quantiles[level] for level in levels}

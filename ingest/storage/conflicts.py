@@ -2,7 +2,7 @@
 
 from ingest.storage.store import Connection
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import RENAMABLE
 
 _CELL = "arm, model_id, quantity_id"
@@ -36,7 +36,7 @@ _CONFLICT = """
 """
 
 
-def refuse_conflicts(connection: Connection, study: Study, import_ids: list[int]) -> None:
+def refuse_conflicts(connection: Connection, study: StudyFolder, import_ids: list[int]) -> None:
     """Elicited answers may meet in a slot: they were paid for, and get further slots."""
     renamed = [
         {"kind": kind.key[0], "former": former, "present": present}

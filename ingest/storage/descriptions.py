@@ -8,7 +8,7 @@ from typing import Any
 from ingest.elicit import prompts
 from ingest.storage.store import Connection, append
 from warehouse.options import MAIN_ARM
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Quantity
 
 _ELICITED = """
@@ -31,7 +31,7 @@ _IMPORTED = """
 """
 
 
-def note_descriptions(connection: Connection, study: Study) -> None:
+def note_descriptions(connection: Connection, study: StudyFolder) -> None:
     """An elicited answer has its own. For an imported one, the first words seen are its own."""
     quantities = {old: study.quantities[new] for old, new in study.ids[Quantity].items()}
     notes: list[tuple[int, str, str, str | None]] = []
@@ -51,7 +51,7 @@ def note_descriptions(connection: Connection, study: Study) -> None:
 
 
 def _as_told(
-    study: Study, quantity: Quantity, record: dict[str, Any], has_imported_prompt: bool
+    study: StudyFolder, quantity: Quantity, record: dict[str, Any], has_imported_prompt: bool
 ) -> Iterator[tuple[str, str | None]]:
     """Format 1 kept only the prompt. What is not found in that had other words, now unknown."""
     if "quantity" in record:

@@ -16,7 +16,7 @@ from ingest.storage.store import Connection
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import Protocol, Request, read_request
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import RENAMABLE, Arm, Renamable
 from warehouse.terminal import some
 
@@ -94,7 +94,7 @@ class Holdings:
         )
 
 
-def read_holdings(study: Study, connection: Connection | None = None) -> Holdings:
+def read_holdings(study: StudyFolder, connection: Connection | None = None) -> Holdings:
     """Read the study's own database, or another's under this study's ids."""
     if connection is None:
         with open_current(study) as current:
@@ -104,7 +104,7 @@ def read_holdings(study: Study, connection: Connection | None = None) -> Holding
     return holdings
 
 
-def describe_orphans(study: Study, holdings: Holdings) -> Iterator[str]:
+def describe_orphans(study: StudyFolder, holdings: Holdings) -> Iterator[str]:
     """Name the ids that have answers and no row. An imported arm needs none."""
     counts: dict[type[Renamable], Counter[str]] = defaultdict(Counter)
     for key, cell in holdings.tried_cells():
@@ -127,7 +127,7 @@ def _rows(connection: Connection, query: str) -> Iterator[tuple[Any, ...]]:
 
 
 def _read_attempts(
-    study: Study, connection: Connection, holdings: Holdings, requests: dict[str, Request]
+    study: StudyFolder, connection: Connection, holdings: Holdings, requests: dict[str, Request]
 ) -> None:
     slot = "arm, model_id, quantity_id, run_index"
     query = f"select {slot}, prompt_hash, is_answered, origin, record from raw.responses {_ACTIVE}"
@@ -157,7 +157,9 @@ def _read_attempts(
         cell.seat_displaced()
 
 
-def _read_requests(study: Study, connection: Connection, holdings: Holdings) -> dict[str, Request]:
+def _read_requests(
+    study: StudyFolder, connection: Connection, holdings: Holdings
+) -> dict[str, Request]:
     """Total the usage, and return the requests that were elicited, by their ids."""
     requests = {}
     query = f"select arm, model_id, quantity_id, origin, record from raw.requests {_ACTIVE}"

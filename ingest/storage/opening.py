@@ -10,13 +10,13 @@ from ingest.storage import retractions, spool
 from ingest.storage.loader import load
 from ingest.storage.store import Connection, migrate
 from warehouse.database import DatabaseBusyError, connect
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 
 @contextmanager
 def open_store(path: Path, *, wait: bool = True) -> Iterator[Connection]:
     """Apply any migrations, and load any replies and retractions that are spooled beside it."""
-    folder = Study(path.parent).spool
+    folder = StudyFolder(path.parent).spool
     with connect(path, wait=wait) as connection:
         migrate(connection)
         spool.drain(connection, folder)
@@ -25,7 +25,7 @@ def open_store(path: Path, *, wait: bool = True) -> Iterator[Connection]:
 
 
 @contextmanager
-def open_copy(study: Study) -> Iterator[Connection]:
+def open_copy(study: StudyFolder) -> Iterator[Connection]:
     """Open the study as it stands, without changing a file of it or waiting for any lock."""
     # Read before the database is copied: another command may load and move them in between.
     waiting = spool.read(study.spool)
@@ -41,7 +41,7 @@ def open_copy(study: Study) -> Iterator[Connection]:
 
 
 @contextmanager
-def open_current(study: Study) -> Iterator[Connection]:
+def open_current(study: StudyFolder) -> Iterator[Connection]:
     """Open the database, or a copy if a shell or a build is holding it."""
     with ExitStack() as stack:
         try:

@@ -15,7 +15,7 @@ from ingest.storage.conflicts import refuse_conflicts
 from ingest.storage.spool import merged_prefix
 from ingest.storage.store import Connection, append, transaction
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 _LOG = "retractions.log"
 # Import numbers differ between databases. A spool file's name does not, nor an import's time.
@@ -66,7 +66,7 @@ def count_paid(connection: Connection, imports: Iterable[Import]) -> int:
     return int(connection.execute(query, [paid]).fetchall()[0][0])
 
 
-def decide(connection: Connection, study: Study, imports: list[Import], action: str) -> None:
+def decide(connection: Connection, study: StudyFolder, imports: list[Import], action: str) -> None:
     """Retract or restore. Restoring is refused if the answers would clash with later ones."""
     times = [at + timedelta(microseconds=1) for *_, at in connection.sql(_EVENTS).fetchall()]
     at = max([datetime.now(UTC).replace(tzinfo=None), *times])  # even if the clock was put back

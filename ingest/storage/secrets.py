@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 MASK = "[masked]"
 _SHORTEST_KEY = 8  # local servers take placeholders such as `none`, which occur in honest text
@@ -29,7 +29,7 @@ class Masker:
         self._spellings = sorted(keys | escaped, key=len, reverse=True)
 
     @classmethod
-    def of(cls, study: Study) -> "Masker":
+    def of(cls, study: StudyFolder) -> "Masker":
         return cls(model.api_key_env for model in study.models.values())
 
     def mask(self, text: str) -> str:

@@ -18,7 +18,7 @@ from platformdirs import user_cache_path
 from warehouse.building.project import code_hash, project_files
 from warehouse.database import connect
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 # dbt makes millions of objects and frees few, so looking for garbage is a wasted tenth of its time.
 # PyArrow takes time to import pandas if it finds it, and nothing here uses it.
@@ -47,10 +47,10 @@ _PARSE = "target/partial_parse.msgpack"
 
 
 def build(
-    study: Study,
+    study: StudyFolder,
     reading: str | None = None,
     dbt_arguments: Sequence[str] = (),
-    aside: Study | None = None,
+    aside: StudyFolder | None = None,
     is_quick: bool = False,
     is_quiet: bool = False,
 ) -> None:
@@ -97,7 +97,7 @@ def build(
         raise StudyError("dbt failed, for the reasons above. The raw data are untouched.")
 
 
-def _stage_project(study: Study, project: Path) -> None:
+def _stage_project(study: StudyFolder, project: Path) -> None:
     shutil.rmtree(project / "warehouse", ignore_errors=True)
     for path, content in project_files(study).items():
         (project / path).parent.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.paths import DBT_FOLDERS, PACKAGE
 from warehouse.study.registries import SEEDED
 
@@ -16,13 +16,13 @@ _REGISTRY_SEEDS = {f"warehouse/seeds/{kind.registry}.csv" for kind in SEEDED}
 _STAND_IN = b"the_rows_come_from_the_study\n"
 
 
-def project_files(study: Study) -> dict[str, bytes]:
+def project_files(study: StudyFolder) -> dict[str, bytes]:
     """Return each file's content by its path in the project. Only own dbt files vary by study."""
     files = {path: file.read_bytes() for path, file in _sources(study)}
     return dict(sorted((files | dict.fromkeys(_REGISTRY_SEEDS, _STAND_IN)).items()))
 
 
-def _sources(study: Study) -> Iterator[tuple[str, Path]]:
+def _sources(study: StudyFolder) -> Iterator[tuple[str, Path]]:
     source = study.folder / "warehouse" if study.is_checkout else PACKAGE
     for name in _ROOT_FILES:  # a wheel holds these inside the package
         yield name, (source if (source / name).exists() else source.parent) / name
@@ -33,7 +33,7 @@ def _sources(study: Study) -> Iterator[tuple[str, Path]]:
             yield f"warehouse/{place}/{file.relative_to(folder).as_posix()}", file
 
 
-def code_hash(study: Study) -> str:
+def code_hash(study: StudyFolder) -> str:
     """Identify the SQL and the Python that make the marts, so that any upgrade shows."""
     digest = hashlib.sha256(repr((duckdb.__version__, project_files(study))).encode())
     for package in (PACKAGE, PACKAGE.with_name("udfs")):

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import SEEDED, Arm, Entry, Settings
 from warehouse.study.registry_files import field_types
 
@@ -25,7 +25,7 @@ _TYPES = {
 }
 
 
-def seed_table(study: Study, name: str, fingerprint: str) -> pa.Table:
+def seed_table(study: StudyFolder, name: str, fingerprint: str) -> pa.Table:
     kind = _KINDS[name]
     if kind is not Settings:
         return _table(PlannedArm if kind is Arm else kind, study.entries(kind))

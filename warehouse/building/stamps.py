@@ -14,7 +14,7 @@ import duckdb
 
 from warehouse.building.project import code_hash, project_files
 from warehouse.database import fetch, has_table
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import REGISTRIES
 
 Connection = duckdb.DuckDBPyConnection
@@ -38,13 +38,13 @@ class Inputs:
     code_hash: str
 
     @classmethod
-    def of(cls, study: Study, connection: Connection, reading: str | None = None) -> "Inputs":
+    def of(cls, study: StudyFolder, connection: Connection, reading: str | None = None) -> "Inputs":
         return cls(
             fingerprint(study, connection), reading or study.settings.reading, code_hash(study)
         )
 
 
-def fingerprint(study: Study, connection: Connection) -> str:
+def fingerprint(study: StudyFolder, connection: Connection) -> str:
     """Hash what the answers and the study's files say, however they were saved or ordered."""
     active = "semi join raw.active_imports using (import_id)"
     sums = [
@@ -109,7 +109,9 @@ def built_from(connection: Connection, condition: str = "true") -> dict[str, Inp
     return {name: Inputs(*rest) if rest[0] else None for name, *rest in rows.fetchall()}
 
 
-def is_current(study: Study, connection: Connection, reading: str | None, is_quick: bool) -> bool:
+def is_current(
+    study: StudyFolder, connection: Connection, reading: str | None, is_quick: bool
+) -> bool:
     """Whether a build would make again what is there, exports included."""
     built = set(built_from(connection, "is_core" if is_quick else "true").values())
     return built == {Inputs.of(study, connection, reading)} and all(

@@ -20,7 +20,7 @@ from warehouse.exporting import formats, latex, notation
 from warehouse.exporting.gate import Gate
 from warehouse.exporting.layouts import SYNTHETIC, Layout, Row, Text, fill, print_table
 from warehouse.issue_kinds import ISSUE_KINDS
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.terminal import plain
 
 Node = Mapping[str, Any]
@@ -33,7 +33,7 @@ _NO_RUNS = "The database has no runs, so nothing is exported. Load some with {}"
 def export(
     connection: duckdb.DuckDBPyConnection,
     gate: Gate,
-    study: Study,
+    study: StudyFolder,
     inputs: stamps.Inputs,
     folder: Path,
 ) -> Iterator[str]:
@@ -83,7 +83,7 @@ def _describe_issues(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
         yield from (f"  {issue} ({n:,}): {ISSUE_KINDS[issue]}." for issue, n in counts)
 
 
-def _about(connection: duckdb.DuckDBPyConnection, study: Study, inputs: stamps.Inputs) -> Row:
+def _about(connection: duckdb.DuckDBPyConnection, study: StudyFolder, inputs: stamps.Inputs) -> Row:
     """Return what notes may name. A partial build may have left the mart `study` out."""
     built = fetch(connection, "from study") if has_table(connection, "main", "study") else []
     answers = "from raw.responses semi join raw.active_imports using (import_id) limit 1"

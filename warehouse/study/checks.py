@@ -12,8 +12,8 @@ from warehouse.study.registries import (
     SEEDED,
     Arm,
     Entry,
+    LeaderboardScore,
     Model,
-    Score,
     Settings,
     split_list,
 )
@@ -58,5 +58,5 @@ def check_references(study: StudyContents) -> None:
         for name in split_list(arm.quantities):
             check(Arm, arm.arm, "quantities", name, study.quantities_named(name))
     if name := study.settings.score_release:
-        releases = {score.release for score in study.read(Score)}
+        releases = {score.release for score in study.read(LeaderboardScore)}
         check(Settings, "settings", "score_release", name, name in releases)

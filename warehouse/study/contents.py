@@ -14,12 +14,12 @@ from warehouse.study.registries import (
     RENAMABLE,
     Arm,
     Entry,
-    Level,
+    FactorLevel,
+    LeaderboardScore,
     Model,
     Quantity,
     Renamable,
     Round,
-    Score,
     Settings,
     split_list,
 )
@@ -59,7 +59,7 @@ class StudyContents(StudyPaths):
 
     @cached_property
     def factors(self) -> Factors:
-        return group_levels(self.read(Level), self.path_of(Level))
+        return group_levels(self.read(FactorLevel), self.path_of(FactorLevel))
 
     @cached_property
     def rounds(self) -> list[str]:
@@ -94,7 +94,7 @@ class StudyContents(StudyPaths):
         """Return a registry's rows as the warehouse gets them, with references to present ids."""
         if kind is Round:
             return [Round(round=name) for name in self.rounds]
-        column = {Model: "predecessor_id", Arm: "baseline", Score: "model_id"}.get(kind)
+        column = {Model: "predecessor_id", Arm: "baseline", LeaderboardScore: "model_id"}.get(kind)
         entries: list[Any] = (
             list(self.registry(kind).values()) if issubclass(kind, Renamable) else self.read(kind)
         )

@@ -10,12 +10,12 @@ from pydantic import Field
 
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.study.registries import Arm, Level
+from warehouse.study.registries import Arm, FactorLevel
 
 MOST_ARMS = 1000
 FIRST_ROUND = "first"  # the name for answers that came before any round was opened
 _RESERVED = ("arm", "round", "model_id", "quantity_id", "run_index", "quantile", "value", "group")
-Factors = Mapping[str, Sequence[Level]]
+Factors = Mapping[str, Sequence[FactorLevel]]
 
 
 class PlannedArm(Arm):
@@ -28,8 +28,8 @@ class PlannedArm(Arm):
     template_hash: str | None = None  # of its own prompt file
 
 
-def group_levels(levels: Sequence[Level], path: Path) -> Factors:
-    factors: dict[str, list[Level]] = {}
+def group_levels(levels: Sequence[FactorLevel], path: Path) -> Factors:
+    factors: dict[str, list[FactorLevel]] = {}
     setters: dict[str, str] = {}
     for level in levels:
         if level.factor in _RESERVED:

@@ -28,11 +28,11 @@ from warehouse.terminal import warn
 
 
 @dataclass(frozen=True)
-class Study(StudyContents):
+class StudyFolder(StudyContents):
     """A folder of registries and settings, with its database and its exports."""
 
     @classmethod
-    def open(cls, folder: Path, say: Callable[[str], None] = warn) -> "Study":
+    def open(cls, folder: Path, say: Callable[[str], None] = warn) -> "StudyFolder":
         """Return the study in a folder, having validated every file of it."""
         study = cls(folder)
         for message in near_misses(study):
@@ -46,7 +46,7 @@ class Study(StudyContents):
         return study
 
     @classmethod
-    def copy_paper(cls, folder: Path) -> "Study":
+    def copy_paper(cls, folder: Path) -> "StudyFolder":
         """Start a study from the paper's registries."""
         study = cls(folder)
         study.check_is_new()
@@ -56,7 +56,7 @@ class Study(StudyContents):
         return study
 
     @classmethod
-    def copy_example(cls, folder: Path) -> "Study":
+    def copy_example(cls, folder: Path) -> "StudyFolder":
         """Start a study from the small example."""
         study = cls(folder)
         study.check_is_new()
@@ -68,7 +68,7 @@ class Study(StudyContents):
         return study
 
     @classmethod
-    def start_empty(cls, folder: Path) -> "Study":
+    def start_empty(cls, folder: Path) -> "StudyFolder":
         """Start a study whose registries have no rows yet, keeping the files that are there."""
         folder.mkdir(parents=True, exist_ok=True)
         for kind in (Quantity, Model):
@@ -76,7 +76,7 @@ class Study(StudyContents):
                 write_registry(path, kind, [])
         return cls.open(folder)
 
-    def with_rounds(self, names: Sequence[str], has_answers: bool) -> "Study":
+    def with_rounds(self, names: Sequence[str], has_answers: bool) -> "StudyFolder":
         """Return the study as it would be with these rounds. Nothing is written yet."""
         known = [name.casefold() for name in self.rounds]
         new = [
@@ -86,7 +86,7 @@ class Study(StudyContents):
         ]
         if new and has_answers and not known and new[0].casefold() != FIRST_ROUND:
             new.insert(0, FIRST_ROUND)
-        return Study(self.folder, (*self.new_rounds, *new)) if new else self
+        return StudyFolder(self.folder, (*self.new_rounds, *new)) if new else self
 
     def save_rounds(self) -> None:
         if self.new_rounds:

@@ -10,7 +10,7 @@ from beliefs.cli import main
 from ingest.storage.holdings import read_holdings
 from tests.provider import Act
 from tests.support import cli, query, read_csv, reply, run, value, write_csv, write_lines
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 ANSWERS = "select count(*) from raw.responses semi join raw.active_imports using (import_id)"
 QUANTITIES = "quantity_id,name,definition,unit,former_ids,is_excluded,topic"
@@ -106,7 +106,7 @@ def test_a_copy_under_another_protocol_or_with_new_rows_is_refused(
     assert "models.csv lacks theirs" in output
     cli("import", "--retract", 1, "--study", study)
     assert "it would send" in cli("import", other, "--register", "--study", study)
-    assert (value(study, ANSWERS), list(Study.open(study).models)) == (2, ["m", "theirs"])
+    assert (value(study, ANSWERS), list(StudyFolder.open(study).models)) == (2, ["m", "theirs"])
     cli("import", "--retract", other, "--study", study)
     assert value(study, ANSWERS) == 0
 
@@ -179,7 +179,7 @@ def test_no_sequence_of_commands_loses_a_reply_or_buys_one_twice(
         return result.exit_code == 0
 
     def cell():
-        return read_holdings(Study.open(here)).cell("main", "m", "q")
+        return read_holdings(StudyFolder.open(here)).cell("main", "m", "q")
 
     def texts(join):
         return [

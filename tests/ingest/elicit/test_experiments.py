@@ -7,7 +7,7 @@ import pytest
 
 from tests.provider import Act
 from tests.support import cli, query, read_csv, reply, run, value, write_lines
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 FACTORS = """factor,level,prompt,system_message,temperature
 wording,plain,,,
@@ -122,7 +122,7 @@ def test_opening_a_round_closes_the_earlier_ones(study, provider, register, elic
     assert "--round NAME" in elicit(status=1)
     elicit("--round", "May")
     elicit("--round", "June", "--dry-run")
-    assert Study.open(study).rounds == ["May"]
+    assert StudyFolder.open(study).rounds == ["May"]
     register({}, {"model_id": "later"})
     elicit("--round", "June", "--model", "m")
     assert "was closed" in elicit("--round", "May", status=1)

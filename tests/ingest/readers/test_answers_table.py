@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tests.support import BIN, KEYS, cli, query, value, write_lines
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 HEADER = "model_id,quantity_id,p05,p25,p50,p75,p95"
 NUMBERS = [-0.5, 0.125, 1.234, 20, 1500.5]
@@ -84,7 +84,7 @@ def test_register_adds_rows_in_the_registrys_own_dialect(study, tmp_path):
     file = write_lines(tmp_path / "a.csv", HEADER + ",arm,age", "a;b,new,1,2,3,4,5,pilot,40")
     assert "not used: age" in cli("import", file, "--register", "--study", study)
     assert (study / "models.csv").read_bytes() == before + b'\r\nnone;"a;b"\r\n'
-    assert list(Study.open(study).quantities) == ["q", "new"]
+    assert list(StudyFolder.open(study).quantities) == ["q", "new"]
     assert value(study, "select arm from raw.responses") == "pilot"
 
 
@@ -93,7 +93,7 @@ def test_register_can_start_a_study_beside_its_settings(tmp_path):
     cli(
         "import", write_lines(tmp_path / "a.csv", *CLEAN), "--register", "--study", tmp_path / "new"
     )
-    study = Study.open(tmp_path / "new")
+    study = StudyFolder.open(tmp_path / "new")
     assert (list(study.models), study.settings.runs) == (["m"], 1)
 
 
@@ -144,7 +144,7 @@ def test_rows_that_a_column_tells_apart_can_be_kept_apart(study, tmp_path):
     assert "1 of the responses are unusable (fewer than 3 quantiles: 1)" in output
     advice = re.search(r"--column (\S+)\.", output)[1]
     cli("import", "--retract", file, file, "--column", advice, "--register", "--study", study)
-    truths = {key: each.true_value for key, each in Study.open(study).quantities.items()}
+    truths = {key: each.true_value for key, each in StudyFolder.open(study).quantities.items()}
     assert truths == {"q": None, "q/1": 7, "q/2": 1.234}
 
 
@@ -157,7 +157,7 @@ def test_register_fills_empty_cells_and_keeps_a_legacy_file_readable(study, tmp_
         tmp_path / "a.csv", HEADER + ",true_value", "m,q,1,2,3,4,5,2.5", f"m,{persian},1,2,3,4,5,"
     )
     cli("import", file, "--register", "--study", study)
-    quantities = Study.open(study).quantities
+    quantities = StudyFolder.open(study).quantities
     assert (list(quantities), quantities["q"].name, quantities["q"].true_value) == (
         ["q", persian],
         "Café €",
@@ -174,4 +174,4 @@ def test_two_imports_at_once_register_a_row_once(study, tmp_path):
     ]
     processes = [subprocess.Popen(command, cwd=study) for _ in range(2)]
     assert [process.wait() for process in processes] == [0, 0]
-    assert list(Study.open(study).models) == ["m", "n"]
+    assert list(StudyFolder.open(study).models) == ["m", "n"]

@@ -8,7 +8,7 @@ import pytest
 from tests.support import artifact, cli, exported, query, record, run, value, write_lines
 from warehouse.building import stamps
 from warehouse.database import connect
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 
 TIERS = ["core", "analyses", "paper"]
 # Released columns force these arrows from a tier to a later one.
@@ -48,7 +48,7 @@ def test_another_study_hears_nothing_of_the_paper(small):
 def test_a_build_is_skipped_until_something_changes(copy, monkeypatch):
     def is_current(reading=None):
         with connect(copy / "beliefs.duckdb", read_only=True) as connection:
-            return stamps.is_current(Study.open(copy), connection, reading, is_quick=False)
+            return stamps.is_current(StudyFolder.open(copy), connection, reading, is_quick=False)
 
     assert "Nothing has changed" in cli("build", "--study", copy)
     assert not is_current("published")

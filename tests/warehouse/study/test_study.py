@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import ROOT
 from warehouse.errors import StudyError
-from warehouse.study.folder import Study
+from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import REGISTRIES, Claim, Model, Settings
 from warehouse.study.registry_files import read_registry, write_registry
 
@@ -12,7 +12,7 @@ QUANTITIES = "quantity_id,name,definition,{}\nq,Q,D,{}\n"
 
 @pytest.mark.parametrize("kind", [Settings, *REGISTRIES])
 def test_a_registry_is_written_as_it_is_read(kind, tmp_path):
-    path = Study(ROOT).path_of(kind)
+    path = StudyFolder(ROOT).path_of(kind)
     entries = read_registry(path, kind)
     write_registry(tmp_path / "copy.csv", kind, entries)
     assert read_registry(tmp_path / "copy.csv", kind) == entries
@@ -24,7 +24,7 @@ def test_values_are_read_as_people_type_them(study):
         "m;openai/m;Function Call;YES;8.000;0,7\nn;None;;;;none\n"
     )
     (study / "quantities.csv").write_text(QUANTITIES.format("lower_support", "-Inf"))
-    opened = Study.open(study)
+    opened = StudyFolder.open(study)
     assert list(opened.models.values()) == [
         Model(
             model_id="m",
@@ -79,12 +79,12 @@ def test_values_are_read_as_people_type_them(study):
 def test_a_mistake_is_named_with_its_file(study, name, text, message):
     (study / name).write_text(text)
     with pytest.raises(StudyError, match=f"{name}.*{message}"):
-        Study.open(study)
+        StudyFolder.open(study)
 
 
 def test_own_columns_are_labels_and_a_count_may_have_a_separator(study):
     (study / "models.csv").write_text(MODELS.format("Team,max_tokens", 'red,"2,000"'))
-    model = Study.open(study).models["m"]
+    model = StudyFolder.open(study).models["m"]
     assert (model.labels, model.max_tokens) == ({"team": "red"}, 2000)
 
 
@@ -101,21 +101,21 @@ def test_own_columns_are_labels_and_a_count_may_have_a_separator(study):
 )
 def test_a_stated_figure_is_read_like_any_number(study, stated, read):
     (study / "claims.csv").write_text(f"claim_id;fact_id;stated\nc;n_runs;{stated}")
-    assert Study.open(study).read(Claim)[0].stated == read
+    assert StudyFolder.open(study).read(Claim)[0].stated == read
 
 
 @pytest.mark.parametrize("name", ["Claims.csv", "arms.xlsx", "prompt.txt.txt", "factor.csv"])
 def test_a_file_that_is_nearly_one_of_ours_is_named(study, name):
     (study / name).touch()
     said = []
-    Study.open(study, said.append)
+    StudyFolder.open(study, said.append)
     assert [f"{name} is not read. If you meant it as" in line for line in said] == [True]
 
 
 def test_factors_cross_into_arms_that_later_rows_do_not_rename(study):
     rows = ["tone,plain,,One.", "tone,dry,,Two.", "heat,0,0,", "heat,1,1,Three."]
     (study / "factors.csv").write_text("\n".join(["factor,level,temperature,clarification", *rows]))
-    arms = Study.open(study).arms
+    arms = StudyFolder.open(study).arms
     assert {name: (arm.temperature, arm.clarification) for name, arm in arms.items()} == {
         "main": (0, "One."),
         "tone=dry": (0, "Two."),
@@ -124,8 +124,8 @@ def test_factors_cross_into_arms_that_later_rows_do_not_rename(study):
     }
     with (study / "factors.csv").open("a") as file:
         file.write("\nage,young\nage,old\ntone,warm")
-    assert arms.keys() < Study.open(study).arms.keys()
+    assert arms.keys() < StudyFolder.open(study).arms.keys()
     with (study / "factors.csv").open("a") as file:
         file.writelines(f"\nf{n},{level}" for n in range(40) for level in "ab")
     with pytest.raises(StudyError, match="the limit is 1,000"):
-        Study.open(study)
+        StudyFolder.open(study)

@@ -3,10 +3,10 @@
 from warehouse.study.registries.entries import Entry, Labelled, Renamable
 from warehouse.study.registries.fields import Id, Reading, check_id, split_list
 from warehouse.study.registries.questions import Quantity, QuantitySet
-from warehouse.study.registries.respondents import Model, Predictor, Score
+from warehouse.study.registries.respondents import LeaderboardScore, Model, Predictor
 from warehouse.study.registries.settings import Settings
-from warehouse.study.registries.statements import AcceptedIssue, Claim, Finding
-from warehouse.study.registries.variations import Arm, Level, Round, Variation
+from warehouse.study.registries.statements import AcceptedIssue, Claim, OwnFinding
+from warehouse.study.registries.variations import Arm, FactorLevel, Round, Variation
 
 __all__ = [
     "REGISTRIES",
@@ -16,18 +16,18 @@ __all__ = [
     "Arm",
     "Claim",
     "Entry",
-    "Finding",
+    "FactorLevel",
     "Id",
     "Labelled",
-    "Level",
+    "LeaderboardScore",
     "Model",
+    "OwnFinding",
     "Predictor",
     "Quantity",
     "QuantitySet",
     "Reading",
     "Renamable",
     "Round",
-    "Score",
     "Settings",
     "Variation",
     "check_id",
@@ -39,12 +39,12 @@ REGISTRIES: tuple[type[Entry], ...] = (
     Quantity,
     Arm,
     QuantitySet,
-    Score,
+    LeaderboardScore,
     Predictor,
     Claim,
-    Finding,
+    OwnFinding,
     AcceptedIssue,
-    Level,
+    FactorLevel,
     Round,
 )
 RENAMABLE: tuple[type[Renamable], ...] = (Arm, Model, Quantity)  # in the order of a cell's key

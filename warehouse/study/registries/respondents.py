@@ -85,7 +85,7 @@ class Model(Renamable):
     notes: str | None = None
 
 
-class Score(Labelled):
+class LeaderboardScore(Labelled):
     """One model's score in one release of a leaderboard."""
 
     registry = "scores"

@@ -34,7 +34,7 @@ class Claim(Labelled):
     is_decisive: bool = False
 
 
-class Finding(Labelled):
+class OwnFinding(Labelled):
     """A sentence that opens the report, in which each {fact_id} is filled in."""
 
     registry = "findings"

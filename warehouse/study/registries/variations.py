@@ -43,7 +43,7 @@ class Arm(Variation, Renamable):
     notes: str | None = None
 
 
-class Level(Variation):
+class FactorLevel(Variation):
     """One level of a factor. A factor's first level is its reference."""
 
     registry = "factors"
