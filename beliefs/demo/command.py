@@ -15,6 +15,7 @@ from ingest.importer import Options, import_paths
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
+from warehouse.study import templates
 from warehouse.study.contents import paper_registry
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
@@ -123,7 +124,7 @@ def _share_of(study: StudyFolder, design: Design, arm: PlannedArm) -> tuple[list
 
 
 def _write_results(study: StudyFolder, design: Design, results: Path) -> None:
-    template = prompts.read_template(prompts.DEFAULT_TEMPLATE)
+    template = templates.read_template(templates.DEFAULT_TEMPLATE)
     for arm in study.arms.values():
         asked = [(q, prompts.render(template, q, arm)) for q in study.quantities_in(arm)]
         models, sized = _share_of(study, design, arm)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ingest.elicit.outcomes import Outcome
 from ingest.elicit.plan import PlannedCell
 from ingest.elicit.routes import Route, answer_schema
-from ingest.storage.holdings import Usage
+from ingest.storage.usage import Usage
 
 ASSUMED_ANSWER_TOKENS = 400
 _CHARACTERS_PER_TOKEN = 4

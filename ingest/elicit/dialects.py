@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ingest.storage.usage import member_at, reported_cost
+
 Json = dict[str, Any]
 TOOL_NAME = "report_belief"
 _REFUSED = {"refusal", "content_filter", "safety", "recitation", "prohibited_content", "blocklist"}
@@ -57,12 +59,6 @@ def dialect_of(path: str) -> Dialect | None:
     return next((dialect for end, dialect in _DIALECTS.items() if path.endswith(end)), None)
 
 
-def _at(node: Any, *path: str) -> Any:
-    for key in path:
-        node = node.get(key) if isinstance(node, dict) else None
-    return node
-
-
 def _text(content: Any) -> str:
     """Join text that may be a string or a list of parts, leaving out the model's thoughts."""
     if isinstance(content, list):
@@ -71,19 +67,8 @@ def _text(content: Any) -> str:
 
 
 def _count(usage: Any, *keys: str) -> int | None:
-    counts = [n for key in keys if isinstance(n := _at(usage, key), int) and 0 <= n < 2**29]
+    counts = [n for key in keys if isinstance(n := member_at(usage, key), int) and 0 <= n < 2**29]
     return sum(counts) if counts else None
-
-
-def reported_cost(usage: Any) -> float | None:
-    """With the user's own provider key, OpenRouter's `cost` is only its fee."""
-    amounts = [_at(usage, "cost")]
-    if _at(usage, "is_byok") is True:
-        amounts = [amounts[0] or 0, _at(usage, "cost_details", "upstream_inference_cost")]
-    for parts, per_dollar in ((amounts, 1), ([_at(usage, "cost_in_usd_ticks")], 1e10)):
-        if all(isinstance(part, int | float) and 0 <= part < 1e18 for part in parts):
-            return float(sum(parts) / per_dollar)
-    return None
 
 
 def _as_written(body: str, key: str, value: Any) -> str:
@@ -102,7 +87,7 @@ def _mechanism(tool_choice: Any, output: str | None) -> str | None:
 def _chat_asked(body: Json) -> Asked:
     return Asked(
         [_text(message["content"]) for message in body["messages"]],
-        _mechanism(body.get("tool_choice"), _at(body, "response_format", "type")),
+        _mechanism(body.get("tool_choice"), member_at(body, "response_format", "type")),
         body.get("max_completion_tokens") or body.get("max_tokens"),
         "web_search_options" in body,
     )
@@ -112,7 +97,9 @@ def chat_reply(body: Json, _: str) -> Reply:
     choices = []
     for choice in body["choices"]:
         message = choice.get("message") or {}
-        calls = [_at(call, "function", "arguments") for call in message.get("tool_calls") or []]
+        calls = [
+            member_at(call, "function", "arguments") for call in message.get("tool_calls") or []
+        ]
         text = "\n".join(c if isinstance(c, str) else json.dumps(c) for c in calls if c)
         text = text or _text(message.get("content") or message.get("refusal"))
         reason = "refusal" if message.get("refusal") else choice.get("finish_reason")
@@ -121,7 +108,7 @@ def chat_reply(body: Json, _: str) -> Reply:
     sent, received = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
     if sent is not None and received is not None:  # xAI counts reasoning in the total alone
         received = max(received, (_count(usage, "total_tokens") or 0) - sent)
-    n_web_calls = _count(_at(usage, "server_tool_use"), "web_search_requests") or 0
+    n_web_calls = _count(member_at(usage, "server_tool_use"), "web_search_requests") or 0
     return Reply(choices, body.get("model"), sent, received, reported_cost(usage), n_web_calls)
 
 
@@ -130,7 +117,7 @@ def _responses_asked(body: Json) -> Asked:
     texts = [message if isinstance(message, str) else message["content"] for message in messages]
     return Asked(
         [_text(text) for text in [body.get("instructions"), *texts] if text],
-        _mechanism(body.get("tool_choice"), _at(body, "text", "format", "type")),
+        _mechanism(body.get("tool_choice"), member_at(body, "text", "format", "type")),
         body.get("max_output_tokens"),
         "web_search" in json.dumps(body.get("tools")),
     )
@@ -144,7 +131,7 @@ def _responses_reply(body: Json, _: str) -> Reply:
         (i["content"] for i in reversed(items) if i.get("type") == "message"), []
     )
     refusal = "".join(part.get("refusal") or "" for part in parts)
-    reason = _at(body, "incomplete_details", "reason") or body.get("status")
+    reason = member_at(body, "incomplete_details", "reason") or body.get("status")
     return Reply(
         [Choice("\n".join(calls) or _text(parts) or refusal, "refusal" if refusal else reason)],
         body.get("model"),
@@ -157,7 +144,9 @@ def _responses_reply(body: Json, _: str) -> Reply:
 
 
 def _anthropic_asked(body: Json) -> Asked:
-    output = _at(body, "output_format", "type") or _at(body, "output_config", "format", "type")
+    output = member_at(body, "output_format", "type") or member_at(
+        body, "output_config", "format", "type"
+    )
     texts = [body.get("system"), *(message["content"] for message in body["messages"])]
     return Asked(
         [_text(text) for text in texts if text],
@@ -196,15 +185,15 @@ def _gemini_asked(body: Json) -> Asked:
 
 
 def _gemini_reply(body: Json, text: str) -> Reply:
-    is_blocked = bool(_at(body, "promptFeedback", "blockReason"))
+    is_blocked = bool(member_at(body, "promptFeedback", "blockReason"))
     choices = [Choice(None, "content_filter")] * is_blocked
     n_web_calls = n_code_calls = 0
     for candidate in [] if is_blocked else body["candidates"]:
-        parts = _at(candidate, "content", "parts") or []
-        arguments = filter(None, (_at(part, "functionCall", "args") for part in parts))
+        parts = member_at(candidate, "content", "parts") or []
+        arguments = filter(None, (member_at(part, "functionCall", "args") for part in parts))
         calls = "\n".join(_as_written(text, "args", value) for value in arguments)
         choices.append(Choice(calls or _text(parts), candidate.get("finishReason")))
-        n_web_calls += len(_at(candidate, "groundingMetadata", "webSearchQueries") or [])
+        n_web_calls += len(member_at(candidate, "groundingMetadata", "webSearchQueries") or [])
         n_code_calls += sum("executableCode" in part for part in parts)
     usage = body.get("usageMetadata")
     return Reply(

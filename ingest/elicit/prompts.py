@@ -1,31 +1,13 @@
 """Make the text that a model is sent: from a template, or from a prompt that was imported."""
 
 import re
-from pathlib import Path
 from string import Template
 
 from udfs.levels import PERCENT, STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
-from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Quantity
-from warehouse.study.texts import read_text
 
-DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.txt")
-_PLACEHOLDERS = (
-    "name",
-    "definition",
-    "interpretation",
-    "population",
-    "unit",
-    "rules",
-    "sign_clarifier",
-    "clarification",
-    "quantiles",
-    "keys",
-    "point",
-    "round",
-)
 _MEMORY_RULES = (
     "Rely on what you already know. Use no search, code or other tool, and do not try to piece "
     "together a survey of the evidence: say what you yourself believe."
@@ -33,26 +15,6 @@ _MEMORY_RULES = (
 _TOOL_RULES = "You may search the web and run code first. Then say what you yourself believe."
 _COUNTS = dict(enumerate(["three", "four", "five", "six", "seven", "eight", "nine"], start=3))
 _IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*\n)(- .*\n)")
-
-
-def template_of(study: StudyFolder, arm: Arm) -> str:
-    path = study.prompt_file(arm.prompt) if arm.prompt else study.prompt_template
-    return read_template(path if path.exists() else DEFAULT_TEMPLATE)
-
-
-def read_template(path: Path) -> str:
-    """Read a template, refusing placeholders that nothing would fill."""
-    text = read_text(path)
-    for number, line in enumerate(text.splitlines(), start=1):
-        template = Template(line)
-        if not template.is_valid() or set(template.get_identifiers()) - set(_PLACEHOLDERS):
-            raise StudyError(
-                f"{path}, line {number}: unknown placeholder. Use only "
-                f"${', $'.join(_PLACEHOLDERS)}, and write a dollar sign as $$."
-            )
-    if not {"name", "definition"} & set(Template(text).get_identifiers()):
-        raise StudyError(f"{path} never says which quantity is meant. Add $name and $definition.")
-    return text
 
 
 def render(

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ingest.elicit.selection import current_arms, is_ours_to_fill
-from ingest.storage.holdings import Holdings, Usage, describe_orphans, read_holdings
+from ingest.storage.holdings import Holdings, describe_orphans, read_holdings
+from ingest.storage.usage import Usage
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder

@@ -7,6 +7,7 @@ from ingest.elicit.selection import earlier_rounds
 from ingest.storage.holdings import Holdings
 from ingest.storage.loader import text_hash
 from warehouse.errors import StudyError
+from warehouse.study import templates
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Quantity
@@ -17,7 +18,7 @@ class Wording:
 
     def __init__(self, study: StudyFolder, holdings: Holdings, arm: PlannedArm) -> None:
         self._study, self._holdings, self._arm = study, holdings, arm
-        self.template = prompts.template_of(study, arm)
+        self.template = templates.template_of(study, arm)
         self._rounds = [arm, *earlier_rounds(study, arm)]
         self._made: dict[tuple[str, str], str] = {}
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from string import Template
 from typing import Any
 
-from ingest.elicit import prompts
 from ingest.storage.store import Connection, append
 from warehouse.options import MAIN_ARM
+from warehouse.study import templates
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Quantity
 
@@ -57,7 +57,7 @@ def _as_told(
     if "quantity" in record:
         yield from record["quantity"].items()
         return
-    sent = Template(prompts.template_of(study, study.arms[MAIN_ARM])).get_identifiers()
+    sent = Template(templates.template_of(study, study.arms[MAIN_ARM])).get_identifiers()
     prompt = " ".join(record["prompt"].split())
     for field, text in quantity.description.items():
         is_lost = field in sent and " ".join(text.split()) not in prompt and not has_imported_prompt

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ingest.elicit.dialects import reported_cost
 from ingest.storage.opening import open_current
 from ingest.storage.store import Connection
+from ingest.storage.usage import Usage, reported_cost
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import Protocol, Request, read_request
@@ -47,20 +47,6 @@ class HeldCell:
         seats = list(itertools.islice(free, self.n_displaced))
         self.usable.update(seats)
         self.tried.update(seats)
-
-
-@dataclass
-class Usage:
-    """A model's requests so far. The tokens are of those that reported them."""
-
-    known_cost_usd: float = 0
-    dearest_usd: float = 0  # of one answer
-    n_priced: int = 0
-    n_unpriced: int = 0
-    n_answers: int = 0
-    n_completion_tokens: int = 0
-    n_measured: int = 0
-    n_prompt_tokens: int = 0
 
 
 @dataclass

@@ -17,8 +17,8 @@ from typing import Any, BinaryIO
 import click
 from filelock import FileLock, Timeout
 
-from ingest.readers.jsonl import to_line
 from ingest.storage.loader import Line, Source, load, text_hash
+from ingest.storage.records import to_line
 from ingest.storage.secrets import Masker
 from ingest.storage.store import Connection, append
 from warehouse.options import MAIN_ARM

@@ -1,0 +1,103 @@
+"""Check the JSON of a response or a request, and make it a line for the raw tables."""
+
+import json
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from ingest.storage.loader import Line, text_hash
+from ingest.storage.secrets import Masker, may_hold_secrets, without_account_ids
+from udfs.answers import parse_reply
+from udfs.levels import STANDARD_LEVELS, check_levels
+from warehouse.study.registries import Id
+
+MOST_NESTING = 100
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class _Record(BaseModel):
+    """The fields that the warehouse reads. Older files lack the optional ones."""
+
+    model_config = ConfigDict(strict=True, protected_namespaces=())
+    model_name: Id = Field(min_length=1)
+    quantity_id: Id = Field(min_length=1)
+
+
+class _Run(_Record):
+    run_index: Count
+    prompt: str | None = None
+    raw_response: str | None = None
+    parsed_ok: bool | None = None
+    point_estimate: float | None = None
+    quantiles: dict[str, float | None] | None = None
+    finish_reason: Any = None
+    levels_ppm: Annotated[list[int], AfterValidator(check_levels)] | None = None
+
+
+class _Usage(BaseModel):
+    cost: float | None = Field(default=None, strict=True, allow_inf_nan=False)
+
+
+class _Request(_Record):
+    request_index: Count
+    batch_size: Count | None = None
+    usage: _Usage | None = Field(default=None, strict=False)
+    prompt_tokens: Count | None = None
+    completion_tokens: Count | None = None
+    estimated_total_cost_usd: float | None = Field(default=None, allow_inf_nan=False)
+    web_search_call_count: Count | None = None
+    code_interpreter_call_count: Count | None = None
+
+
+def to_line(text: str, number: int, arm: str, run_table: str, masker: Masker) -> Line:
+    """Validate one record and copy out its keys."""
+    fields = _DECODER.decode(text)
+    if not isinstance(fields, dict):
+        raise ValueError("not a JSON object")
+    if _is_too_deep(fields):
+        raise RecursionError
+    identity = text
+    if may_hold_secrets(str(fields.get("error"))):
+        text = masker.mask_error(text)
+        identity = without_account_ids(text)  # so that a redacted copy is the same attempt
+
+    is_request = "request_index" in fields and "run_index" not in fields
+    record = (_Request if is_request else _Run).model_validate(fields)
+    columns: dict[str, Any] = {
+        "model_id": record.model_name,
+        "quantity_id": record.quantity_id,
+        "record": text,
+    }
+    problem = None
+    if isinstance(record, _Run):
+        columns["run_index"] = record.run_index
+        columns["prompt_hash"] = text_hash(record.prompt) if record.prompt else None
+        if run_table == "responses":
+            columns["is_answered"] = bool(record.raw_response or record.parsed_ok)
+            levels = record.levels_ppm or STANDARD_LEVELS
+            problem = parse_reply(record.raw_response, levels, record.finish_reason).unusable_reason
+    table = "requests" if is_request else run_table
+    return Line(
+        table, number, arm, identity.strip(), columns, problem and problem.replace("_", " ")
+    )
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Python would keep the last value of a repeated key, and DuckDB the first."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise ValueError("a key appears twice in one object; delete one")
+    return fields
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique_keys)
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MOST_NESTING):
+        members = (node.values() if isinstance(node, dict) else node for node in level)
+        level = [item for items in members for item in items if type(item) in (dict, list)]
+        if not level:
+            return False
+    return True
