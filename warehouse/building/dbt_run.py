@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from warehouse.building.project import code_hash, project_files
+from warehouse.building.project import project_files, project_hash
 from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
@@ -75,7 +75,7 @@ def build(
         "OPENBLAS_NUM_THREADS": "1",  # our matrices are small, and waiting threads spin
     }
     # Parsing takes seconds, and gives the same for all studies that have no dbt files of their own.
-    shared_parse = user_cache_path("beliefs") / "parses" / code_hash(study)
+    shared_parse = user_cache_path("beliefs") / "parses" / project_hash(study)
     try:
         with FileLock(place.scratch / "build.lock", timeout=0):
             connect(place.database).close()

@@ -33,10 +33,15 @@ def _sources(study: StudyFolder) -> Iterator[tuple[str, Path]]:
             yield f"warehouse/{place}/{file.relative_to(folder).as_posix()}", file
 
 
+def project_hash(study: StudyFolder) -> str:
+    """Identify the dbt project, and so what parsing it gives."""
+    return hashlib.sha256(repr(project_files(study)).encode()).hexdigest()[:16]
+
+
 def code_hash(study: StudyFolder) -> str:
     """Identify the SQL and the Python that make the marts, so that any upgrade shows."""
-    digest = hashlib.sha256(repr((duckdb.__version__, project_files(study))).encode())
-    for package in (PACKAGE, PACKAGE.with_name("udfs")):
-        for file in sorted(package.rglob("*.py")):
+    digest = hashlib.sha256(f"{duckdb.__version__} {project_hash(study)}".encode())
+    for package in ("ingest", "udfs", "warehouse"):
+        for file in sorted(PACKAGE.with_name(package).rglob("*.py")):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]

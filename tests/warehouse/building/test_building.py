@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from tests.support import artifact, cli, exported, query, record, run, value, write_lines
-from warehouse.building import stamps
+from tests.support import ROOT, artifact, cli, exported, query, record, run, value, write_lines
+from warehouse.building import project, stamps
 from warehouse.database import connect
 from warehouse.study.folder import StudyFolder
 
@@ -132,3 +132,17 @@ def test_an_accepted_issue_warns_again_when_it_grows(study):
     assert value(study, "select distinct detail from data_issues where not is_accepted") == (
         "The answer runs from 1 to 5, where the support is 2 or more."
     )
+
+
+def test_an_edit_to_python_in_any_folder_is_a_change(study, tmp_path, monkeypatch):
+    packages = [tmp_path / "code" / name for name in ("ingest", "udfs", "warehouse")]
+    for package in packages:
+        shutil.copytree(ROOT / package.name, package)
+    monkeypatch.setattr(project, "PACKAGE", packages[-1])
+    monkeypatch.setattr(project, "project_hash", lambda study: "the same SQL")
+    folders = {file.parent: file for package in packages for file in package.rglob("*.py")}
+    hashes = {project.code_hash(StudyFolder(study))}
+    for file in folders.values():
+        file.write_text(file.read_text() + "# edited\n")
+        hashes.add(project.code_hash(StudyFolder(study)))
+    assert len(hashes) == len(folders) + 1 > 8
