@@ -16,18 +16,29 @@ if TYPE_CHECKING:
 __all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
 
 
-def __getattr__(name: str) -> Any:
-    """Load DuckDB and SciPy at first use, so that importing this package stays quick."""
-    if name not in __all__:
-        raise AttributeError(f"module 'beliefs' has no attribute {name!r}")
+def _hidden() -> str | None:
+    """Say which of our packages a file of the user's own hides, if any."""
     for package in ("ingest", "udfs", "warehouse"):
         spec = importlib.util.find_spec(package)
         found = Path((spec and spec.origin) or package).resolve()
         if found.parent.parent != Path(__file__).resolve().parent.parent:
-            raise ImportError(
+            return (
                 f"beliefs has a package called {package}, which is hidden by {found}. Rename "
                 "that, or start Python in another folder and give beliefs.open the study's path."
             )
+    return None
+
+
+if not _hidden():
+    import warehouse  # noqa: F401 - which forwards the modules that have moved
+
+
+def __getattr__(name: str) -> Any:
+    """Load DuckDB and SciPy at first use, so that importing this package stays quick."""
+    if name not in __all__:
+        raise AttributeError(f"module 'beliefs' has no attribute {name!r}")
+    if problem := _hidden():
+        raise ImportError(problem)
     return getattr(importlib.import_module("beliefs.api"), name)
 
 
