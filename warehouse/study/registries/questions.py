@@ -31,7 +31,7 @@ class Quantity(Renamable):
     unit: str | None = None
     lower_support: Number | None = None
     upper_support: Number | None = None
-    scale: Annotated[Literal["linear", "log", "logit"], AnyCase] = "linear"
+    scale: Annotated[Literal["linear", "log", "logit", "count"], AnyCase] = "linear"
     sets: str | None = None
     sign_clarifier: str | None = None
     review_lower: Number | None = None
@@ -65,6 +65,8 @@ class Quantity(Renamable):
             raise ValueError("the logit scale needs lower_support and upper_support, as 0 and 1")
         if self.scale == "log" and lower is None and upper is not None and upper <= 0:
             raise ValueError("the log scale starts at 0, unless lower_support says otherwise")
+        if self.scale == "count" and (lower or (upper is not None and upper <= 0)):
+            raise ValueError("the count scale starts at 0, so lower_support should be 0 or empty")
         lower, upper = self.review_lower, self.review_upper
         if (lower is None) != (upper is None) or (lower or 0) > (upper or 0):
             raise ValueError("review_lower and review_upper should both be given, in that order")
