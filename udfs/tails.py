@@ -43,6 +43,12 @@ class _Tail:
         share = np.clip((reached - self.lost) / (self.mass - self.lost), 0, 1)
         return np.where(self.sd > 0, share, x >= self.edge if include_atoms else x > self.edge)
 
+    def density(self, x: Floats) -> Floats:
+        sd = np.where(self.sd > 0, self.sd, 1)
+        z = np.clip((x - self.mean) / sd, -_FURTHEST_Z, _FURTHEST_Z)
+        height = np.exp(-(z**2) / 2) / (sd * np.sqrt(2 * np.pi) * (1 - self.lost / self.mass))
+        return np.where((self.sd > 0) & (x < self.edge) & (ndtr(z) > self.lost), height, 0)
+
     def quantile(self, runs: Runs, chances: Floats) -> Floats:
         mass, mean, sd, lost = (a[runs, 0] for a in (self.mass, self.mean, self.sd, self.lost))
         z = ndtri(lost + np.minimum(chances / mass, 1) * (mass - lost))
@@ -71,6 +77,7 @@ class NormalTails:
             -knots[runs, inward], masses[runs, inward].cumsum(axis=1), -upper
         )
         self.knots, self._chances = knots, np.pad(masses.cumsum(axis=1), ((0, 0), (1, 0)))
+        self._bounds = lower, upper
         self.inner_masses = masses.copy()
         self.inner_masses[:, 0] = self.inner_masses[runs, last] = 0
 
@@ -81,6 +88,10 @@ class NormalTails:
         high = self._high.mass * (1 - self._high.share_below(-x, not include_atoms))
         cdfs: Floats = inner + low + high
         return cdfs
+
+    def densities(self, x: Floats) -> Floats:
+        """Return the density of each run's tails (rows) at each x (columns), without atoms."""
+        return self._low.density(x) + self._high.density(-x)
 
     def quantiles(self, runs: Runs, chances: Floats) -> Floats:
         """Return, for each of the given runs, its quantile at the chance in the same position."""
@@ -102,11 +113,12 @@ class NormalTails:
         low, high = own.min(axis=0), own.max(axis=0)
         is_solved = (weights @ self.cdfs(low) >= chances - 1e-15) & (chances < 1)
         high = np.where(is_solved, low, high)
-        for _ in range(64 * bool((high > low).any())):
+        for _ in range(64 if (high > low).any() else 0):
             middle = (low + high) / 2
             is_reached = (weights @ self.cdfs(middle) >= chances - 1e-15) & (chances < 1)
             low, high = np.where(is_reached, low, middle), np.where(is_reached, middle, high)
-        return np.asarray(high)
+        high = np.where((chances == 0) & self._low.sd.any(), self._bounds[0], high)
+        return np.where((chances == 1) & self._high.sd.any(), self._bounds[1], high)
 
     def expect_in_tails(self, function: Callable[[Floats], Floats]) -> Floats:
         """Return each run's integral of a function over its two tails."""
