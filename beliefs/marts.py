@@ -20,6 +20,10 @@ Connection = duckdb.DuckDBPyConnection
 CORE = ("study", "runs", "cells", "panel_models", "panel_quantities", "arm_factors", "data_issues")
 
 
+class StudyWarning(UserWarning):
+    """A result is older than the study, rests on known misreadings, or may mislead."""
+
+
 def check_database(study: StudyFolder) -> None:
     """Make sure that there is a database, and load what its spool holds if it is free."""
     if any(study.spool.rglob("*.*")) and os.access(study.folder, os.W_OK):

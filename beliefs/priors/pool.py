@@ -1,14 +1,16 @@
 """The pooled belief about one quantity, as a distribution."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from beliefs.marts import Connection
+from beliefs.marts import Connection, StudyWarning
+from beliefs.priors.distribution import Distribution, as_chances
 from beliefs.priors.fit import Family, Fit, fit_quantiles
 from beliefs.priors.sketch import sketch
 from udfs import mixture
@@ -45,7 +47,7 @@ _POOLS = f"""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pool:
+class Pool(Distribution):
     """A mixture of runs, with the methods of a frozen SciPy distribution.
 
     With `tails="bounds"`, a run's outer mass is spread as in the tables: evenly, out to the
@@ -70,11 +72,19 @@ class Pool:
         joined = np.concatenate(chances).reshape(t.shape).clip(0, 1)
         return np.where(np.isnan(t), np.nan, joined)[()]
 
+    def pdf(self, x: ArrayLike) -> Any:
+        """Return the density at x. It leaves out the chance of a value that a run states twice."""
+        t = self._scale.to_working(x)
+        heights = np.concatenate([self._shares @ self._run_densities(part) for part in _parts(t)])
+        scale, (low, high) = self._scale, self._scale.floors
+        with np.errstate(all="ignore"):
+            density = heights.reshape(t.shape) * _slope(scale, t)
+        is_inside = (t > low) & (t < np.nextafter(high, -np.inf))
+        return np.where(np.isnan(t), np.nan, np.where(is_inside, density, 0))[()]
+
     def ppf(self, q: ArrayLike) -> Any:
         """Return the smallest value at which the CDF reaches q."""
-        chances = np.asarray(q, dtype=float)
-        if not ((chances >= 0) & (chances <= 1)).all():
-            raise ValueError("q should be between 0 and 1, as in pool.ppf(0.95).")
+        chances = as_chances(q, "q", "pool.ppf(0.95)")
         solved = [
             self._normal_tails.mixture_quantiles(self._shares, part)
             if self.tails == "normal"
@@ -83,29 +93,24 @@ class Pool:
         ]
         return self._scale.from_working(np.concatenate(solved).reshape(chances.shape))[()]
 
-    def median(self) -> float:
-        """Return the value that is as likely to be too high as too low."""
-        return float(self.ppf(0.5))
-
     def mean(self) -> float:
-        """Return the expected value, on which the tails weigh heavily."""
-        means = self._scale.bin_means(self._knots)
-        if self.tails == "bounds":
-            return float(self._shares @ (means * self._masses).sum(axis=1))
-        runs = self._normal_tails
-        inner = (means * runs.inner_masses).sum(axis=1)
-        return float(self._shares @ (inner + runs.expect_in_tails(self._scale.from_working)))
+        """Return the expected value, with a warning if it lies outside the 90% interval."""
+        self._warn(self.caution)
+        return self._mean()
 
     def rvs(
         self,
         size: int | tuple[int, ...] | None = None,
-        random_state: int | np.random.Generator | None = None,
+        random_state: int | np.random.Generator | np.random.RandomState | None = None,
         *,
         between: tuple[float, float] = (-np.inf, np.inf),
     ) -> Any:
         """Draw values, from the part of the pool that lies `between` two values if given."""
-        rng = np.random.default_rng(random_state)
+        is_legacy = isinstance(random_state, np.random.RandomState)
+        rng: Any = random_state if is_legacy else np.random.default_rng(random_state)
         chances, (start, end) = np.asarray(rng.random(size)), self._run_ranges(*between)
+        if not (end > start).any():
+            raise StudyError(f"The pool has no chance between {between[0]} and {between[1]}.")
         if self.tails == "bounds":
             below, inside = self._shares @ start, self._shares @ (end - start)
             return np.clip(self.ppf(np.clip(below + chances * inside, 0, 1)), *between)
@@ -118,14 +123,16 @@ class Pool:
     def fit(self, family: Family | None = None) -> Fit:
         """Fit the family that is given, or else the best of those that suit the bounds.
 
-        The fit is to the quantiles that the tables print, whatever the pool's tails.
+        It matches this pool, with its tails, at each level that any run states. A poor fit comes
+        with a warning.
         """
-        levels, printed = self.levels, replace(self, tails="bounds")
-        x, vigintiles = np.split(printed.ppf([*levels, *np.arange(1, 20) / 20]), [len(levels)])
+        levels = np.array(sorted(set.union(*self._stated_levels))) / WHOLE
+        x, vigintiles = np.split(self.ppf([*levels, *np.arange(1, 20) / 20]), [len(levels)])
         is_split = has_two_modes(self._scale.to_working(vigintiles).clip(*self._scale.floors))
-        return fit_quantiles(
-            self.quantity_id, x, levels, (self.lower, self.upper), is_split, family
-        )
+        bounds, interval = (self.lower, self.upper), vigintiles[[0, -1]]
+        fit = fit_quantiles(self.quantity_id, x, levels, bounds, is_split, family, interval)
+        self._warn(fit.caution)
+        return fit
 
     def mass_outside(self, low: float, high: float) -> tuple[float, float]:
         """Return the chances of a value below `low`, and of one above `high`."""
@@ -135,9 +142,30 @@ class Pool:
     @property
     def levels(self) -> Floats:
         """The levels that all the runs state, as fractions."""
-        chances = np.atleast_2d(self._masses).cumsum(axis=1)
-        stated = [set(row) for row in np.unique((chances * WHOLE).round(), axis=0)]
-        return np.array(sorted(set.intersection(*stated) - {WHOLE})) / WHOLE
+        return np.array(sorted(set.intersection(*self._stated_levels))) / WHOLE
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def caution(self) -> str | None:
+        """Why the mean would mislead, if it would."""
+        mean = self._mean()
+        below, above = self.mass_outside(mean, mean)
+        if max(below, above) <= 0.95:
+            return None
+        level = 0.95 if below > above else 0.05
+        if np.isclose(mean, end := self.ppf(level), rtol=1e-9, atol=0):
+            return None
+        return (
+            f"the pool's mean, {mean:.4g}, lies beyond its {level:.0%} quantile, {end:.4g}. It "
+            "rests on the assumed tails or on a few answers, so prefer the median."
+        )
+
+    def _warn(self, caution: str | None) -> None:
+        if caution:
+            warnings.warn(f"For {self.quantity_id}, {caution}", StudyWarning, stacklevel=3)
 
     def _run_ranges(self, low: float, high: float) -> tuple[Floats, Floats]:
         start, end = np.zeros(len(self._knots)), np.ones(len(self._knots))
@@ -152,6 +180,40 @@ class Pool:
             return self._normal_tails.cdfs(t, include_atoms=include_atoms)
         return mixture.run_cdfs(self._knots, self._masses, t, include_atoms=include_atoms)
 
+    def _run_densities(self, t: Floats) -> Floats:
+        heights = self._normal_tails.densities(t) if self.tails == "normal" else 0
+        starts, ends = self._knots[:, :-1, None], self._knots[:, 1:, None]
+        levels = self._even_masses[..., None] / np.where(ends > starts, ends - starts, 1)
+        densities: Floats = heights + (levels * ((starts <= t) & (t < ends))).sum(axis=1)
+        return densities
+
+    def _mean(self) -> float:
+        means = (self._scale.bin_means(self._knots) * self._even_masses).sum(axis=1)
+        return float(self._shares @ (means + self._in_tails(lambda x: x)))
+
+    def _integrate(self, function: Callable[[Floats], Floats]) -> float:
+        """Integrate over each bin by Gauss-Legendre, and add the tails."""
+        nodes, weights = np.polynomial.legendre.leggauss(32)
+        places = self._knots[:, :-1, None] + np.diff(self._knots)[..., None] * (nodes + 1) / 2
+        means = function(self._scale.from_working(places)) @ weights / 2
+        inner = np.where(self._even_masses > 0, means, 0) * self._even_masses
+        return float(self._shares @ (inner.sum(axis=1) + self._in_tails(function)))
+
+    def _in_tails(self, function: Callable[[Floats], Floats]) -> Floats | float:
+        if self.tails == "bounds":
+            return 0.0
+        return self._normal_tails.expect_in_tails(lambda t: function(self._scale.from_working(t)))
+
+    @property
+    def _even_masses(self) -> Floats:
+        """The chances of the bins that are spread evenly on the working scale."""
+        return self._normal_tails.inner_masses if self.tails == "normal" else self._masses
+
+    @cached_property
+    def _stated_levels(self) -> list[set[float]]:
+        chances = np.atleast_2d(self._masses).cumsum(axis=1)
+        return [set(row) - {WHOLE} for row in np.unique((chances * WHOLE).round(), axis=0)]
+
     @cached_property
     def _shares(self) -> Floats:
         shares: Floats = self._weights / self._weights.sum()
@@ -164,16 +226,23 @@ class Pool:
 
     def __repr__(self) -> str:
         low, median, high = self.ppf([0.05, 0.5, 0.95])
-        return f"<Pool of {self.quantity_id}: median {median:.4g}, 90% in [{low:.4g}, {high:.4g}]>"
+        summary = f"median {median:.4g}, 90% in [{low:.4g}, {high:.4g}]"
+        return f"<Pool of {self.quantity_id}: {summary}, tails={self.tails!r}>"
 
     def _repr_svg_(self) -> str:
         """Draw the density of the middle 98%, on the quantity's scale."""
         ends = self._scale.to_working(self.ppf([0.01, 0.05, 0.5, 0.95, 0.99]))
         ends = ends.clip(*self._scale.floors)
         masses = np.diff(self.cdf(self._scale.from_working(np.linspace(ends[0], ends[-1], 81))))
-        title = f"{self.name} ({self.unit})" if self.unit else self.name
         places = (ends[1:4] - ends[0]) / (np.ptp(ends) or 1)
-        return sketch(title, self._scale.scale, masses, places, self._scale.from_working(ends))
+        return sketch(self.title, self._scale.scale, masses, places, self._scale.from_working(ends))
+
+
+def _slope(scale: Scale, t: Floats) -> Floats:
+    """Return how fast the working scale grows with the quantity, at places on that scale."""
+    if scale.scale == "logit":
+        return (2 + 2 * np.cosh(t)) / np.ptp(scale.from_working([-np.inf, np.inf]))
+    return np.ones_like(t) if scale.scale == "linear" else np.exp(-t)
 
 
 def _parts(values: Floats) -> list[Floats]:
@@ -192,7 +261,7 @@ def read_pools(connection: Connection, tails: Tails) -> dict[str, Pool]:
             *columns, strict=True
         ):
             scale = Scale(*frame)
-            lower = scale.lower if lower is None else lower
+            lower = lower if scale.lower is None else scale.lower
             bounds = -np.inf if lower is None else lower, np.inf if upper is None else upper
             pools[key] = Pool(
                 key, name, unit, *bounds, tails, scale, *stack(knots, levels), weights

@@ -16,7 +16,7 @@ def sketch(title: str, scale: str, masses: Floats, places: Floats, values: Float
     step, heights = _WIDTH / len(masses), masses / (masses.max() or 1) * _HEIGHT
     outline = "".join(f"V{_BASE - height:.1f}h{step:.2f}" for height in heights)
     start, middle, end = _LEFT + places * _WIDTH
-    axis = f", on a {scale} scale" * (scale != "linear")
+    axis = f", on a {scale} scale" if scale != "linear" else ""
     return f"""<svg xmlns="http://www.w3.org/2000/svg" width="520" height="205" role="img"
 font-family="sans-serif" font-size="12" fill="#1c2530" style="background:#fff">
 <text x="{_LEFT}" y="18" font-size="14" font-weight="bold">{escape(one_line(title))}</text>
