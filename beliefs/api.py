@@ -2,13 +2,13 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 import duckdb
 
-from beliefs.marts import check_database, open_marts
+from beliefs.marts import StudyWarning, check_database, open_marts
 from beliefs.priors.fit import Fit
 from beliefs.priors.panel import Panel, find
 from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
@@ -18,10 +18,6 @@ from warehouse.options import MAIN_ARM
 from warehouse.study.folder import StudyFolder
 
 __all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
-
-
-class StudyWarning(UserWarning):
-    """The results are older than the study, or rest on known misreadings."""
 
 
 class Study:
@@ -53,14 +49,26 @@ class Study:
         where: str | None = None,
         arm: str = MAIN_ARM,
         round: str | None = None,
-        weights: Literal["equal", "global", "optimized"] = "equal",
+        weights: Literal["equal", "global", "optimized"] | Mapping[str, float] = "equal",
         tails: Tails = "normal",
     ) -> Pool:
         """Pool the runs on a quantity, which is given by its id or a part of its name.
 
         `where` is SQL on the columns of runs, panel_models and panel_quantities. The round is the
-        latest unless given. `tails="bounds"` gives the distribution behind the tables.
+        latest unless given. `tails="bounds"` gives the distribution behind the tables, whose
+        90% interval is often wider.
+
+        `weights` may give each model's weight, as in {"model-a": 2, "model-b": 1}; the others get
+        none. "global" and "optimized" are Cooke's weights. Those look best on the questions that
+        set them, and on new questions, in five real sets of answers, never clearly beat "equal".
         """
+        texts = {"quantity": quantity, "arm": arm, "round": round, "where": where}
+        for name, text in texts.items():
+            if not (isinstance(text, str) or (text is None and name in ("round", "where"))):
+                raise StudyError(
+                    f"{name} should be one piece of text, not {text!r}. Make a pool for each, or "
+                    "pool any runs together with pooled_quantile in study.sql."
+                )
         notes: list[str] = []
         panel = Panel(arm, where, weights, round)
         with open_marts(self._files, panel.marts, notes.append) as connection:

@@ -1,8 +1,11 @@
 """Choose whose runs to pool, and with what weights."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import duckdb
@@ -23,12 +26,16 @@ class Panel:
 
     arm: str = MAIN_ARM
     where: str | None = None
-    weights: str = "equal"
+    weights: str | Mapping[str, float] = "equal"  # or the user's own, by model
     round: str | None = None  # the latest that the arm has answers in, unless given
 
     @property
     def marts(self) -> tuple[str, ...]:
-        return CORE if self.weights == "equal" else (*CORE, "expert_weights")
+        return (*CORE, "expert_weights") if self.has_cookes_weights else CORE
+
+    @property
+    def has_cookes_weights(self) -> bool:
+        return isinstance(self.weights, str) and self.weights != "equal"
 
     def rounds(self, connection: Connection) -> dict[str, str]:
         """Return the arm's full name in each round in which it has answers, in order."""
@@ -88,10 +95,15 @@ class Panel:
         )
 
     def _weight(self, connection: Connection) -> str:
+        if hasattr(self.weights, "items"):  # which a pandas Series has too
+            return _own_weight(connection, dict(self.weights.items()))
+        if not isinstance(self.weights, str) or self.weights not in WEIGHTS:
+            raise StudyError(
+                f"weights should be one of {', '.join(WEIGHTS)}, or give each model's weight, as "
+                "in {'model-a': 2, 'model-b': 1}."
+            )
         if self.weights == "equal":
             return "1"
-        if self.weights not in WEIGHTS:
-            raise StudyError(f"weights should be one of {', '.join(WEIGHTS)}.")
         column = f"{self.weights}_weight"
         known = f"from expert_weights where is_headline and {column} is not null"
         if not connection.sql(known).fetchall():
@@ -100,6 +112,23 @@ class Panel:
                 "that have a true_value. Add some to quantities.csv, elicit and build."
             )
         return f"coalesce((select {column} {known} and model_id = chosen.model_id), 0)"
+
+
+def _own_weight(connection: Connection, given: Mapping[str, float]) -> str:
+    """Return the SQL for a model's weight. One that is not named gets none."""
+    weights: dict[str, float] = {}
+    for name, weight in given.items():
+        if not (isinstance(weight, Real | Decimal) and 0 <= float(weight) < math.inf):
+            raise StudyError(f"The weight of {name} should be a number from 0, not {weight!r}.")
+        if (key := find(connection, "model", str(name))["model_id"]) in weights:
+            raise StudyError(f"weights names the model {key} twice. Keep one.")
+        weights[key] = float(weight)
+    connection.execute(
+        "create or replace temp table own_weights as "
+        "select unnest(?::varchar[]) as model_id, unnest(?::double[]) as weight",
+        [list(weights), list(weights.values())],
+    )
+    return "coalesce((select weight from own_weights where model_id = chosen.model_id), 0)"
 
 
 def find(connection: Connection, kind: str, text: str) -> dict[str, Any]:
