@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import click
 
-from warehouse.options import MAIN_ARM, WEIGHTS, study_option
+from warehouse.options import COOKE_CAUTION, MAIN_ARM, WEIGHTS, study_option
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _note = partial(click.echo, err=True)
@@ -25,7 +25,7 @@ def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
             type=click.Choice(WEIGHTS),
             default="equal",
             show_default=True,
-            help="Weigh the models equally, or by Cooke's classical model.",
+            help=f"Weigh the models equally, or by Cooke's classical model. {COOKE_CAUTION}",
         ),
     )
     for option in reversed(options):
@@ -121,7 +121,7 @@ def diff(first: Path | None, second: Path | None, readings: bool, folder: Path) 
     "--tails",
     type=click.Choice(["normal", "bounds"], case_sensitive=False),
     help="Let tails follow each answer, or run out to the bounds as in the tables. "
-    "[default: normal for draws, bounds for medians]",
+    "[default: normal for draws and fits, bounds for medians]",
 )
 @click.option(
     "--draws", type=click.IntRange(1, 100_000), metavar="N", help="Write N draws, not medians."

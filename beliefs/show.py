@@ -9,11 +9,14 @@ import numpy as np
 
 from beliefs.marts import Connection, open_marts
 from beliefs.priors.panel import Panel, find
+from beliefs.priors.pool import read_pools
+from beliefs.priors.tails import describe_interval
 from udfs.levels import WHOLE, level_key
 from udfs.scales import Scale
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.exporting.notation import Notation
+from warehouse.options import COOKE_CAUTION
 from warehouse.study.folder import StudyFolder
 from warehouse.terminal import plain, table
 
@@ -58,8 +61,12 @@ def show(
             raise StudyError(f"No runs match for {key}. Check --arm, --where and --weights.")
         unit = f" ({found['unit']})" if found["unit"] else ""
         heading = f"{found['quantity_name']}{unit}: {place}"
-        heading += f", {about['reading']} reading" * about["has_two_readings"]
-        heading += ", synthetic data" * about["is_synthetic"]
+        if about["has_two_readings"]:
+            heading += f", {about['reading']} reading"
+        if about["is_synthetic"]:
+            heading += ", synthetic data"
+        if panel.has_cookes_weights:
+            lines.append(COOKE_CAUTION)
         return plain(
             "\n".join([" ".join(heading.split()), "", *lines, *_cautions(connection, key)])
         )
@@ -76,16 +83,18 @@ def _cautions(connection: Connection, quantity_id: str) -> Iterator[str]:
         group by issue order by issue
     """
     for row in fetch(connection, query, quantity_id):
-        more = f" (and {row['n'] - 1:,} more like it in data_issues)" * (row["n"] > 1)
+        more = f" (and {row['n'] - 1:,} more like it in data_issues)" if row["n"] > 1 else ""
         yield f"Caution, {row['issue']}: {row['example']}{more}"
 
 
 def _models(connection: Connection, quantity_id: str, panel: Panel) -> Iterator[str]:
     rows = fetch(connection, _POOLED, quantity_id)
     if rows and rows[-1]["label"] is None:
-        weights = f", {panel.weights} weights" * (panel.weights != "equal")
+        weights = f", {panel.weights} weights" if panel.has_cookes_weights else ""
         rows[-1]["label"] = f"Pool of {len(rows) - 1}{weights}"
         yield from _plot(rows, "Model", has_total=True)
+        pool = read_pools(connection, "bounds")[quantity_id]
+        yield f"The pool's 90% interval is {describe_interval(pool)}."
 
 
 def _path(
@@ -126,7 +135,7 @@ def _plot(rows: list[Row], title: str, has_total: bool) -> Iterator[str]:
     write = Notation.for_values(values.ravel().tolist())
     cells = [
         [
-            " ".join(row["label"].split()) + " ~" * row["is_interpolated"],
+            " ".join(row["label"].split()) + (" ~" if row["is_interpolated"] else ""),
             row["n_runs"],
             write(center),
             f"[{write(p05)}, {write(p95)}]",
@@ -142,8 +151,9 @@ def _plot(rows: list[Row], title: str, has_total: bool) -> Iterator[str]:
         if index == 0 or (has_total and index == len(lines) - 1):
             yield f"{rule}  {'-' * width}"
         yield f"{line:{len(rule)}}  {_strip(*marks[index])}"
-    axis = f"   {scale.scale} scale" * (scale.scale != "linear")
+    axis = f"   {scale.scale} scale" if scale.scale != "linear" else ""
     yield f"\n● center   ━ pooled 50% interval   ─ pooled 90% interval{axis}"
+    yield "Tails run evenly out to any bounds, as in the tables. Draws and fits have normal tails."
     if any(row["is_interpolated"] for row in rows):
         yield "~ Some of these ends were not stated, and are read off the levels that were."
 

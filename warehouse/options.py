@@ -8,6 +8,10 @@ import click
 
 MAIN_ARM = "main"  # the arm that every study has; SQL gets it from the macro main_arm
 WEIGHTS = ("equal", "global", "optimized")
+COOKE_CAUTION = (
+    "Cooke's weights look best on the questions that set them. On new questions, in five real "
+    "sets of answers, they never clearly beat equal weights."
+)
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +12,13 @@ from beliefs.marts import Connection, open_marts
 from beliefs.priors.model_code import WRITERS, write_model
 from beliefs.priors.panel import Panel, find
 from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
+from beliefs.priors.tails import TAIL_RULES, describe_differences
 from udfs.mixture import Floats
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import to_csv
 from warehouse.exporting.layouts import SYNTHETIC, Text
+from warehouse.options import COOKE_CAUTION
 from warehouse.study.folder import StudyFolder
 
 _POLICYENGINE_PERIOD = "2026-01-01.2100-12-31"
@@ -36,19 +38,22 @@ class PriorsRequest:
     @property
     def tails(self) -> Tails:
         """Medians are the tables' own, unless tails are asked for."""
-        return self.given_tails or ("normal" if self.n_draws else "bounds")
+        return self.given_tails or ("normal" if self.has_spread else "bounds")
+
+    @property
+    def has_spread(self) -> bool:
+        """Whether whole distributions are asked for, as draws or as fits."""
+        return bool(self.n_draws) or self.target in WRITERS
 
 
 def priors(
     study: StudyFolder, panel: Panel, request: PriorsRequest, note: Callable[[str], None]
 ) -> str:
     """Return the file's text, and pass on what its user should know."""
-    if (request.n_draws or request.given_tails) and request.target in WRITERS:
-        raise StudyError(
-            f"--to {request.target} writes priors that are fitted to the tables' quantiles. For "
-            "draws, or a choice of tails, use --to csv."
-        )
-    with open_marts(study, panel.marts) as connection:
+    if request.n_draws and request.target in WRITERS:
+        raise StudyError(f"--to {request.target} writes fitted priors. For draws, use --to csv.")
+    stale: list[str] = []
+    with open_marts(study, panel.marts, stale.append) as connection:
         [about] = fetch(connection, "from study")
         keys = [find(connection, "quantity", text)["quantity_id"] for text in request.quantities]
         place, pools = panel.select(connection, keys), read_pools(connection, request.tails)
@@ -58,27 +63,35 @@ def priors(
             if not keys or row["quantity_id"] in keys
         ]
         misreadings = describe_misreadings(connection, [row["quantity_id"] for row in parameters])
-    reading = f" in the {about['reading']} reading" * about["has_two_readings"]
-    remarks = [
-        f"From the {place}{reading}, with {panel.weights} weights for the models.",
-        *["These priors come from synthetic data."] * about["is_synthetic"],
-        *filter(None, [misreadings]),
-    ]
     taken = [row for row in parameters if row["quantity_id"] in pools]
     if not taken:
         raise StudyError(
             f"No selected runs are of a quantity that {request.target} takes. Check --where, "
             "--quantity and --arm; --to csv takes every quantity."
         )
+    used = list({row["quantity_id"]: pools[row["quantity_id"]] for row in taken}.values())
+    remarks = [
+        *(f"Warning: {warning}" for warning in stale),
+        *_describe_origin(about, place, panel),
+        *filter(None, [misreadings]),
+        TAIL_RULES[request.tails],
+    ]
     for remark in remarks:
         note(remark)
+    if request.n_draws:  # a fit has both intervals in its own comment
+        for line in describe_differences(used):
+            note(line)
+    if request.has_spread:
+        for pool in used:
+            if caution := pool.caution:
+                note(f"Warning: for {pool.quantity_id}, {caution}")
     for row in parameters:
         if row["quantity_id"] not in pools:
             note(f"{row['parameter']} is left out: no selected run is of {row['quantity_id']}.")
     for key in set(keys) - {row["quantity_id"] for row in parameters}:
         note(f"{key} is left out: {request.target} does not take it.")
     if request.target in WRITERS:
-        return write_model(request.target, [pools[r["quantity_id"]] for r in taken], remarks, note)
+        return write_model(request.target, used, remarks, note)
 
     values = [
         (row, _values(pools[row["quantity_id"]], row, request, note).tolist()) for row in taken
@@ -90,6 +103,18 @@ def priors(
         for index in range(request.n_draws or 1)
     ]
     return json.dumps(files if request.n_draws else files[0], indent=2) + "\n"
+
+
+def _describe_origin(about: dict[str, Any], place: str, panel: Panel) -> Iterator[str]:
+    reading = f" in the {about['reading']} reading" if about["has_two_readings"] else ""
+    yield f"From the {place}{reading}, with {panel.weights} weights for the models."
+    if panel.where:
+        yield f"Only runs that meet this condition are used: {panel.where}"
+    yield f"The study is {about['title']!r}, with the fingerprint {about['fingerprint']}."
+    if about["is_synthetic"]:
+        yield "These priors come from synthetic data."
+    if panel.has_cookes_weights:
+        yield COOKE_CAUTION
 
 
 def _parameters(connection: Connection, request: PriorsRequest) -> list[dict[str, Any]]:
@@ -146,9 +171,10 @@ def _csv(
 ) -> str:
     header = ["quantity_id", "draw", "value"] if request.n_draws else ["quantity_id", "median"]
     rows = [
-        [Text(row["quantity_id"]), *[str(number)] * bool(request.n_draws), repr(value)]
+        [Text(row["quantity_id"]), *([str(number)] if request.n_draws else []), repr(value)]
         for row, drawn in values
         for number, value in enumerate(drawn, start=1)
     ]
-    label = [SYNTHETIC] * is_synthetic
-    return to_csv([header + ["data"] * is_synthetic, *(row + label for row in rows)])
+    if is_synthetic:
+        header, rows = [*header, "data"], [[*row, SYNTHETIC] for row in rows]
+    return to_csv([header, *rows])

@@ -7,6 +7,7 @@ import shutil
 import sys
 import types
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from udfs.scales import Scale
 
 LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 INF = np.inf
+pytestmark = pytest.mark.filterwarnings("ignore::beliefs.StudyWarning")
 
 
 def pool_of(*runs, lower=-INF, upper=INF, key="q", scale=None):
@@ -59,7 +61,7 @@ def test_the_worked_fits():
     assert [*fit.parameters.values(), fit.misfit] == pytest.approx(
         [1.096, 0.61, 0, 0.014], abs=5e-4
     )
-    fit = pool_of((1, 2, 3, 4, 5), (11, 12, 13, 14, 15)).fit()
+    fit = replace(pool_of((1, 2, 3, 4, 5), (11, 12, 13, 14, 15)), tails="bounds").fit()
     assert (round(fit.misfit, 3), fit.has_two_modes) == (0.116, True)
     assert "Use draws" in fit.caution
 
@@ -125,7 +127,6 @@ def test_the_pymc_file_runs_and_draws_from_the_fits(monkeypatch):
     ET.fromstring(pools[0]._repr_svg_())
 
 
-@pytest.mark.filterwarnings("ignore::beliefs.StudyWarning")
 def test_the_papers_draws_stay_near_what_the_models_said(paper):
     study = beliefs.open(paper)
     for name, level, now, before in (("frisch", 0.99, 1.71, 8.2), ("discount", 0.01, 0.886, 0.18)):
