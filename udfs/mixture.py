@@ -55,6 +55,12 @@ def mixture_quantiles_by_weight(
     return weighted_quantiles(knots, shares, probabilities, masses)
 
 
+def mixture_cdf(knots: Floats, x: Floats, *, include_atoms: bool) -> Floats:
+    """Return the equal mixture's P(X ≤ x), or P(X < x), for runs at the five standard levels."""
+    before, at = cdf_at(*summed_cdf(knots, MASSES), x)
+    return (at if include_atoms else before) / len(knots)
+
+
 def _masses_in(masses: Floats, rows: slice | NDArray[np.bool_]) -> Floats:
     return masses if masses.ndim == 1 else masses[rows]
 

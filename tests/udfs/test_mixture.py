@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from udfs.mixture import MASSES, mixture_quantiles, run_variances, weighted_quantiles
+from udfs.mixture import MASSES, mixture_cdf, mixture_quantiles, run_variances, weighted_quantiles
 from udfs.normals import normal_mixture_quantiles
 
 UNIFORM = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.95, 1])
@@ -88,3 +88,9 @@ def test_normal_mixtures_invert_their_cdf(seed):
     assert stats.norm.cdf(quantiles[:, None], means, sds) @ weights == pytest.approx(
         LEVELS, abs=1e-9
     )
+
+
+def test_the_mixtures_cdf_counts_an_atom_only_if_asked():
+    knots, x = np.array([UNIFORM, np.full(7, 0.5)]), np.array([-1, 0.2, 0.5, 0.8, 2])
+    assert mixture_cdf(knots, x, include_atoms=True) == pytest.approx([0, 0.1, 0.75, 0.9, 1])
+    assert mixture_cdf(knots, x, include_atoms=False) == pytest.approx([0, 0.1, 0.25, 0.9, 1])

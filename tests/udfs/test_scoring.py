@@ -7,7 +7,7 @@ from tests.udfs.test_mixture import UNIFORM, runs
 from udfs.bootstrap import resample_places
 from udfs.citations import first_author_and_year, parse_citations
 from udfs.mixture import MASSES, mixture_quantiles, run_cdfs, summed_cdf
-from udfs.scoring import score_mixture, score_runs
+from udfs.scoring import chi_square_tail, score_mixture, score_runs
 
 
 @pytest.mark.parametrize(
@@ -82,3 +82,7 @@ def test_a_large_cell_scores_as_it_does_run_by_run():
         assert sums == pytest.approx(
             run_cdfs(knots, MASSES, grid, include_atoms=include_atoms).sum(axis=0), abs=1e-10
         )
+
+
+def test_the_chi_square_tail_with_two_degrees_of_freedom_is_exponential():
+    assert [chi_square_tail(2, x) for x in (-1e-17, 3)] == pytest.approx([1, np.exp(-1.5)])
