@@ -47,11 +47,13 @@ def resample_places(
 ) -> Floats:
     """Resample quantities; return the 5% and 95% quantiles of each model's place by mean rank.
 
-    The three lists give each cell's model and quantity, numbered from 1, and its rank.
+    The three lists give each cell's model and quantity, numbered from 1, and its rank. Quantities
+    with one number, as those of a family have, are drawn together.
     """
     rows, columns = models.astype(int) - 1, quantities.astype(int) - 1
     table = np.zeros((2, rows.max() + 1, columns.max() + 1))
-    table[0, rows, columns], table[1, rows, columns] = ranks, 1
+    np.add.at(table[0], (rows, columns), ranks)
+    np.add.at(table[1], (rows, columns), 1)
     counts = _draw_counts(random.Random(seed), table.shape[2], n_resamples)
     totals, sizes = table @ counts.T
     with np.errstate(invalid="ignore"):

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from udfs import permutations
-from udfs.bootstrap import resample_cells, resample_pairs
+from udfs.bootstrap import resample_cells, resample_pairs, resample_places
 from udfs.mixture import mixture_quantiles
 
 
@@ -75,3 +75,11 @@ def test_sampled_medians_approach_the_exact_test(monkeypatch):
     sampled = permutations.median_difference_test(first, second, 0)
     assert (exact.is_exact, sampled.is_exact) == (True, False)
     assert sampled.p_value == pytest.approx(exact.p_value, abs=0.015)
+
+
+def test_the_quantities_of_a_family_are_drawn_together():
+    """The first model leads on four families of five, and on 4 quantities of 24."""
+    models, families, ranks = np.array(
+        [(m, f, m if f < 5 else 3 - m) for m in (1, 2) for f in [1, 2, 3, 4, *[5] * 20]], float
+    ).T
+    assert resample_places(models, families, ranks, 200, 0).tolist() == [[1, 2], [1, 2]]

@@ -1,3 +1,8 @@
+{# What counts once in an interval: a quantity's family, or else the quantity alone. #}
+{% macro family_id() -%}
+    coalesce('family ' || lower(family), 'quantity ' || quantity_id)
+{%- endmacro %}
+
 {# The mean of a value over quantities, with its standard error. The quantity is the unit, never the
    run, and a family of quantities counts once. Rows are first averaged within each quantity, for
    each model and, with a null model_id, for all. There is no error from under five values. #}

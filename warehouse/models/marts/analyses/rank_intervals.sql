@@ -3,11 +3,12 @@ with indexed as (
         sets.set_id,
         cells.model_id,
         dense_rank() over (partition by sets.set_id order by cells.model_id) as model_number,
-        dense_rank() over (partition by sets.set_id order by cells.quantity_id) as quantity_number,
+        dense_rank() over (partition by sets.set_id order by {{ family_id() }}) as family_number,
         unnest(['magnitude', 'width']) as measure,
         unnest([cells.magnitude_rank, cells.width_rank]) as cell_rank
     from {{ ref('int_cells_ranked') }} as cells
     inner join {{ ref('int_sets_listed') }} as sets using (quantity_id)
+    inner join {{ ref('stg_registry__quantities') }} using (quantity_id)
     where cells.is_chosen and cells.arm = {{ lead_arm() }}
 ),
 
@@ -17,7 +18,7 @@ resampled as materialized (
         measure,
         unnest(list(distinct model_id order by model_id)) as model_id,
         unnest(resample_places(
-            list(model_number), list(quantity_number), list(cell_rank),
+            list(model_number), list(family_number), list(cell_rank),
             1000, {{ var('resampling_seed') }}
         )) as ends
     from indexed
