@@ -26,7 +26,7 @@ class Scale:
             return x
         lower, upper = self._bounds
         with np.errstate(divide="ignore"):
-            t = np.log(np.maximum(x - lower, 0))
+            t = np.log(np.maximum(x - self._origin, 0))
             t = t - np.log(np.maximum(upper - x, 0)) if self.scale == "logit" else t
         low, high = self.floors
         t = np.clip(t, low, np.nextafter(high, 0 if np.isinf(high) else -np.inf))
@@ -37,13 +37,16 @@ class Scale:
 
         >>> Scale("log", 0, None, np.log(5)).from_working(np.log([5, 10])).round(9)
         array([ 0., 10.])
+        >>> Scale("count", 0, None, 0).from_working(np.log([0.5, 1, 10])).round(9)
+        array([0., 0., 9.])
         """
         t = np.asarray(values, dtype=float)
         if self.scale == "linear":
             return t
         (lower, upper), (low, high) = self._bounds, self.floors
         gap = (upper - lower) * expit(t) if self.scale == "logit" else np.exp(np.minimum(t, 200))
-        return np.where(t <= low + 1e-12, lower, np.where(t >= high - 1e-12, upper, lower + gap))
+        inside = self._origin + gap
+        return np.where(t <= low + 1e-12, lower, np.where(t >= high - 1e-12, upper, inside))
 
     def bin_means(self, knots: Floats) -> Floats:
         """Return the mean, in the quantity's unit, of each bin that is uniform on this scale."""
@@ -51,12 +54,12 @@ class Scale:
         if self.scale == "linear":
             return middles
         lower, upper = self._bounds
-        if self.scale == "log":
-            integrals = np.exp(np.minimum(knots, 700))
-        else:
+        if self.scale == "logit":
             integrals = (upper - lower) * np.logaddexp(0, knots)
+        else:
+            integrals = np.exp(np.minimum(knots, 700))
         return np.where(
-            widths < 1e-6, middles, lower + np.diff(integrals) / np.maximum(widths, 1e-6)
+            widths < 1e-6, middles, self._origin + np.diff(integrals) / np.maximum(widths, 1e-6)
         )
 
     def working_bounds(self, lower: float, upper: float) -> tuple[float, float]:
@@ -64,7 +67,12 @@ class Scale:
         if self.scale == "linear":
             return lower, upper
         low, high = self.floors
-        return low, high if self.scale == "logit" else float(self.to_working(upper))
+        return low, min(high, float(self.to_working(upper)))
+
+    @property
+    def _origin(self) -> float:
+        """The value from which a logarithm is taken."""
+        return -1.0 if self.scale == "count" else self._bounds[0]
 
     @property
     def _bounds(self) -> tuple[float, float]:

@@ -11,6 +11,8 @@ ISSUE_KINDS = {
     "truth_outside_support": "True values that lie outside their quantity's bounds",
     "spans_magnitudes": "Quantities whose answers span orders of magnitude on a linear scale",
     "few_shared_levels": "Quantities whose runs have too few levels in common to be scored well",
+    "levels_taken_away": "Cells that lack levels on which the other respondents could be scored",
+    "zero_on_log": "Quantities on the log scale with a zero, for which the scale count is better",
     "extra_runs": "Cells with more imported runs than planned",
     "misrecorded_run": "Runs that were recorded with other numbers than their replies give",
     "outside_support": "Runs that reach beyond the quantity's bounds",

@@ -7,3 +7,10 @@
 {% macro lead_arm() -%}
     (select listed.arm from {{ ref('int_arms_listed') }} as listed where listed.is_lead)
 {%- endmacro %}
+
+{# A window: whether a usable run is one of its quantity's base runs. Those are of the first round
+   that has any, and were asked before it resolved unless no others were. They alone set its
+   yardstick, floor and middle, so that later answers change no earlier result. #}
+{% macro is_base_run() -%}
+    (rank() over (partition by quantity_id order by is_after_resolution, round_order) = 1)
+{%- endmacro %}

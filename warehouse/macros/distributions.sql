@@ -26,12 +26,14 @@
 {# How REML, Bayes and the normal tails map a working scale onto the whole line: by a logit between
    two bounds, and a log beside one. A value stays a margin inside the bounds. The paper's margin
    is a fixed billionth, and ours reaches halfway to the nearest answer. Reads the row of
-   int_quantities_scaled, and gives the struct that the next two macros call `line`. #}
+   int_quantities_scaled and one of `runs`, and gives the struct that the next two macros call
+   `line`. #}
 {% macro real_line() -%}
     {%- set is_mapped = "frame['scale'] = 'linear' and (has_fixed_constants or has_interior)" -%}
     {%- set span = "(upper_support - lower_support)" -%}
+    {%- set gaps = {'lower': 'runs.lowest - lower_support', 'upper': 'upper_support - runs.highest'} -%}
     {
-        {% for side, gap in [('lower', 'lowest - lower_support'), ('upper', 'upper_support - highest')] %}
+        {% for side, gap in gaps.items() %}
             '{{ side }}': if({{ is_mapped }}, {{ side }}_support, null),
             '{{ side }}_margin': if(
                 has_fixed_constants,

@@ -37,6 +37,14 @@
     list_sort(list_reduce(list(distinct {{ levels }}), {{ lambda_of('_a, _b') }} list_intersect(_a, _b)))
 {%- endmacro %}
 
+{# An aggregate: the levels that over half of the rows have, or with `>=`, at least half. #}
+{% macro usual_levels(levels, comparison='>') -%}
+    list_sort([
+        _entry['key'] for _entry in map_entries(list_histogram(flatten(list({{ levels }}))))
+        if 2 * _entry['value'] {{ comparison }} count(*)
+    ])
+{%- endmacro %}
+
 {# The two levels whose distance is a width: 5% and 95%, or else the outermost. #}
 {% macro width_levels(levels) -%}
     case
@@ -47,6 +55,25 @@
 
 {% macro width_between(values, levels, ends) -%}
     ({{ values }}[list_position({{ levels }}, {{ ends }}[2])] - {{ values }}[list_position({{ levels }}, {{ ends }}[1])])
+{%- endmacro %}
+
+{# A run's width between two levels. One that lacks them takes its own nearest pair, stretched as a
+   normal would be: 10% to 90% times 1.2835 stands for 5% to 95%. #}
+{% macro run_width(values, levels, ends) -%}
+    {%- set low = _nearest_level(levels ~ '[:-2]', ends ~ '[1]', '_level') -%}
+    {%- set above = 'list_filter(' ~ levels ~ ', lambda _other: _other > ' ~ low ~ ')' -%}
+    {%- set own = '[' ~ low ~ ', ' ~ _nearest_level(above, ends ~ '[2]', '-_level') ~ ']' -%}
+    if(
+        list_has_all({{ levels }}, {{ ends }}),
+        {{ width_between(values, levels, ends) }},
+        list_transform(
+            [{{ own }}], lambda _own: {{ width_between(values, levels, '_own') }} / {{ normal_span('_own') }}
+        )[1] * {{ normal_span(ends) }}
+    )
+{%- endmacro %}
+
+{% macro _nearest_level(levels, target, tie_break) -%}
+    list_min(list_transform({{ levels }}, lambda _level: [abs(_level - {{ target }}), {{ tie_break }}, _level]))[3]
 {%- endmacro %}
 
 {# How many standard deviations of a normal lie between two levels: 3.29 for 5% and 95%. #}

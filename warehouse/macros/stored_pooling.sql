@@ -30,8 +30,8 @@
     case
         when _frame['scale'] = 'linear' or {{ b }} - {{ a }} < 1e-6
             then {{ from_working('((' ~ a ~ ' + ' ~ b ~ ') / 2)', '_frame') }}
-        when _frame['scale'] = 'log'
-            then _frame['lower'] + (exp(least({{ b }}, 700)) - exp(least({{ a }}, 700))) / ({{ b }} - {{ a }})
+        when _frame['scale'] != 'logit'
+            then {{ log_origin('_frame') }} + (exp(least({{ b }}, 700)) - exp(least({{ a }}, 700))) / ({{ b }} - {{ a }})
         else _frame['lower'] + (_frame['upper'] - _frame['lower'])
             * ({{ _softplus(b) }} - {{ _softplus(a) }}) / ({{ b }} - {{ a }})
     end

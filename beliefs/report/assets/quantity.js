@@ -34,6 +34,7 @@ function fromWorking(t) {
   if (scale === "linear") return t;
   if (t <= (lower_floor ?? -Infinity) + 1e-12) return lower;
   if (t >= (upper_floor ?? Infinity) - 1e-12) return upper;
+  if (scale === "count") return Math.expm1(t);
   return lower + (scale === "log" ? Math.exp(t) : (upper - lower) / (1 + Math.exp(-t)));
 }
 

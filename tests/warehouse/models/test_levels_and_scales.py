@@ -22,6 +22,8 @@ QUANTITIES = {
     "wide": {},
     "late": {"true_value": 2, "resolved_on": "3 March 2027"},
     "twice": {},
+    "cases": {"scale": "count", "true_value": 1},
+    "capped": {"scale": "log", "lower_support": 0, "upper_support": 100},
 }
 ANSWERS = [
     ("ann", "alone", (1, 4, 13)),
@@ -40,6 +42,9 @@ ANSWERS = [
     ),
     ("ann", "wide", (1, 100, 10_000)),
     ("ann", "late", (1, 2, 3)),
+    ("ann", "cases", (0, 0, 1)),
+    ("bo", "cases", (0.0002, 3, 9)),
+    ("ann", "capped", (2, 20, 99)),
     *[("bo", "twice", (1, 2, 3))] * 2,
 ]
 CLAIMS = [
@@ -132,6 +137,25 @@ def test_the_log_scale_and_its_floor(panel):
     assert value(panel, cdfs) == pytest.approx([0, 0.05, 0.05, 0.5])
 
 
+def test_a_count_needs_no_floor_and_its_tails_stop_at_zero(panel):
+    assert one(panel, "calibration_scores", "cases")["wis"] == pytest.approx(0.254, abs=5e-4)
+    assert one(panel, "runs", "cases", "bo")["belief"]["knots"][:3] == pytest.approx(
+        np.log([1, 1.0002, 4])
+    )
+    pooled = """
+        select pooled_quantile([belief], 0.01), pooled_cdf([belief], 0), pooled_mean([belief])
+        from runs where (model_id, quantity_id) = ('ann', 'cases')
+    """
+    top = np.log(2) * 10 / 9
+    mean = 0.45 / np.log(2) + 0.05 * (np.exp(top) - 2) / (top - np.log(2)) - 0.5
+    assert query(panel, pooled) == [pytest.approx((0, 0.5, mean))]
+
+
+def test_a_log_scale_keeps_to_its_upper_bound(panel):
+    highest = "select percentiles[99] from panel_beliefs where quantity_id = 'capped'"
+    assert 99 < value(panel, highest) <= 100
+
+
 def test_the_mean_on_the_logit_scale_is_the_integral_of_the_quantiles(panel):
     belief = one(panel, "runs", "chance")["belief"]
     quantiles = special.expit(
@@ -177,10 +201,13 @@ def test_the_data_issues_are_the_real_ones_alone(panel):
         ("asked_after_resolution", "late"),
         ("extra_runs", "twice"),
         ("incomplete_cell", "log"),
+        ("levels_taken_away", "chance"),
+        ("levels_taken_away", "mixed"),
         ("spans_magnitudes", "slip"),
         ("spans_magnitudes", "wide"),
         ("truth_outside_support", "counts"),
         ("unit_slip", "slip"),
+        ("zero_on_log", "floored"),
     ]
     assert value(panel, "select count(*) from calibration_scores where quantity_id = 'late'") == 0
 
@@ -193,7 +220,7 @@ def test_show_follows_the_scale_and_marks_what_was_not_stated(panel):
         "Pool of 2 ~",
     ]
     assert "[0.00001, 0.00004]" in lines[4]
-    assert "logit scale" in lines[-2]
+    assert any("logit scale" in line for line in lines[-3:])
 
 
 def scaled_study(folder, factor):

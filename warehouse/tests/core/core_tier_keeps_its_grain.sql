@@ -12,7 +12,7 @@
     'int_protocols_checked': ['issue', 'arm', '[model_id, quantity_id]'],
     'int_edits_checked': ['issue', 'arm', '[quantity_id]'],
     'int_prompts_checked': ['issue', 'arm', 'quantity_id', "coalesce(model_id, '')"],
-    'int_quantities_checked': ['issue', 'quantity_id', '[arm]'],
+    'int_quantities_checked': ['issue', 'quantity_id', '[arm, model_id]'],
     'int_quantities_scaled': ['quantity_id'],
     'int_runs_checked': ['issue', 'arm', 'model_id', 'quantity_id', 'run_index'],
     'int_scores_selected': ['model_id', 'score_id'],

@@ -19,7 +19,9 @@ models:
       - no_issue:
           name: no_likely_slip
           arguments:
-            issue: extra_runs unit_slip truth_outside_support spans_magnitudes few_shared_levels
+            issue: >-
+              extra_runs unit_slip truth_outside_support spans_magnitudes few_shared_levels
+              levels_taken_away zero_on_log
       - no_issue:
           name: no_misleading_cell
           arguments: {issue: signs_cancel end_set_by_bound too_few_runs}

@@ -99,15 +99,16 @@ models:
       - name: true_value_source
         description: Where the known answer is from; null if not stated.
       - name: scale
-        description: The working scale, on which answers are pooled and scored. Linear, log or logit.
+        description: >-
+          The working scale, on which answers are pooled and scored: linear, log, logit or count.
       - name: resolved_on
         description: From when the true value could be known, in UTC; null if not stated.
       - name: family
         description: The group of near-duplicates that counts as one quantity; null if none.
       - name: yardstick
         description: >-
-          The median width of the runs' 90% intervals, on the working scale. Dividing by it takes
-          the unit out of a score or an effect.
+          The median width of the 90% intervals that were given in the quantity's first round,
+          before it resolved, on the working scale. Dividing by it takes the unit out of a result.
       - {name: labels, description: '{{ doc("labels") }}'}
 
   - name: arm_factors

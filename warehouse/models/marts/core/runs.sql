@@ -38,8 +38,11 @@ select
     runs.quantiles,
     runs.working_point,
     not list_has_all(runs.levels, {{ standard_levels() }}) as is_interpolated,
-    coalesce(runs.quantiles[1] = frame['lower'] or runs.quantiles[-1] = frame['upper'], false)
-        as is_on_bound,
+    coalesce(
+        (frame.scale != 'count' and runs.quantiles[1] = frame['lower'])
+        or (frame.scale = 'logit' and runs.quantiles[-1] = frame['upper']),
+        false
+    ) as is_on_bound,
     if(runs.knots is null, null, struct_concat(
         { 'knots': runs.knots, 'chances': [0] || {{ as_fractions('runs.levels') }} || [1] }, frame
     )) as belief

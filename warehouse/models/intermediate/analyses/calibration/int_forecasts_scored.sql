@@ -7,11 +7,7 @@ with questions as (
         true_value,
         frame,
         yardstick,
-        if(frame.lower_floor is not null or true_value <= frame['lower'], lowest, null)
-            as least_truth,
-        if(frame.upper_floor is not null or true_value >= frame['upper'], highest, null)
-            as most_truth,
-        {{ to_working('least(greatest(true_value, least_truth), most_truth)') }} as truth
+        {{ held_to_working('true_value') }} as truth
     from {{ ref('stg_registry__quantities') }}
     inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
     where true_value is not null and {{ in_slice('quantity_id') }}
@@ -70,7 +66,7 @@ scored as materialized (
 
 losses as (
     select
-        * exclude (score, frame, least_truth, most_truth),
+        * exclude (score, frame),
         score.pit,
         score.crps,
         {{ covers('quantiles', central(50)) }} as is_covered_50,

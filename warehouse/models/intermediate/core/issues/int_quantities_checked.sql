@@ -2,10 +2,32 @@ with answers as (
     select
         runs.*,
         quantities.scale,
-        quantities.true_value
+        quantities.true_value,
+        {{ low_bound() }} as low_bound
     from {{ ref('int_runs_read') }} as runs
     inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
     where runs.is_chosen and runs.quantiles is not null
+),
+
+scored_cells as (
+    select
+        arm,
+        model_id,
+        quantity_id,
+        {{ shared_levels('levels') }} as levels
+    from answers
+    where true_value is not null and not is_after_resolution
+    group by arm, model_id, quantity_id
+),
+
+-- A respondent takes a level away if it lacks one that at least half of the respondents state.
+level_sets as (
+    select
+        arm,
+        quantity_id,
+        {{ usual_levels('levels', '>=') }} as usual_levels
+    from scored_cells
+    group by arm, quantity_id
 )
 
 select
@@ -44,3 +66,31 @@ from answers
 where true_value is not null
 group by arm, quantity_id
 having len({{ shared_levels('levels') }}) < 3
+union all by name
+select
+    'levels_taken_away' as issue,
+    arm,
+    model_id,
+    quantity_id,
+    format(
+        'It lacks the levels {}, which others state. Only shared levels are scored, so this '
+        || 'changes their scores too.',
+        list_aggregate(
+            [format('{:g}%', level / 1e4) for level in usual_levels if level not in levels],
+            'string_agg',
+            ', '
+        )
+    ) as detail
+from scored_cells
+inner join level_sets using (arm, quantity_id)
+where not list_has_all(levels, usual_levels)
+union all by name
+select
+    'zero_on_log' as issue,
+    quantity_id,
+    'A zero has no logarithm, so it is worked with as half of the smallest answer that anyone '
+    || 'gave. That one answer then sets the others'' scores. If this is a count, set scale to '
+    || 'count in quantities.csv.' as detail
+from answers
+where scale = 'log' and low_bound = 0 and (quantiles[1] = 0 or true_value = 0)
+group by quantity_id

@@ -7,29 +7,21 @@
 -- Steps are materialized, or the planner would copy each long expression into the next.
 with lines as materialized (
     select
-        scaled.quantity_id,
+        runs.* exclude (quantiles),
         specs.has_fixed_constants,
         {{ real_line() }} as line
-    from {{ ref('int_specifications_chosen') }} as specs
-    cross join {{ ref('int_quantities_scaled') }} as scaled
-    where specs.is_chosen
+    from {{ ref('int_runs_read') }} as runs
+    inner join {{ ref('int_specifications_chosen') }} as specs using (is_chosen)
+    inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
+    where is_chosen and runs.knots is not null and {{ in_slice('model_id, quantity_id') }}
 ),
 
 transformed as materialized (
     select
-        runs.arm,
-        runs.model_id,
-        quantity_id,
-        runs.run_index,
-        runs.levels,
-        runs.has_paper_conventions,
-        lines.has_fixed_constants,
-        lines.line,
-        {{ to_real_line('runs.working_point') }} as y,
-        list_transform(runs.knots[2:-2], lambda x: {{ to_real_line('x') }}) as t
-    from {{ ref('int_runs_read') }} as runs
-    inner join lines using (quantity_id)
-    where runs.is_chosen and runs.knots is not null and {{ in_slice('model_id, quantity_id') }}
+        * exclude (knots),
+        {{ to_real_line('working_point') }} as y,
+        list_transform(knots[2:-2], lambda x: {{ to_real_line('x') }}) as t
+    from lines
 ),
 
 listed as (
@@ -38,15 +30,17 @@ listed as (
         model_id,
         quantity_id,
         has_paper_conventions,
-        line,
+        any_value(transformed.line) as line,
         -- The fits have constants in them, so they are given the cell in units of its own width.
         if(has_fixed_constants, 1, coalesce(
-            median(nullif(t[-1] - t[1], 0)), nullif(max(y) - min(y), 0), line.unit
+            median(nullif(t[-1] - t[1], 0)),
+            nullif(max(y) - min(y), 0),
+            any_value(transformed.line).unit
         )) as unit,
         list(y order by run_index) as ys,
         list(run_variance_at({{ run_knots('t') }}, levels) order by run_index) as variances
     from transformed
-    group by arm, model_id, quantity_id, has_paper_conventions, has_fixed_constants, line
+    group by arm, model_id, quantity_id, has_paper_conventions, has_fixed_constants
 ),
 
 divided as (

@@ -2,34 +2,35 @@
 with answers as (
     select
         quantity_id,
-        if(is_readable, levels, {{ standard_levels() }}) as levels,
+        if(is_readable, attempts.levels, {{ standard_levels() }}) as levels,
         list_sort(if(is_readable, written_quantiles, recorded_quantiles)) as quantiles
-    from {{ ref('int_attempts_parsed') }}
+    from {{ ref('int_attempts_parsed') }} as attempts
+    inner join {{ ref('int_arms_listed') }} using (arm)
     -- An archive may hold numbers without the text that they were read from.
     where is_readable or (written_quantiles is null and len(recorded_quantiles) = 5)
+    qualify {{ is_base_run() }}
 ),
 
+-- A logarithm cannot reach its lower bound, nor a logit either bound. A count reaches both.
 bounded as (
     select
         quantity_id,
         scale,
         {{ low_bound() }} as low_bound,
-        if(scale = 'log', null, upper_support) as high_bound
+        upper_support as high_bound,
+        scale = 'count' as reaches_lower,
+        scale in ('count', 'log') as reaches_upper
     from {{ ref('stg_registry__quantities') }}
-),
-
-stated as (
-    select
-        quantity_id,
-        unnest(quantiles) as x
-    from answers
 ),
 
 located as (
     select
-        *,
-        coalesce(x > low_bound, true) and coalesce(x < high_bound, true) as is_inside
-    from stated
+        bounded.*,
+        x,
+        (reaches_lower or coalesce(x > low_bound, true))
+        and (reaches_upper or coalesce(x < high_bound, true)) as is_inside
+    from answers
+    cross join unnest(answers.quantiles) as stated (x)
     inner join bounded using (quantity_id)
 ),
 
@@ -44,49 +45,45 @@ extremes as (
     group by quantity_id
 ),
 
--- A value on a bound is held halfway between the bound and the nearest answer inside.
 held as (
     select
-        bounded.*,
-        is_on_lower,
-        is_on_upper,
+        *,
         least_inside is not null as has_interior,
-        low_bound + (least_inside - low_bound) / 2 as lowest,
-        high_bound - (high_bound - most_inside) / 2 as highest,
+        if(reaches_lower, low_bound, {{ halfway('low_bound', 'least_inside') }}) as lowest,
+        if(reaches_upper, high_bound, {{ halfway('high_bound', 'most_inside') }}) as highest,
         if(has_interior, scale, 'linear') as working_scale,
-        { 'scale': working_scale, 'lower': low_bound, 'upper': high_bound } as mapping
-    from bounded
-    left join extremes using (quantity_id)
-),
-
-framed as (
-    select
-        quantity_id,
-        has_interior,
-        lowest,
-        highest,
         working_scale != 'linear' as is_mapped,
+        { 'scale': working_scale, 'lower': low_bound, 'upper': high_bound } as mapping,
+        is_mapped and (reaches_lower or is_on_lower) as has_lower_floor,
+        is_mapped and (reaches_upper or is_on_upper) as has_upper_floor,
         {
             'scale': working_scale,
             'lower': if(is_mapped, low_bound, null),
             'upper': if(is_mapped, high_bound, null),
-            'lower_floor': if(
-                is_mapped and is_on_lower, {{ to_working('lowest', 'mapping') }}, null
-            ),
-            'upper_floor': if(
-                is_mapped and is_on_upper, {{ to_working('highest', 'mapping') }}, null
-            )
+            'lower_floor': if(has_lower_floor, {{ to_working('lowest', 'mapping') }}, null),
+            'upper_floor': if(has_upper_floor, {{ to_working('highest', 'mapping') }}, null)
         } as frame
-    from held
+    from bounded
+    left join extremes using (quantity_id)
 ),
 
-shared as (
+usual as (
     select
         quantity_id,
-        {{ shared_levels('levels') }} as common_levels,
-        {{ width_levels('common_levels') }} as width_levels
+        {{ usual_levels('levels') }} as most_stated,
+        coalesce({{ width_levels('most_stated') }}, {{ central(90) }}) as width_levels
     from answers
     group by quantity_id
+),
+
+widths as (
+    select
+        *,
+        list_transform(quantiles, lambda x: {{ held_to_working('x') }}) as t,
+        {{ run_width('t', 'levels', 'width_levels') }} as width
+    from answers
+    inner join held using (quantity_id)
+    inner join usual using (quantity_id)
 ),
 
 measured as (
@@ -94,28 +91,25 @@ measured as (
         quantity_id,
         width_levels,
         coalesce(
-            median(nullif({{ width_between('t', 'levels', 'width_levels') }}, 0)),
+            median(nullif(width, 0)),
             nullif(max(t[-1]) - min(t[1]), 0),
             if(any_value(is_mapped), null, nullif(max(abs(t[1])), 0))
         ) as yardstick
-    from (
-        select
-            *,
-            list_transform(quantiles, lambda x: {{ held_to_working('x') }}) as t
-        from answers
-        inner join framed using (quantity_id)
-        inner join shared using (quantity_id)
-    )
+    from widths
     group by quantity_id, width_levels
 )
 
 select
-    framed.* exclude (is_mapped),
+    quantity_id,
+    held.has_interior,
+    held.lowest,
+    held.highest,
+    held.frame,
     quantities.scale,
     quantities.lower_support,
     quantities.upper_support,
     measured.width_levels,
     coalesce(measured.yardstick, 1) as yardstick
-from framed
+from held
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 left join measured using (quantity_id)

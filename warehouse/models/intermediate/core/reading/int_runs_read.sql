@@ -51,6 +51,26 @@ filled as (
     qualify row_number() over (slot order by is_usable desc, is_answered desc, attempt_id asc) = 1
 ),
 
+-- A later run may come nearer to a bound than any base run did. Unless there is a floor, its own
+-- values on that bound are then held nearer still, so that they stay in order.
+held as (
+    select
+        * exclude (lowest, highest),
+        {{ low_bound() }} as low_bound,
+        list_min(list_filter(quantiles, lambda x: x > low_bound)) as least_inside,
+        list_max(list_filter(quantiles, lambda x: x < upper_support)) as most_inside,
+        least(
+            scaled.lowest,
+            if(frame.lower_floor is null, {{ halfway('low_bound', 'least_inside') }}, null)
+        ) as lowest,
+        greatest(
+            scaled.highest,
+            if(frame.upper_floor is null, {{ halfway('upper_support', 'most_inside') }}, null)
+        ) as highest
+    from filled
+    inner join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id)
+),
+
 -- Knots are on the working scale. Only a linear one has tails that run to the bounds.
 shaped as (
     select
@@ -64,8 +84,7 @@ shaped as (
         ) as knots,
         coalesce({{ held_to_working('recorded_point') }}, {{ read_at('knots', 'levels', 50) }})
             as working_point
-    from filled
-    inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
+    from held
 )
 
 select
@@ -83,6 +102,8 @@ select
     levels,
     knots,
     working_point,
+    lowest,
+    highest,
     if(is_chosen, quantiles, null) as quantiles,
     coalesce(
         recorded_point,
