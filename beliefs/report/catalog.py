@@ -13,6 +13,7 @@ from udfs.scales import Scale
 from warehouse.database import fetch
 from warehouse.exporting import notation
 from warehouse.exporting.exporter import file_name, read_index
+from warehouse.study.secrets import Redactor
 from warehouse.terminal import warn
 
 RUNS_PER_PAGE = 200
@@ -21,9 +22,15 @@ _SETTINGS = ("system_message", "temperature", "reasoning_effort", "clarification
 
 
 class Catalog:
-    """Addresses are relative to the report's top, and no id can lead out of it."""
+    """Addresses are relative to the report's top, and no id can lead out of it.
 
-    def __init__(self, connection: Connection, exports: Path, is_stale: bool) -> None:
+    Pages get their rows from here, with any secrets masked.
+    """
+
+    def __init__(
+        self, connection: Connection, exports: Path, is_stale: bool, mask: Redactor | None = None
+    ) -> None:
+        self.mask = mask or Redactor()
         self._connection, self.is_stale = connection, is_stale
         [self.study] = self.rows("from study")
         connection.execute("set variable lead_arm = ?", [self.study["lead_arm"]])
@@ -59,12 +66,12 @@ class Catalog:
             quantity["write"] = notations.get(key, notation.Notation(3))
 
     def rows(self, query: str, *parameters: Any) -> list[Row]:
-        return fetch(self._connection, query, *parameters)
+        return list(map(self.mask, fetch(self._connection, query, *parameters)))
 
     def stream(self, query: str) -> Iterator[Row]:
         """Yield rows a batch at a time, for what may not fit in memory."""
         for batch in self._connection.cursor().sql(query).to_arrow_reader(2048):
-            yield from batch.to_pylist()
+            yield from map(self.mask, batch.to_pylist())
 
     def grouped(self, query: str, column: str) -> dict[str, list[Row]]:
         groups = defaultdict(list)
@@ -78,9 +85,9 @@ class Catalog:
         if key not in self._slots:
             return None
         page = bisect.bisect_left(self._slots[key], run_index or 0) // RUNS_PER_PAGE
-        name = f"{self.quantities[quantity_id]['slug']}.{file_name(arm)}" + f".{page + 1}" * bool(
-            page
-        )
+        name = f"{self.quantities[quantity_id]['slug']}.{file_name(arm)}"
+        if page:
+            name += f".{page + 1}"
         anchor = "" if run_index is None else f"#run-{run_index}"
         return f"runs/{self.models[model_id]['slug']}/{name}.html{anchor}"
 
@@ -164,7 +171,9 @@ class Catalog:
             said = [
                 "its own wording" if name == "prompt" else f"{name.replace('_', ' ')}: {row[name]}"
                 for name in own
-            ] + ["with tools"] * bool(row["has_tools"])
+            ]
+            if row["has_tools"]:
+                said.append("with tools")
             row["about"] = (row["notes"] if self.study["is_paper"] else None) or "; ".join(said)
         return arms
 

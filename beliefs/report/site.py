@@ -16,10 +16,10 @@ from beliefs.report.overview import overview
 from beliefs.report.page import Page, Row
 from beliefs.report.run_pages import run_pages
 from beliefs.report.table_pages import tables
-from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
+from warehouse.study.secrets import Redactor
 from warehouse.terminal import warn
 
 _HERE = Path(__file__).parent
@@ -34,7 +34,7 @@ def write_report(study: StudyFolder) -> Path:
     check_database(study)
     warnings: list[str] = []
     with study.lock("report"), open_marts(study, None, warnings.append) as connection:
-        catalog = Catalog(connection, study.exports, is_stale=bool(warnings))
+        catalog = Catalog(connection, study.exports, bool(warnings), Redactor.of(study, connection))
         for warning in warnings:
             warn(warning)
         if not catalog.models:
@@ -60,7 +60,6 @@ class _Site:
             auto_reload=False,
         )
         self.templates.filters.update(
-            masked=Masker().for_sharing(folder.parent.parent),
             undefused=lambda text: re.sub(r"^'(?=\s*[=+@-])", "", text),
             trait_title=model_pages.trait_title,
             headings=_headings,
@@ -123,8 +122,9 @@ class _Site:
         n_rows = len(parameters.get("labels", []))
         if n_rows > _MOST_FIGURE_ROWS:
             return
-        about = ["Synthetic data."] * study["is_synthetic"]
-        about += [f"{study['reading'].capitalize()} reading."] * study["has_two_readings"]
+        about = ["Synthetic data."] if study["is_synthetic"] else []
+        if study["has_two_readings"]:
+            about.append(f"{study['reading'].capitalize()} reading.")
         spec = {"width": 560, "height": n_rows * parameters.get("step", 0)} | spec
         spec |= {
             "datasets": {

@@ -19,8 +19,10 @@ from warehouse.errors import StudyError
 from warehouse.exporting import formats, latex, notation
 from warehouse.exporting.gate import Gate
 from warehouse.exporting.layouts import SYNTHETIC, Layout, Row, Text, fill, print_table
+from warehouse.exporting.masking import masked_rows
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
+from warehouse.study.secrets import Redactor
 from warehouse.terminal import plain
 
 Node = Mapping[str, Any]
@@ -43,15 +45,17 @@ def export(
     for node_id, node in sorted(gate.nodes.items()):
         if node["resource_type"] == "model":
             models[verdict := gate.verdict(node_id)].append(node["name"])
-            marts[verdict] += [node] * any(map(_meta(node).get, ("export", "parquet")))
+            if any(map(_meta(node).get, ("export", "parquet"))):
+                marts[verdict].append(node)
 
+    mask = Redactor.of(study, connection)
     for test in gate.failed_tests():
-        yield _describe_failure(connection, test)
+        yield _describe_failure(connection, test, mask)
     if marts["failed"]:
         yield f"{len(marts['failed'])} tables were not exported, since what feeds them failed."
     if "data_issues" in models["passed"]:
         yield from _describe_issues(connection)
-    exporter = _Exporter(connection, _about(connection, study, inputs), folder)
+    exporter = _Exporter(connection, mask(_about(connection, study, inputs)), folder, mask)
     if marts["passed"]:
         folder.mkdir(exist_ok=True)
         yield from exporter.write(marts["passed"])
@@ -67,10 +71,11 @@ def export(
         raise StudyError("\n".join(exporter.faults.values()))
 
 
-def _describe_failure(connection: duckdb.DuckDBPyConnection, test: Node) -> str:
+def _describe_failure(connection: duckdb.DuckDBPyConnection, test: Node, mask: Redactor) -> str:
     rows = connection.sql(f"from ({test['compiled_code']}\n) order by all limit 5").fetchall()
     found = [
-        f"\n  {', '.join(str(cell) for cell in row if cell is not None)[:200]}" for row in rows
+        f"\n  {', '.join(str(cell) for cell in row if cell is not None)[:200]}"
+        for row in mask(rows)
     ]
     heading = f"The test {test['name']} failed. {test['description']}".strip()
     return plain(f"{heading} Its first findings:{''.join(found)}")
@@ -147,6 +152,7 @@ class _Exporter:
     connection: duckdb.DuckDBPyConnection
     study: Row
     folder: Path
+    mask: Redactor
     touched: set[str] = field(default_factory=set)
     faults: dict[str, str] = field(default_factory=dict)  # by mart
 
@@ -156,11 +162,14 @@ class _Exporter:
         n_kept, skipped = len(index), defaultdict(list)
         # A paper table keeps its file name when the table of a set would take it too.
         for mart, layout in sorted(read_layouts(marts).items(), key=lambda x: bool(x[1].split_by)):
-            rows = fetch(self.connection, f"from {relations[mart]}") * self.study["has_runs"]
+            query = f"from {relations[mart]}"
+            rows = self.mask(fetch(self.connection, query)) if self.study["has_runs"] else []
             if not rows:
                 if self._number(layout):
                     skipped[layout.needs].append(f"Table {layout.table}")
-                self._remove(layout.file, *[_VARIABLES, _MACROS] * layout.as_variables)
+                self._remove(layout.file)
+                if layout.as_variables:
+                    self._remove(_VARIABLES, _MACROS)
             try:
                 for name, part in _split(layout, rows).items():
                     if f"{name}.csv" not in index:
@@ -186,13 +195,16 @@ class _Exporter:
 
     def _summary(self, n_tables: int, n_parquets: int) -> str:
         counts = {"table": n_tables, "Parquet file": n_parquets}
-        written = " and ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n)
-        kinds = [f"{SYNTHETIC} data"] * self.study["is_synthetic"]
-        kinds += [f"{self.study['reading']} reading"] * self.study["has_two_readings"]
+        written = " and ".join(
+            f"{n} {noun}s" if n > 1 else f"1 {noun}" for noun, n in counts.items() if n
+        )
+        kinds = [f"{SYNTHETIC} data"] if self.study["is_synthetic"] else []
+        if self.study["has_two_readings"]:
+            kinds.append(f"{self.study['reading']} reading")
         kinds += [
             f"leading with the round {name}" for name in [self.study.get("lead_round")] if name
         ]
-        kind = f" ({', '.join(kinds)})" * bool(kinds)
+        kind = f" ({', '.join(kinds)})" if kinds else ""
         return f"Wrote {written or 'no tables'}{kind} to {self.folder.resolve()}"
 
     def _number(self, layout: Layout) -> str:
@@ -202,7 +214,9 @@ class _Exporter:
         is_synthetic = self.study["is_synthetic"]
         table = print_table(layout, rows, is_synthetic, self.study["is_paper"])
         title = fill(layout.title, rows[0])
-        note = "Synthetic data. " * is_synthetic + fill(layout.note, {**rows[0], **self.study})
+        note = fill(layout.note, {**rows[0], **self.study})
+        if is_synthetic:
+            note = f"Synthetic data. {note}"
         if self.study.get("lead_round") and not rows[0].keys() & {"arm", "factor"}:
             note += f" These are the answers of the round {self.study['lead_round']}."
         note = note.strip()
@@ -228,8 +242,9 @@ class _Exporter:
         if not self.study["has_runs"]:
             self._remove(f"{mart}.parquet")
             return
-        label = f", '{SYNTHETIC}' as data" * self.study["is_synthetic"]
-        rows = self.connection.sql(f"select *{label} from {mart} order by {', '.join(order)}")
+        label = f", '{SYNTHETIC}' as data" if self.study["is_synthetic"] else ""
+        source = masked_rows(self.connection, mart, self.mask)
+        rows = self.connection.sql(f"select *{label} from ({source}) order by {', '.join(order)}")
         rows.write_parquet(str(self._draft), compression="zstd", row_group_size=20_000)
         self._draft.replace(self.folder / f"{mart}.parquet")
         self.touched.add(f"{mart}.parquet")
