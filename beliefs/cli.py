@@ -112,7 +112,7 @@ def pack(output: Path, folder: Path) -> None:
 
 
 @main.command()
-@click.argument("package", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("package", type=click.Path(exists=True, path_type=Path))
 @trust_option
 def verify(package: Path, trust: bool) -> None:
     """Rebuild a package's tables in a temporary folder, and compare."""

@@ -11,6 +11,7 @@ from ingest import merging
 from ingest.readers import archive, hub
 from ingest.readers.answers_table import AnswersTable, Facts, read_headings, spellers_of
 from ingest.readers.jsonl import read_jsonl, read_manifest
+from ingest.readers.package import is_package as is_package
 from ingest.readers.package import open_package
 from ingest.readers.placement import Placement, in_natural_order
 from ingest.readers.table_lines import survey, to_lines
@@ -57,10 +58,6 @@ def import_paths(study: StudyFolder, paths: Sequence[Path], say: Say, options: O
         study = StudyFolder(study.folder)  # its registries may have grown
     if files := [path for path in paths if path not in copies]:
         _import_files(study, files, say, options)
-
-
-def is_package(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and path.is_file()
 
 
 def start_from_package(folder: Path, path: Path, is_trusted: bool, say: Say) -> None:

@@ -7,13 +7,15 @@ written anywhere until its size, its paths and its hashes have been checked.
 import hashlib
 import re
 import shutil
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 import duckdb
 from pydantic import BaseModel, Field, ValidationError
@@ -24,7 +26,7 @@ from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.paths import DBT_FOLDERS
-from warehouse.study.registries import SEEDED, Reading
+from warehouse.study.registries import SEEDED, Reading, Settings
 from warehouse.terminal import plain, some
 
 FORMAT = 1
@@ -36,6 +38,8 @@ _SAFE_PART = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))[^.\\:/][^\\
 _WORKING_FOLDERS = ("exports", "report", "spool", "warehouse")
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # the others unpack without a bound on memory
 _SET_ASIDE = "untrusted"
+_LITTER = re.compile(r"(^|/)(__MACOSX(/|$)|\._[^/]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)")
+_TOO_LARGE = f"it is past the limit of {MOST_FILES:,} files and {MOST_BYTES // 10**9} GB."
 
 
 class Manifest(BaseModel):
@@ -62,16 +66,41 @@ def _is_safe(name: str) -> bool:
     return name.isprintable() and all(map(_SAFE_PART.fullmatch, name.split("/")))
 
 
+def is_package(path: Path) -> bool:
+    """Whether this is a zip, or the folder of an unzipped package, or a folder with only that."""
+    if not path.is_dir():
+        return path.suffix.lower() == ".zip" and path.is_file()
+    inside = [each for each in path.iterdir() if not _LITTER.search(each.name)]
+    top = inside[0] if len(inside) == 1 else path
+    marks = (HASHES, MANIFEST, "raw/imports.jsonl")  # any two, so that a damaged one is named
+    return sum((top / mark).exists() for mark in marks) > 1 and not StudyFolder(top).exists
+
+
+def _members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
+    """Name the files as `pack` did, without the top folder and litter that zipping again adds."""
+    files = [e for e in archive.infolist() if not (e.is_dir() or _LITTER.search(e.filename))]
+    names = [_composed(each.filename) for each in files]
+    while len({name.partition("/")[0] for name in names}) == 1 and all("/" in n for n in names):
+        names = [name.partition("/")[2] for name in names]
+    return list(zip(names, files, strict=True))
+
+
+def _composed(name: str) -> str:
+    """A Mac may write é as two characters."""
+    return unicodedata.normalize("NFC", name)
+
+
 class Package:
     """An open package whose files all have the hashes that it lists."""
 
     def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
         self.path, self._archive = path, archive
-        self.names = [each.filename for each in archive.infolist() if not each.is_dir()]
+        members = _members(archive)
+        self.names, self._files = [name for name, _ in members], dict(members)
         self._check_shape()
         self._check_hashes()
         try:
-            self.manifest = Manifest.model_validate_json(archive.read(MANIFEST))
+            self.manifest = Manifest.model_validate_json(archive.read(self._files[MANIFEST]))
         except ValidationError:
             raise self._error(f"its {MANIFEST} is damaged. Ask for a new copy.") from None
         if self.manifest.package_format > FORMAT:
@@ -85,8 +114,11 @@ class Package:
         """Start a study. Unless they are trusted, its dbt files go where dbt does not look."""
         study = StudyFolder(folder)
         places = {
-            name: folder / (_SET_ASIDE * (is_dbt_file(name) and not is_trusted)) / name
+            name: folder / _SET_ASIDE / name
+            if is_dbt_file(name) and not is_trusted
+            else folder / name
             for name in self._under("study")
+            if name != Settings.file_name() or self._files[f"study/{name}"].file_size
         }
         study.check_is_new()
         for path in filter(Path.exists, [study.database, study.spool, *places.values()]):
@@ -118,7 +150,7 @@ class Package:
     def extract(self, name: str, target: Path) -> None:
         """Write the content as a plain file, whatever kind of file the zip says it is."""
         target.parent.mkdir(parents=True, exist_ok=True)
-        with self._archive.open(name) as source, target.open("wb") as file:
+        with self._archive.open(self._files[name]) as source, target.open("wb") as file:
             shutil.copyfileobj(source, file)
 
     def _under(self, folder: str) -> list[str]:
@@ -130,9 +162,7 @@ class Package:
     def _check_shape(self) -> None:
         members = self._archive.infolist()
         if len(members) > MOST_FILES or sum(each.file_size for each in members) > MOST_BYTES:
-            raise self._error(
-                f"it is past the limit of {MOST_FILES:,} files and {MOST_BYTES // 10**9} GB."
-            )
+            raise self._error(_TOO_LARGE)
         if any(each.flag_bits & 1 or each.compress_type not in _METHODS for each in members):
             raise self._error("it has a password, or a compression that `beliefs pack` never uses.")
         for name in (MANIFEST, HASHES, *(f"raw/{table}.jsonl" for table in RAW_TABLES)):
@@ -140,7 +170,7 @@ class Package:
                 raise self._error(
                     f"it lacks {name}. Give a package from `beliefs pack`, or unzip other files."
                 )
-        if max(self._archive.getinfo(n).file_size for n in (MANIFEST, HASHES)) > _MOST_LIST_BYTES:
+        if max(self._files[n].file_size for n in (MANIFEST, HASHES)) > _MOST_LIST_BYTES:
             raise self._error(f"its {MANIFEST} or {HASHES} is too large to be one.")
         seen = set()
         for name in self.names:
@@ -154,12 +184,14 @@ class Package:
             seen.add(name.casefold())
 
     def _check_hashes(self) -> None:
-        lines = self._archive.read(HASHES).decode(errors="replace").splitlines()
-        listed = {name: digest for digest, _, name in (line.partition("  ") for line in lines)}
+        lines = self._archive.read(self._files[HASHES]).decode(errors="replace").splitlines()
+        listed = {
+            _composed(name): digest for digest, _, name in (line.partition("  ") for line in lines)
+        }
         faults = [f"{name[:200]} is missing" for name in listed.keys() - set(self.names)]
         for name in set(self.names) - {HASHES}:
             digest = hashlib.sha256()
-            with self._archive.open(name) as file:
+            with self._archive.open(self._files[name]) as file:
                 while block := file.read(1 << 20):
                     digest.update(block)
             if listed.get(name) != digest.hexdigest():
@@ -194,10 +226,36 @@ class Package:
 
 @contextmanager
 def open_package(path: Path) -> Iterator[Package]:
+    """Open a zip or a folder. A folder is read through a zip of it, so that one check serves."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            yield Package(path, archive)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        with ExitStack() as stack:
+            file = _zipped(path, stack.enter_context(TemporaryFile())) if path.is_dir() else path
+            # A Mac's zip writes names in UTF-8 without saying so.
+            yield Package(
+                path, stack.enter_context(zipfile.ZipFile(file, metadata_encoding="utf-8"))
+            )
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        UnicodeDecodeError,
+    ) as error:
         raise StudyError(
             plain(f"{path} is not a whole zip file ({error}). Fetch it again.")
         ) from None
+
+
+def _zipped(folder: Path, file: IO[bytes]) -> IO[bytes]:
+    """Links are left out, since they could lead anywhere."""
+    paths, n_bytes = [], 0
+    for path in folder.rglob("*"):
+        if path.is_file() and not path.is_symlink():
+            paths.append(path)
+            n_bytes += path.stat().st_size
+        if len(paths) > MOST_FILES or n_bytes > MOST_BYTES:
+            raise StudyError(plain(f"{folder}: {_TOO_LARGE}"))
+    with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
+        for path in paths:
+            archive.write(path, path.relative_to(folder))
+    return file
