@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import re
 import shutil
 import zipfile
 
 import pyarrow.parquet as pq
 import pytest
 
-from ingest import package as packages
+from ingest.readers import package as packages
 from tests.support import cli, exported, query, record, run, value, write_lines
 
 
@@ -30,10 +31,14 @@ def repack(files, path, is_rehashed=True):
 
 
 @pytest.fixture
-def package(small, tmp_path):
-    study = shutil.copytree(small, tmp_path / "original")
-    assert "48 answers" in cli("pack", "-o", tmp_path / "study.zip", "--study", study)
-    return tmp_path / "study.zip"
+def package(small, once, tmp_path):
+    def make(folder):
+        study = shutil.copytree(small, folder / "original")
+        return cli("pack", "-o", folder / "study.zip", "--study", study)
+
+    packed = once("packed", make)
+    assert (packed / "output.txt").read_text().endswith("It holds 48 answers.\n")
+    return shutil.copyfile(packed / "study.zip", tmp_path / "study.zip")
 
 
 def test_a_study_carries_on_from_its_package_and_packs_to_the_same_bytes(small, package, tmp_path):
@@ -47,6 +52,54 @@ def test_a_study_carries_on_from_its_package_and_packs_to_the_same_bytes(small, 
     assert "0 more usable answers" in cli("import", package, "--study", copy)
     cli("import", "--retract", package, "--study", copy)
     assert value(copy, "select count(*) from raw.active_imports") == 0
+
+
+def unzipped(package, tmp_path):
+    shutil.unpack_archive(package, folder := tmp_path / "Downloads/étude")
+    for name in (".DS_Store", "raw/._responses.jsonl", "../__MACOSX/étude/._README.md"):
+        write_lines(folder / name, "litter")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "handle",
+    [
+        lambda folder: folder,
+        lambda folder: folder.parent,
+        lambda folder: shutil.make_archive(folder.parents[1] / "flat", "zip", folder),
+        lambda folder: shutil.make_archive(folder.parents[1] / "topped", "zip", folder.parent),
+    ],
+    ids=["unzipped", "in a folder", "zipped again", "zipped with a top folder"],
+)
+def test_a_package_is_the_same_however_it_was_passed_on(package, tmp_path, study, handle):
+    passed_on = handle(unzipped(package, tmp_path))
+    cli("import", passed_on, "--study", tmp_path / "copy")
+    counts = "select (select count(*) from raw.responses), count(*) from raw.rejected_lines"
+    assert query(tmp_path / "copy", counts) == [(48, 0)]
+    assert "48 more usable answers" in cli("import", passed_on, "--register", "--study", study)
+
+
+def test_an_edited_or_linked_file_in_a_folder_is_named(package, tmp_path):
+    folder = unzipped(package, tmp_path)
+    write_lines(folder / "exports/skill.csv", "saved again")
+    (folder / "README.md").rename(tmp_path / "outside")
+    (folder / "README.md").symlink_to(tmp_path / "outside")
+    assert "README.md is missing; exports/skill.csv was changed" in cli("verify", folder, status=1)
+
+
+def test_an_earlier_releases_package_verifies_as_a_folder(package, tmp_path):
+    """It lacks a table and a column that came later. With no settings, its study.toml is empty."""
+    files = members(package)
+    manifest = json.loads(files["manifest.json"]) | {"beliefs_version": "0.1.0"}
+    files["manifest.json"] = json.dumps(manifest).encode()
+    files["study/study.toml"] = b""
+    kept = {"exports/skill.csv": re.sub(rb"(?m),[^,\n]*$", b"", files["exports/skill.csv"])}
+    files = {n: c for n, c in files.items() if not n.startswith("exports/")} | kept
+    output = run("beliefs", "verify", unzipped(repack(files, tmp_path / "old.zip"), tmp_path))
+    assert output.splitlines()[2:] == [
+        "Rebuilding its tables from the replies...",
+        "1 of 1 tables are identical.",
+    ]
 
 
 def test_a_package_merges_into_another_study(package, study):
