@@ -1,8 +1,10 @@
 """Open a study's DuckDB file, and explain in one line when that fails."""
 
+import contextlib
+import os
 import re
 import time
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import duckdb
@@ -23,7 +25,11 @@ _WAIT_SECONDS = 6
 
 
 class DatabaseBusyError(StudyError):
-    """Another process has the file open."""
+    """Another program has the file open. A shell or a notebook does not let go by itself."""
+
+    def __init__(self, message: str, is_lasting: bool = False) -> None:
+        super().__init__(message)
+        self.is_lasting = is_lasting
 
 
 def connect(path: Path, *, read_only: bool = False, wait: bool = True) -> duckdb.DuckDBPyConnection:
@@ -33,7 +39,7 @@ def connect(path: Path, *, read_only: bool = False, wait: bool = True) -> duckdb
         try:
             return _connect(path, read_only)
         except DatabaseBusyError as error:
-            if "open in duckdb" in error.message or time.monotonic() >= deadline:
+            if error.is_lasting or time.monotonic() >= deadline:
                 raise
             time.sleep(0.1)
 
@@ -41,15 +47,38 @@ def connect(path: Path, *, read_only: bool = False, wait: bool = True) -> duckdb
 def _connect(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
     try:
         return duckdb.connect(path, read_only=read_only, config=dict(SETTINGS))
-    except duckdb.Error as error:
-        message = str(error).splitlines()[0]
-        if "set lock" not in message and "another process" not in message:
-            raise explain(error) from error
-        holder = re.search(r"(?:held|open) in (.+?) \(PID (\d+)\)", str(error), re.DOTALL)
-        who = f"{Path(holder[1].strip()).name} (PID {holder[2]})" if holder else "another program"
+    except (duckdb.ConnectionException, duckdb.ResourceInUseException) as error:
+        if read_only:  # the user's own read-only connection can be shared, with its settings
+            with contextlib.suppress(duckdb.Error):
+                return duckdb.connect(path, read_only=True)
         raise DatabaseBusyError(
-            f"{path.name} is locked: it is open in {who}. Close that and run this again."
+            f"{path.name} is locked by another connection in this Python session. Close that. "
+            "One that is opened with duckdb.connect(path, read_only=True) allows reading.",
+            is_lasting=True,
         ) from error
+    except duckdb.Error as error:
+        raise _as_lock(str(error), path, read_only) or explain(error) from error
+
+
+def _as_lock(message: str, path: Path, read_only: bool) -> DatabaseBusyError | None:
+    """Know a lock by DuckDB's own words, since the system's are in the user's language."""
+    if holder := re.search(r"(?:is held|already open) in\s+(.+?) \(PID (\d+)\)", message):
+        program = PureWindowsPath(holder[1]).name  # which splits at either kind of slash
+        return DatabaseBusyError(
+            f"{path.name} is locked: it is open in {program} (PID {holder[2]}). Close that, or "
+            "let it finish, and run this again.",
+            is_lasting=program.startswith("duckdb"),
+        )
+    # Windows cannot always name the holder, as on a network drive.
+    refusal = re.search(
+        f'(?:Cannot open|set lock on) file ".*{re.escape(path.name)}": (.*)', message
+    )
+    if refusal and os.access(path, os.R_OK if read_only else os.R_OK | os.W_OK):
+        return DatabaseBusyError(
+            f"{path.name} seems to be locked ({refusal[1].strip().rstrip('.')}). Close any program "
+            "that has it open, and run this again."
+        )
+    return None
 
 
 def explain(error: duckdb.Error) -> StudyError:

@@ -26,7 +26,7 @@ def open_store(path: Path, *, wait: bool = True) -> Iterator[Connection]:
 
 @contextmanager
 def open_copy(study: StudyFolder) -> Iterator[Connection]:
-    """Open the study as it stands, without changing a file of it or waiting for any lock."""
+    """Open the study as it stands, without changing a file of it. Only Windows waits for a lock."""
     # Read before the database is copied: another command may load and move them in between.
     waiting = spool.read(study.spool)
     with (
@@ -52,7 +52,18 @@ def open_current(study: StudyFolder) -> Iterator[Connection]:
 
 
 def snapshot(database: Path, folder: Path) -> Path:
-    """Copy the file and its log, again if a checkpoint rewrote the file meanwhile."""
+    """Copy the file and its log into a folder."""
+    try:
+        return _copy(database, folder)
+    except PermissionError:
+        # Windows lets nobody read what DuckDB has open for writing. Connecting waits for the
+        # writer, or else names it.
+        with connect(database, read_only=True):
+            return _copy(database, folder)
+
+
+def _copy(database: Path, folder: Path) -> Path:
+    """Copy again if a checkpoint rewrote the file meanwhile."""
     copy, log = folder / database.name, f"{database.name}.wal"
     while database.exists():
         before = database.stat().st_mtime_ns
