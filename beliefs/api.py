@@ -1,6 +1,7 @@
 """What `import beliefs` offers: a built study, its marts and its pools."""
 
 import os
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,11 +14,13 @@ from beliefs.priors.fit import Fit
 from beliefs.priors.panel import Panel, find
 from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
 from beliefs.query import marts_named
+from beliefs.relations import copy_of_result
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.folder import StudyFolder
 
 __all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
+Parameters = Sequence[Any] | Mapping[str, Any]
 
 
 class Study:
@@ -27,20 +30,21 @@ class Study:
         self.folder = Path(folder).expanduser().resolve()
         check_database(self._files)
 
-    def sql(self, query: str, parameters: Sequence[Any] = ()) -> duckdb.DuckDBPyRelation:
-        """Run a query, read-only. The relation holds a copy of the result."""
+    def sql(
+        self, query: str, parameters: Parameters = (), *, params: Parameters = ()
+    ) -> duckdb.DuckDBPyRelation:
+        """Run a query, read-only. The relation holds a copy of the result.
+
+        As with `duckdb.sql`, the parameters may be a list or a dictionary, may be given as
+        `params`, and the query may name a data frame or a relation that the caller has.
+        """
+        caller = sys._getframe(1)
+        variables = {**caller.f_globals, **caller.f_locals}
         notes: list[str] = []
         with open_marts(self._files, marts_named(query), notes.append) as connection:
-            try:
-                if (found := connection.sql(query, params=parameters)) is None:
-                    raise StudyError(
-                        "That statement gives no rows. Give a query, as in from cells."
-                    )
-                result = found.to_arrow_table()
-            except duckdb.Error as error:
-                raise StudyError(str(error)) from None
+            result = copy_of_result(connection, query, parameters or params, variables)
         _warn(notes)
-        return duckdb.connect().from_arrow(result)
+        return result
 
     def pool(
         self,
