@@ -6,11 +6,11 @@ wrapped, and a table that is still too wide or too long goes on in further float
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from warehouse.exporting.formats import one_line, unique, words
+from warehouse.exporting.latex_text import BREAK, escape, spell_out
 from warehouse.exporting.layouts import Printed
 
 _WIDTH, _HEIGHT, _GAP, _LINE = 466, 625, 7, 9.5
@@ -24,18 +24,6 @@ _EMS = {
     **dict.fromkeys("mwABCDEFGHKLNOPQRTUVXYZ%+=", 0.84),
 }
 _LONGEST_WORD, _MOST_LINES = 20, 30
-_BREAK = "\0"  # a place at which a long word may be broken
-_ESCAPES = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    **{"|": r"\textbar{}", "<": r"\textless{}", ">": r"\textgreater{}", '"': r"\texttt{\char34}"},
-    **{"[": "{[}", "*": "{*}", "`": "{`}"},  # these would join a line break or a ligature
-    **{"−": "$-$", "≤": r"$\le$", "≥": r"$\ge$", "≈": r"$\approx$", _BREAK: r"\allowbreak{}"},
-    **{
-        letter: f"$\\{unicodedata.name(letter).split()[-1].lower().replace('lamda', 'lambda')}$"
-        for letter in "αβγδεζηθικλμνξπρστυφχψω"
-    },
-}
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
 
@@ -57,12 +45,12 @@ class _Column:
         """Return a cell's LaTeX, and how many lines it may take."""
         text = self.cells[row]
         if _ems(text) <= self.width:
-            return _escape(text.replace(_BREAK, "")), 1
+            return escape(text.replace(BREAK, "")), 1
         while (n_lines := _count_lines(text, self.width)) > _MOST_LINES:
             text = text[: len(text) * _MOST_LINES // (n_lines + 1)] + "…"
         ragged = r"\raggedright" if self.is_text else r"\raggedleft"
         box = rf"\parbox[{'t' if row else 'b'}]{{{self.width * em + 0.1:.1f}pt}}"
-        return rf"{box}{{{ragged}\strut {_escape(text)}\strut}}", n_lines
+        return rf"{box}{{{ragged}\strut {escape(text)}\strut}}", n_lines
 
 
 def to_latex(table: Printed, title: str, note: str, name: str) -> str:
@@ -82,16 +70,18 @@ def to_latex(table: Printed, title: str, note: str, name: str) -> str:
     ]
     floats = []
     for number, part in enumerate(parts, start=1):
-        caption = rf"\caption{{{_escape(title)}}}\label{{tab:{name}}}"
+        caption = rf"\caption{{{escape(title)}}}\label{{tab:{name}}}"
         heading = caption if number == 1 else rf"Table~\ref{{tab:{name}}}, continued\par"
         lines = [r"\begin{table}", r"\centering", heading, r"\smallskip"]
         lines += [
             rf"\fontsize{{{size}}}{{{_LINE}}}\selectfont\frenchspacing\tabcolsep={_GAP / 2}pt",
             *part,
         ]
-        lines += [rf"\par\smallskip\raggedright {_escape(note)}\par"] * (number == len(parts))
-        # LaTeX holds only some dozens of floats at a time.
-        floats += [*lines, r"\end{table}", *[r"\clearpage"] * (number % 12 == 0)]
+        if number == len(parts):
+            lines.append(rf"\par\smallskip\raggedright {escape(note)}\par")
+        floats += [*lines, r"\end{table}"]
+        if number % 12 == 0:  # LaTeX holds only some dozens of floats at a time
+            floats.append(r"\clearpage")
     return "\n".join([*floats, ""])
 
 
@@ -151,17 +141,17 @@ def _parts(columns: list[_Column], em: float, room: float) -> Iterator[list[str]
 
 def _breakable(text: str) -> str:
     def broken(word: re.Match[str]) -> str:
-        return _BREAK.join(re.findall(r"[^._/:,=-]{0,11}.", word[0]))
+        return BREAK.join(re.findall(r"[^._/:,=-]{0,11}.", word[0]))
 
-    return re.sub(rf"\S{{{_LONGEST_WORD},}}", broken, unicodedata.normalize("NFC", one_line(text)))
+    return re.sub(rf"\S{{{_LONGEST_WORD},}}", broken, spell_out(one_line(text)))
 
 
 def _pieces(text: str) -> list[str]:
-    return re.split(f"[ {_BREAK}]", text)
+    return re.split(f"[ {BREAK}]", text)
 
 
 def _ems(text: str) -> float:
-    return sum(_EMS.get(character, 1.05) for character in text if character != _BREAK)
+    return sum(_EMS.get(character, 1.05) for character in text if character != BREAK)
 
 
 def _count_lines(text: str, width: float) -> int:
@@ -172,17 +162,13 @@ def _count_lines(text: str, width: float) -> int:
     return n_lines
 
 
-def _escape(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", "".join(_ESCAPES.get(c, c) for c in text))
-
-
 def to_macros(table: Printed, note: str) -> str:
     """Return a command for each row. Commands may hold only letters, so digits are spelled out."""
     camels = ("".join(word.capitalize() for word in words(row[0])) for row in table.rows)
     names = (re.sub(r"\d", lambda digit: _DIGITS[int(digit[0])], name) for name in camels)
-    values = (unicodedata.normalize("NFC", one_line(row[1])) for row in table.rows)
+    values = (spell_out(one_line(row[1])) for row in table.rows)
     lines = (
-        f"\\newcommand{{\\fact{name}}}{{{_escape(value)}}}\n"
+        f"\\newcommand{{\\fact{name}}}{{{escape(value)}}}\n"
         for name, value in zip(unique(names), values, strict=True)
     )
     return f"% {one_line(note)}\n{''.join(lines)}"

@@ -10,7 +10,8 @@ import pytest
 
 from tests.support import read_csv, skip, write_lines
 from warehouse.exporting.formats import read_markdown
-from warehouse.exporting.latex import to_latex
+from warehouse.exporting.latex import to_latex, to_macros
+from warehouse.exporting.latex_text import unset_in
 from warehouse.exporting.layouts import Printed, Text
 
 
@@ -27,7 +28,7 @@ def compile_tables(folder, *after, size="12pt"):
     result = subprocess.run(command, cwd=folder, capture_output=True, input=b"")
     assert result.returncode == 0, result.stdout[-1500:]
     log = (folder / "main.log").read_text(errors="replace")
-    assert re.findall(r"(?:Overfull|Float too large).*\n.*", log) == []
+    assert re.findall(r"(?:Overfull|Float too large|Missing character).*\n.*", log) == []
     return (folder / "main.aux").read_text(errors="replace")
 
 
@@ -78,3 +79,23 @@ def test_a_table_that_is_split_repeats_what_names_a_row():
     latex = to_latex(Printed(["Arm", "Who", *"abcdefghijklmn", "Remark"], rows), "T", "N", "t")
     assert latex.count("main & ann &") == latex.count(r"\begin{tabular}") > 1
     assert "Remark" not in latex
+
+
+def test_the_signs_of_science_and_of_european_names_are_set(tmp_path):
+    name = Text("CO₂ ΔGDP m⁻² 10⁹ ≠ ∞ ₹ Dąbrowski «x» ⅓ Ω e\u0301")
+    table = Printed([name, "n"], [[name, name]])
+    latex = to_latex(table, name, name, "t") + to_macros(table, name)
+    assert unset_in(latex) == set()
+    assert r"CO\textsubscript{2} $\Delta$GDP m\textsuperscript{$-$}²" in latex
+    write_lines(tmp_path / "t.tex", latex)
+    compile_tables(tmp_path)
+
+
+def test_every_character_compiles_and_those_that_cannot_be_set_are_known(tmp_path):
+    blocks = [range(0xA0, 0x460), range(0x1D00, 0x2300), range(0xFB00, 0xFB07), [0x4E2D, 0x1F600]]
+    text = " ".join(chr(code) for block in blocks for code in block)
+    rows = [[Text(text[start : start + 30])] for start in range(0, len(text), 30)]
+    latex = to_latex(Printed(["中"], rows), "中 Ж", "😀", "t")
+    assert unset_in(latex) > set("中Ж😀")
+    write_lines(tmp_path / "t.tex", latex)
+    compile_tables(tmp_path)
