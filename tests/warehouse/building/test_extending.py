@@ -3,6 +3,8 @@
 import re
 import shutil
 
+import duckdb
+import pytest
 import yaml
 
 from tests.support import cli, query, read_csv, run, shared, value, write_csv, write_lines
@@ -76,3 +78,29 @@ def test_another_release_and_microdata_reach_the_tables(corrected, tmp_path):
         value(study, "select max(abs(top_rate_p50 - 1 / (1 + 6 * eti_p50))) from paper_top_rate")
         < 1e-12
     )
+
+
+QUOTED = """{{ config(materialized='view') }}
+-- It's from "beliefs"."main"."study"
+select
+    '"beliefs".x' as a, '"beliefs"."main"."study"' as b, $$'"beliefs"."a"."b"$$ as c,
+    "beliefs"."title" as "it's"
+from {{ ref('study') }} as "beliefs"
+"""
+LACKING = "models: [{name: lacking, columns: [{name: N}, {name: n_cels}]}]"
+
+
+@pytest.mark.slow
+def test_a_view_is_not_altered_and_a_column_that_is_only_described_is_named(hostile, tmp_path):
+    study = shutil.copytree(hostile, tmp_path / "study")
+    write_lines(study / "models/quoted.sql", QUOTED)
+    write_lines(study / "models/lacking.sql", "select 1 as n, 2 as n_cells")
+    write_lines(study / "models/about.yml", LACKING)
+    output = run("beliefs", "build", "--", "run", "-s", "quoted", "lacking", cwd=study, status=1)
+    assert "about.yml describes a column that lacking does not have: n_cels." in output
+
+    renamed = (study / "beliefs.duckdb").rename(tmp_path / "other.duckdb")
+    with duckdb.connect(renamed) as connection:
+        assert connection.sql("select a, b, c from quoted").fetchall() == [
+            ('"beliefs".x', '"beliefs"."main"."study"', """'"beliefs"."a"."b\"""")
+        ]

@@ -6,9 +6,7 @@
 {% endmaterialization %}
 
 {% materialization view, adapter='duckdb' %}
-    {# A view that named its database would stop working in a renamed copy of the file. #}
-    {% set query = compiled_code | replace(adapter.quote(this.database) ~ '.', '') %}
-    {{ return(replace_relation('view', query)) }}
+    {{ return(replace_relation('view', without_database(compiled_code))) }}
 {% endmaterialization %}
 
 {# A registry's rows come from the study's own file, in whatever way that was saved. #}
@@ -38,6 +36,7 @@
                 {{ query }}
             );
         {% endif %}
+        {{ refuse_missing_columns(relation) }}
         begin;
         comment on {{ type }} {{ relation }} is {{ literal(model.description) }};
         {% for column in model.columns.values() %}
@@ -48,6 +47,29 @@
     {% endcall %}
     {% if post_hooks %}{% do run_hooks(post_hooks) %}{% endif %}
     {{ return({'relations': [relation]}) }}
+{% endmacro %}
+
+{# A view that named its database would stop working in a renamed copy of the file. Text in
+   quotes or in a comment is matched first, and kept. #}
+{% macro without_database(query) %}
+    {% set kept -%}
+        (?is)(\be'(?:[^'\\]|\\.|'')*'|'[^']*'|\$(\w*)\$.*?\$\2\$|--[^\n]*|/\*.*?\*/)
+    {%- endset %}
+    {% set database = modules.re.escape(adapter.quote(this.database)) ~ '\\.(?="[^"]+"\\.")' %}
+    {{ return(modules.re.sub(kept ~ '|' ~ database ~ '|("[^"]*")', '\\1\\3', query)) }}
+{% endmacro %}
+
+{# DuckDB's own error for a comment on a missing column does not say where the name came from. #}
+{% macro refuse_missing_columns(relation) %}
+    {% if model.columns %}
+        {% set file = model.patch_path.replace('\\', '/').split('/') | last %}
+        select error(
+            {{ literal(file ~ ' describes a column that ' ~ model.name ~ ' does not have: ') }}
+            || name || '. Correct the name there, or add the column to the query.'
+        )
+        from unnest([{% for column in model.columns.values() %}{{ literal(column.name) }},{% endfor %}]) as described (name)
+        where lower(name) not in (select lower(column_name) from (describe {{ relation }}));
+    {% endif %}
 {% endmacro %}
 
 {# Run a query that uses in_slice() once for each slice, of about `runs_per_slice` runs. #}
