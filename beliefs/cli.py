@@ -10,7 +10,7 @@ import click
 
 from beliefs.cli_results import diff, priors, report, show, sql
 from ingest.cli import elicit, import_, init, status
-from warehouse.errors import StudyError
+from warehouse import files
 from warehouse.options import reading_option, study_option, trust_option
 
 
@@ -23,10 +23,7 @@ class _Group(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise
-            place = f"{error.filename}: " if error.filename else ""
-            raise StudyError(
-                f"{place}{error.strerror or error}. Mend that and run again."
-            ) from error
+            raise files.explain(error) from error
         except Exception as error:
             duckdb = sys.modules.get("duckdb")
             if duckdb and isinstance(error, duckdb.OperationalError | duckdb.FatalException):

@@ -159,6 +159,7 @@ def priors(
     """Write pooled medians, draws or fitted priors for a simulator or a Bayesian model."""
     from beliefs.priors.command import PriorsRequest, priors
     from beliefs.priors.panel import Panel
+    from warehouse.files import check_free
     from warehouse.study.folder import StudyFolder
     from warehouse.terminal import plain
 
@@ -169,8 +170,10 @@ def priors(
     )
     _note(plain("\n".join(notes)))
     if output:
-        output.write_text(text, encoding="utf-8")
-        Path(f"{output}.notes.txt").write_text("\n".join([*notes, ""]), encoding="utf-8")
+        beside = Path(f"{output}.notes.txt")
+        check_free([output, beside])
+        output.write_bytes(text.encode())
+        beside.write_bytes("\n".join([*notes, ""]).encode())
     else:
         click.echo(text, nl=False)
 

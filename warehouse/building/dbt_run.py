@@ -16,8 +16,10 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from warehouse.building.project import project_files, project_hash
+from warehouse.building.stamps import exported
 from warehouse.database import connect
 from warehouse.errors import StudyError
+from warehouse.files import check_free
 from warehouse.study.folder import StudyFolder
 
 # dbt makes millions of objects and frees few, so looking for garbage is a wasted tenth of its time.
@@ -78,7 +80,9 @@ def build(
     shared_parse = user_cache_path("beliefs") / "parses" / project_hash(study)
     try:
         with FileLock(place.scratch / "build.lock", timeout=0):
-            connect(place.database).close()
+            with connect(place.database) as connection:
+                if arguments[0] == "build":
+                    check_free(place.exports / name for name in exported(connection, is_quick))
             _stage_project(study, project)
             _copy_once(shared_parse, project / _PARSE)
             result = subprocess.run(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import duckdb
 
+from warehouse.files import is_litter
 from warehouse.study.folder import StudyFolder
 from warehouse.study.paths import DBT_FOLDERS, PACKAGE
 from warehouse.study.registries import SEEDED
@@ -30,7 +31,8 @@ def _sources(study: StudyFolder) -> Iterator[tuple[str, Path]]:
     folders |= {f"{folder.name}/own": folder for folder in study.own_dbt_folders}
     for place, folder in folders.items():
         for file in filter(Path.is_file, folder.rglob("*")):
-            yield f"warehouse/{place}/{file.relative_to(folder).as_posix()}", file
+            if not is_litter(inside := file.relative_to(folder)):
+                yield f"warehouse/{place}/{inside.as_posix()}", file
 
 
 def project_hash(study: StudyFolder) -> str:
@@ -42,6 +44,6 @@ def code_hash(study: StudyFolder) -> str:
     """Identify the SQL and the Python that make the marts, so that any upgrade shows."""
     digest = hashlib.sha256(f"{duckdb.__version__} {project_hash(study)}".encode())
     for package in ("ingest", "udfs", "warehouse"):
-        for file in sorted(PACKAGE.with_name(package).rglob("*.py")):
+        for file in sorted(PACKAGE.with_name(package).rglob("[!.]*.py")):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]

@@ -13,7 +13,7 @@ from typing import Any
 import duckdb
 
 from warehouse.building.project import code_hash, project_files
-from warehouse.database import fetch, has_table
+from warehouse.database import has_table
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import REGISTRIES
 
@@ -115,10 +115,17 @@ def is_current(
     """Whether a build would make again what is there, exports included."""
     built = set(built_from(connection, "is_core" if is_quick else "true").values())
     return built == {Inputs.of(study, connection, reading)} and all(
-        _file_hash(study.exports / file["name"]) == file["file_hash"]
-        for file in fetch(connection, "from builds.files")
-        if not is_quick or file["name"].endswith(".parquet")
+        _file_hash(study.exports / name) == file_hash
+        for name, file_hash in exported(connection, is_quick).items()
     )
+
+
+def exported(connection: Connection, is_quick: bool) -> dict[str, str]:
+    """Return the hash of each file that builds wrote, or of those that a quick one writes."""
+    if not has_table(connection, "builds", "files"):
+        return {}
+    files = connection.sql("select name, file_hash from builds.files").fetchall()
+    return {name: hashed for name, hashed in files if not is_quick or name.endswith(".parquet")}
 
 
 def _file_hash(path: Path) -> str | None:

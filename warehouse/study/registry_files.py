@@ -13,6 +13,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from warehouse.errors import StudyError
+from warehouse.files import check_free
 from warehouse.study.registries import Entry
 from warehouse.study.sheets import Row, Sheet, open_sheet
 
@@ -162,6 +163,7 @@ def amend_registry(path: Path, kind: type[Entry], rows: Sequence[Mapping[str, st
 
 
 def _replace(path: Path, content: bytes) -> None:
+    check_free([path])
     draft = path.with_name(f".{path.name}.tmp")
     draft.write_bytes(content)
     draft.replace(path)
