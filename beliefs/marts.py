@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from warehouse.building.project import code_hash
 from warehouse.database import DatabaseBusyError, connect, has_table
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
-from warehouse.terminal import some, warn
+from warehouse.terminal import command_line, some, warn
 
 Connection = duckdb.DuckDBPyConnection
 CORE = ("study", "runs", "cells", "panel_models", "panel_quantities", "arm_factors", "data_issues")
@@ -84,7 +83,7 @@ def staleness(
     except StudyError as error:
         return f"the study's files were edited after the last build, and now fail: {error.message}"
     core, fix = built["study"], f"Run {build_command(study)}."
-    if any(study.spool.glob("*.spool")):
+    if any(study.spool.glob("[!.]*.spool")):
         return f"newer answers are on their way, and are not in these results. {fix}"
     if core is None:
         return f"the last build did not finish, so these results may be old or mixed. {fix}"
@@ -101,5 +100,5 @@ def staleness(
 
 
 def build_command(study: StudyFolder) -> str:
-    place = ["--study", str(study.folder)] * (study.folder != Path())
-    return f"`{shlex.join(['beliefs', 'build', *place])}`"
+    place = ["--study", str(study.folder)] if study.folder != Path() else []
+    return f"`{command_line(['beliefs', 'build', *place])}`"

@@ -1,6 +1,9 @@
 """Print users' and models' text to a terminal as text."""
 
 import re
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterable, Sequence
 
 import click
@@ -16,6 +19,11 @@ def plain(text: str) -> str:
 
 def warn(message: str) -> None:
     click.echo(plain(f"Warning: {message}"), err=True)
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Quote a command for the user's shell. Windows' own takes single quotes as text."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def some(items: Sequence[str], most: int = 20) -> list[str]:

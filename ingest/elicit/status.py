@@ -1,23 +1,26 @@
 """`beliefs status`: the grid, the spend, and what to run next."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from ingest.elicit.selection import current_arms, is_ours_to_fill
 from ingest.storage.holdings import Holdings, describe_orphans, read_holdings
+from ingest.storage.opening import open_current
+from ingest.storage.store import Connection
 from ingest.storage.usage import Usage
+from warehouse.building import stamps
 from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Model
-from warehouse.terminal import table, warn
+from warehouse.terminal import command_line, table, warn
 
 
 def describe(study: StudyFolder) -> Iterator[str]:
     """Yield the report. A failed slot was tried and has no usable answer; a missing one was not."""
-    holdings = read_holdings(study)
+    with open_current(study) as connection:
+        holdings, is_built = read_holdings(study, connection), _is_built(study, connection)
     for orphans in describe_orphans(study, holdings):
         warn(orphans)
     rows, arms_to_ask, total = [], list[str](), Counter[str]()
@@ -49,6 +52,9 @@ def describe(study: StudyFolder) -> Iterator[str]:
         + f" {n_unpriced:,} requests are unpriced."
         * bool(n_unpriced)
     )
+    if is_built and not arms_to_ask:
+        yield "Nothing is left to ask for, and the results are up to date."
+        return
     command = ["beliefs", "elicit" if arms_to_ask else "build"]
     if arms_to_ask[1:] and study.factors:
         command += ["--all-arms"]
@@ -56,7 +62,13 @@ def describe(study: StudyFolder) -> Iterator[str]:
         command += ["--arm", arms_to_ask[0]]
     if study.folder != Path():
         command += ["--study", str(study.folder)]
-    yield f"Next: {shlex.join(command)}"
+    yield f"Next: {command_line(command)}"
+
+
+def _is_built(study: StudyFolder, connection: Connection) -> bool:
+    """Whether the results are current, in whichever reading they were built."""
+    built = stamps.built_from(connection).get("study")
+    return bool(built and stamps.is_current(study, connection, built.reading, is_quick=False))
 
 
 def _arms(study: StudyFolder, holdings: Holdings) -> list[PlannedArm]:
