@@ -2,10 +2,10 @@
 
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import duckdb
@@ -16,11 +16,19 @@ from hypothesis import strategies as st
 from ingest.readers.jsonl import read_jsonl
 from ingest.storage.secrets import Masker
 from tests.support import BIN, ROOT, cli, exported, query, record, run, skip, value, write_lines
+from tests.windows import posix_only
 from udfs.answers import parse_answer
 from warehouse.errors import StudyError
 from warehouse.study.sheets import read_sheet
 
 COUNT = "select count(*) from raw.responses"
+
+
+def limited(name, size):
+    """Return a `preexec_fn` that limits a resource. Windows has no such module to import."""
+    import resource
+
+    return lambda: resource.setrlimit(getattr(resource, name), (size, size))
 
 
 @pytest.fixture
@@ -36,6 +44,7 @@ def many(tmp_path):
     )
 
 
+@posix_only
 def test_kill_9_during_an_import(stored, many, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe.jsonl")
     with (
@@ -50,6 +59,7 @@ def test_kill_9_during_an_import(stored, many, tmp_path):
     assert value(stored, COUNT) == 9001
 
 
+@posix_only
 def test_kill_9_during_a_build_and_an_export(hostile, tmp_path):
     study = shutil.copytree(hostile, tmp_path / "study")
     shutil.rmtree(study / "exports")
@@ -68,6 +78,7 @@ def test_kill_9_during_a_build_and_an_export(hostile, tmp_path):
     assert exported(study) == exported(hostile)
 
 
+@posix_only
 def test_a_full_disk(stored, many):
     size = (stored / "beliefs.duckdb").stat().st_size + 50_000
     output = run(
@@ -76,13 +87,14 @@ def test_a_full_disk(stored, many):
         many,
         cwd=stored,
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        preexec_fn=limited("RLIMIT_FSIZE", size),
     )
     assert "disk's space" in output
     cli("import", many, "--study", stored)
     assert value(stored, COUNT) == 9001
 
 
+@posix_only
 @pytest.mark.parametrize("command", ["import", "build"])
 def test_a_read_only_folder(stored, many, command):
     as_user = []
@@ -90,9 +102,8 @@ def test_a_read_only_folder(stored, many, command):
         as_user = [shutil.which("setpriv") or skip("needs setpriv"), "--bounding-set=-dac_override"]
     for path, mode in ((stored / "beliefs.duckdb", 0o444), (stored, 0o555)):
         path.chmod(mode)
-    output = run(
-        *as_user, BIN / "beliefs", command, *[many] * (command == "import"), cwd=stored, status=1
-    )
+    arguments = [command, many] if command == "import" else [command]
+    output = run(*as_user, BIN / "beliefs", *arguments, cwd=stored, status=1)
     stored.chmod(0o755)
     assert "Permission denied" in output
     assert (len(output.splitlines()), value(stored, COUNT)) == (1, 1)
@@ -109,13 +120,12 @@ def test_a_damaged_database(stored, many, start):
 
 def test_a_registry_past_the_limit_is_refused_in_little_memory(study):
     (study / "models.csv").write_text("model_id,litellm_model\n" + "m,a/b\n" * 5_000_000)
-    cap = (2**30, 2**30)
     output = run(
         "beliefs",
         "status",
         cwd=study,
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, cap),
+        preexec_fn=limited("RLIMIT_DATA", 2**30) if sys.platform == "linux" else None,
     )
     assert "limit of 100,000" in output
 
