@@ -153,7 +153,7 @@ def _plot(rows: list[Row], title: str, has_total: bool) -> Iterator[str]:
         yield f"{line:{len(rule)}}  {_strip(*marks[index])}"
     axis = f"   {scale.scale} scale" if scale.scale != "linear" else ""
     yield f"\n● center   ━ pooled 50% interval   ─ pooled 90% interval{axis}"
-    yield "Tails run evenly out to any bounds, as in the tables. Draws and fits have normal tails."
+    yield "These have the tables' tails. Draws and fitted priors have normal tails."
     if any(row["is_interpolated"] for row in rows):
         yield "~ Some of these ends were not stated, and are read off the levels that were."
 

@@ -3,47 +3,48 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from beliefs.priors.pool import Pool, Tails
+import numpy as np
+
+from beliefs.priors.pool import Pool
 from warehouse.exporting.notation import Notation
 from warehouse.terminal import some
 
 _NAMES = {"normal": "normal tails", "bounds": "the tables' tails"}
 TAIL_RULES = {
-    "normal": "Beyond its outer quantiles, each answer follows a normal curve. In the tables it "
-    "runs evenly out to any bounds (--tails bounds).",
-    "bounds": "Beyond its outer quantiles, each answer runs evenly out to any bounds, as in the "
-    "tables. With --tails normal it follows a normal curve.",
+    "normal": "Beyond its outer quantiles, each answer has a normal tail. For the tables' tails, "
+    "which on a linear scale run out to any bounds, use --tails bounds.",
+    "bounds": "Beyond its outer quantiles, each answer has the tables' tails, which on a linear "
+    "scale run out to any bounds. For normal tails, use --tails normal.",
 }
+_NEGLIGIBLE = 0.01  # of the interval's width
 
 
 def describe_interval(pool: Pool) -> str:
-    """Give the pool's 90% interval, and that of the other tails if it reads differently."""
-    own, other = _intervals(pool)
-    return own if own == other else _contrast(pool, own, other)
+    """Give the pool's 90% interval, and that of the other tails if it differs."""
+    return _both_intervals(pool) or _written(pool.interval(0.9))
 
 
 def describe_differences(pools: Sequence[Pool]) -> Iterator[str]:
     """List the first few of the pools whose 90% interval depends on the tails."""
-    lines = [
-        f"{pool.quantity_id}: {_contrast(pool, own, other)}"
-        for pool in pools
-        for own, other in [_intervals(pool)]
-        if own != other
-    ]
-    if lines:
-        yield f"That changes the 90% interval of {len(lines):,} of {len(pools):,} quantities:"
+    if lines := [f"{p.quantity_id}: {both}" for p in pools if (both := _both_intervals(p))]:
+        yield (
+            f"For {len(lines):,} of {len(pools):,} quantities, that moves an end of the 90% "
+            f"interval by over {_NEGLIGIBLE:.0%} of its width:"
+        )
         yield from (f"  {line}" for line in some(lines, 5))
 
 
-def _other(pool: Pool) -> Tails:
-    return "bounds" if pool.tails == "normal" else "normal"
+def _both_intervals(pool: Pool) -> str | None:
+    twin = replace(pool, tails="bounds" if pool.tails == "normal" else "normal")
+    own, other = pool.interval(0.9), twin.interval(0.9)
+    if np.allclose(own, other, rtol=1e-9, atol=_NEGLIGIBLE * (own[1] - own[0])):
+        return None
+    return (
+        f"{_written(own)} with {_NAMES[pool.tails]}, "
+        f"and {_written(other)} with {_NAMES[twin.tails]}"
+    )
 
 
-def _intervals(pool: Pool) -> tuple[str, str]:
-    own, other = pool.interval(0.9), replace(pool, tails=_other(pool)).interval(0.9)
-    write = Notation.for_values([*own, *other], digits=3)
-    return f"[{write(own[0])}, {write(own[1])}]", f"[{write(other[0])}, {write(other[1])}]"
-
-
-def _contrast(pool: Pool, own: str, other: str) -> str:
-    return f"{own} with {_NAMES[pool.tails]}, and {other} with {_NAMES[_other(pool)]}"
+def _written(ends: Sequence[float]) -> str:
+    write = Notation.for_values(list(ends), digits=3)
+    return f"[{write(ends[0])}, {write(ends[1])}]"
