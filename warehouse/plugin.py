@@ -15,6 +15,7 @@ from warehouse.errors import StudyError
 from warehouse.exporting.exporter import export, read_layouts
 from warehouse.exporting.gate import Gate
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import read_history
 
 Call = dict[str, Any]
 
@@ -48,6 +49,7 @@ class Plugin(BasePlugin):
     def _start(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
         models = [node for node in call["nodes"].values() if node["resource_type"] == "model"]
         read_layouts(models)
+        self._study = self._study.with_history(read_history(cursor))
         self._inputs = stamps.Inputs.of(self._study, cursor, call["reading"])
         stamps.start(cursor, models, call["selected"])
 

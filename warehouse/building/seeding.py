@@ -21,6 +21,7 @@ _TYPES = {
     float: pa.float64(),
     tuple[float, ...]: pa.list_(pa.float64()),
     tuple[str, ...]: pa.list_(pa.string()),
+    dict[str, str]: pa.map_(pa.string(), pa.string()),
     dict[str, str | None]: pa.map_(pa.string(), pa.string()),
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.contents import StudyContents
+from warehouse.study.design import NO_BASELINE
 from warehouse.study.registries import (
     REGISTRIES,
     SEEDED,
@@ -52,7 +53,9 @@ def check_references(study: StudyContents) -> None:
     if study.arms[MAIN_ARM].is_excluded:
         raise StudyError(f"{study.path_of(Arm)}: the arm {MAIN_ARM} cannot be excluded.")
     for arm in study.arms.values():
-        check(Arm, arm.arm, "baseline", arm.baseline, arm.baseline in [*study.ids[Arm], "none"])
+        check(
+            Arm, arm.arm, "baseline", arm.baseline, arm.baseline in [*study.ids[Arm], NO_BASELINE]
+        )
         for name in split_list(arm.models):
             check(Arm, arm.arm, "models", name, name in study.ids[Model])
         for name in split_list(arm.quantities):

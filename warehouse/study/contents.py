@@ -3,12 +3,14 @@
 import hashlib
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Self
 
 from warehouse.errors import StudyError
-from warehouse.study.design import Factors, PlannedArm, group_levels, plan_arms
+from warehouse.study.design import Design, PlannedArm
+from warehouse.study.factors import Factors, group_levels
+from warehouse.study.history import History
 from warehouse.study.paths import StudyPaths, paper_path
 from warehouse.study.registries import (
     RENAMABLE,
@@ -37,6 +39,12 @@ class StudyContents(StudyPaths):
     """A study's settings and registries, and the arms that follow from them."""
 
     new_rounds: tuple[str, ...] = ()  # about to be added to rounds.csv
+    history: History = field(default_factory=History)  # what the database holds; see with_history
+    _rows: dict[type[Entry], list[Any]] = field(default_factory=dict, compare=False, repr=False)
+
+    def with_history(self, history: History) -> Self:
+        """Return the study as it is with these answers, which decide what some names stand for."""
+        return self if history == self.history else replace(self, history=history)
 
     @cached_property
     def settings(self) -> Settings:
@@ -67,10 +75,17 @@ class StudyContents(StudyPaths):
         return [*(each.round for each in self.read(Round)), *self.new_rounds]
 
     @cached_property
+    def design(self) -> Design:
+        rounds, hashed = self.entries(Round), cache(self.hash_template)
+        return Design(self.read(Arm), self.factors, rounds, self.history, hashed)
+
+    @property
     def arms(self) -> dict[str, PlannedArm]:
         """Every arm of every round, the generated ones too."""
-        hashed = cache(lambda name: template_hash(read_text(self.prompt_file(name))))
-        return plan_arms(self.read(Arm), self.factors, self.rounds, hashed)
+        return self.design.arms
+
+    def hash_template(self, name: str) -> str:
+        return template_hash(read_text(self.prompt_file(name)))
 
     @cached_property
     def is_paper(self) -> bool:
@@ -93,14 +108,13 @@ class StudyContents(StudyPaths):
     def entries(self, kind: type[Entry]) -> list[Any]:
         """Return a registry's rows as the warehouse gets them, with references to present ids."""
         if kind is Round:
-            return [Round(round=name) for name in self.rounds]
-        column = {Model: "predecessor_id", Arm: "baseline", LeaderboardScore: "model_id"}.get(kind)
-        entries: list[Any] = (
-            list(self.registry(kind).values()) if issubclass(kind, Renamable) else self.read(kind)
-        )
-        if column is None:
+            return [*self.read(Round), *(Round(round=name) for name in self.new_rounds)]
+        if kind is Arm:
+            return list(self.design.all_arms.values())
+        entries: list[Any] = self.read(kind)
+        if not (column := {Model: "predecessor_id", LeaderboardScore: "model_id"}.get(kind)):
             return entries
-        ids = {old.casefold(): new for old, new in self.ids[Arm if kind is Arm else Model].items()}
+        ids = {old.casefold(): new for old, new in self.ids[Model].items()}
         return [
             entry.model_copy(update={column: ids.get(name.casefold(), name)})
             if (name := getattr(entry, column))
@@ -123,10 +137,10 @@ class StudyContents(StudyPaths):
                         )
         return ids
 
-    def present_cell(self, arm: str, model_id: str, quantity_id: str) -> tuple[str, str, str]:
+    def present_cell(self, condition: str, model_id: str, quantity_id: str) -> tuple[str, str, str]:
         """Return a stored cell's key as it is now spelled."""
         return (
-            self.ids[Arm].get(arm, arm),
+            self.design.arm_of(condition),
             self.ids[Model].get(model_id, model_id),
             self.ids[Quantity].get(quantity_id, quantity_id),
         )
@@ -159,11 +173,11 @@ class StudyContents(StudyPaths):
     def read(self, kind: type[E]) -> list[E]:
         """Return a registry's rows. Only models and quantities have to exist."""
         path = self.path_of(kind)
-        if path.exists():
-            return read_registry(path, kind)
-        if kind in (Model, Quantity):
-            raise StudyError(f"{path} is missing. `beliefs init` writes an example of it.")
-        return []
+        if kind not in self._rows:
+            if kind in (Model, Quantity) and not path.exists():
+                raise StudyError(f"{path} is missing. `beliefs init` writes an example of it.")
+            self._rows[kind] = read_registry(path, kind) if path.exists() else []
+        return self._rows[kind]
 
 
 def template_hash(text: str) -> str:

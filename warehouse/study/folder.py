@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import tomli_w
@@ -10,7 +10,8 @@ import tomli_w
 from warehouse.errors import StudyError
 from warehouse.study.checks import check_references, near_misses
 from warehouse.study.contents import StudyContents, paper_registry
-from warehouse.study.design import FIRST_ROUND
+from warehouse.study.factors import FIRST_ROUND
+from warehouse.study.history import ROUND
 from warehouse.study.paths import PACKAGE, paper_path
 from warehouse.study.registries import (
     REGISTRIES,
@@ -78,15 +79,14 @@ class StudyFolder(StudyContents):
 
     def with_rounds(self, names: Sequence[str], has_answers: bool) -> "StudyFolder":
         """Return the study as it would be with these rounds. Nothing is written yet."""
-        known = [name.casefold() for name in self.rounds]
         new = [
             validate(Round, {"round": n}, "A round").round
             for n in names
-            if n.casefold() not in known
+            if not self.design.levels.find(ROUND, n)
         ]
-        if new and has_answers and not known and new[0].casefold() != FIRST_ROUND:
+        if new and has_answers and not self.rounds and new[0].casefold() != FIRST_ROUND:
             new.insert(0, FIRST_ROUND)
-        return StudyFolder(self.folder, (*self.new_rounds, *new)) if new else self
+        return replace(self, new_rounds=(*self.new_rounds, *new)) if new else self
 
     def save_rounds(self) -> None:
         if self.new_rounds:

@@ -53,7 +53,7 @@ class Renamable(Labelled):
 
     @property
     def id(self) -> str:
-        return str(getattr(self, self.key[0]))
+        return str(getattr(self, self.key[-1]))
 
 
 def meaning(**headings: str) -> dict[str, str]:

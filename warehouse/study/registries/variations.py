@@ -14,7 +14,12 @@ from warehouse.study.registries.fields import AnyCase, Id, Mechanism, Name
 class Variation(Labelled):
     """What an arm, or a level of a factor, changes in the asking."""
 
-    synonyms = meaning(system_message="system system_prompt", temperature="temp", prompt="template")
+    synonyms = meaning(
+        system_message="system system_prompt",
+        temperature="temp",
+        prompt="template",
+        is_excluded="exclude",
+    )
     prompt: str | None = None
     system_message: str | None = None
     temperature: float | None = Field(default=None, ge=0, le=2)
@@ -43,8 +48,8 @@ class Arm(Variation, Renamable):
     notes: str | None = None
 
 
-class FactorLevel(Variation):
-    """One level of a factor. A factor's first level is its reference."""
+class FactorLevel(Variation, Renamable):
+    """One level of a factor. A factor's reference is its first level that is not excluded."""
 
     registry = "factors"
     key = ("factor", "level")
@@ -53,10 +58,11 @@ class FactorLevel(Variation):
     notes: str | None = None
 
 
-class Round(Labelled):
+class Round(Renamable):
     """One time that the questions were asked. The last row is the round that is open."""
 
     registry = "rounds"
     key = ("round",)
+    synonyms = meaning(is_excluded="exclude")
     round: Name
     notes: str | None = None
