@@ -5,6 +5,7 @@ on it, and noted again only once it, all that feeds it and their tests have pass
 """
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -15,10 +16,10 @@ import duckdb
 from warehouse.building.project import code_hash, project_files
 from warehouse.database import has_table
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import REGISTRIES
+from warehouse.study.history import LINE_TABLES, read_history
+from warehouse.study.registries import REGISTRIES, Entry
 
 Connection = duckdb.DuckDBPyConnection
-_LINE_TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")
 _SCHEMA = """
     create schema if not exists builds;
     create table if not exists builds.models (
@@ -45,20 +46,28 @@ class Inputs:
 
 
 def fingerprint(study: StudyFolder, connection: Connection) -> str:
-    """Hash what the answers and the study's files say, however they were saved or ordered."""
+    """Hash what the answers and the study's files say, however they were saved or ordered.
+
+    Only values that differ from their defaults count, so a new optional column changes nothing.
+    """
+    study = study.with_history(read_history(connection))
     active = "semi join raw.active_imports using (import_id)"
     sums = [
         f"(select sum(('0x' || left(line_hash, 16))::ubigint) from raw.{table} {active})"
-        for table in _LINE_TABLES
+        for table in LINE_TABLES
     ]
     microdata = f"(select arg_max(file_hash, import_id) from raw.tax_units {active})"
     parts = [
         connection.sql(f"select {', '.join(sums)}, {microdata}").fetchall(),
-        vars(study.settings),
-        [[vars(entry) for entry in study.entries(kind)] for kind in REGISTRIES],
-        [text for path, text in project_files(study).items() if path.endswith(".csv")],
+        study.settings.model_dump(exclude_defaults=True),
+        {kind.registry: rows for kind in REGISTRIES if (rows := _stated(study.entries(kind)))},
+        [text for path, text in project_files(study).items() if "/seeds/own/" in path],
     ]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def _stated(entries: Iterable[Entry]) -> list[dict[str, Any]]:
+    return [entry.model_dump(exclude_defaults=True) for entry in entries]
 
 
 def start(connection: Connection, models: list[Mapping[str, Any]], selected: list[str]) -> None:
