@@ -3,24 +3,30 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ingest.readers.table_lines import identity_of
 from ingest.storage import spool
 from ingest.storage.descriptions import note_descriptions
+from ingest.storage.design_notes import note_design, store_note, with_references_of
 from ingest.storage.holdings import Holdings, read_holdings
-from ingest.storage.loader import TABLES, Line, Source, load, text_hash
-from ingest.storage.opening import open_copy, open_store
+from ingest.storage.loader import TABLES, Line, Place, Source, load, text_hash
+from ingest.storage.opening import open_copy, open_study
 from ingest.storage.store import Connection
 from warehouse.database import fetch
 from warehouse.errors import StudyError
-from warehouse.study.design import PlannedArm
+from warehouse.options import MAIN_ARM
+from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import RENAMABLE, Arm, Model, Quantity, Renamable
+from warehouse.study.history import ARM, ROUND, read_history, to_text
+from warehouse.study.registries import RENAMABLE, Arm, Model, Quantity, Renamable, Round
 from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.terminal import plain, some
 
 Row = dict[str, Any]
+Conditions = dict[str, str]  # each of the other's, as it is stored here
 NewRows = dict[type[Renamable], list[Renamable]]
 
 
@@ -33,10 +39,17 @@ def merge(
     study: StudyFolder, other: StudyFolder, path: Path, register: bool, say: Callable[[str], None]
 ) -> None:
     """The other copy, given as `path`, is only read. Nothing is stored unless all of it fits."""
-    study = _with_their_rounds(study, other, path)
-    with spool.alone(study.spool), open_copy(other) as theirs, open_store(study.database) as ours:
-        before, incoming = read_holdings(study, ours), read_holdings(study, theirs)
-        new_rows = _new_rows(study, other, path, incoming)
+    with spool.alone(study.spool), open_copy(other) as theirs, open_study(study) as ours:
+        other = other.with_history(read_history(theirs))
+        history = read_history(ours)
+        note = with_references_of(other.history.note, history.note, study.design)
+        study = _with_their_rounds(study.with_history(replace(history, note=note)), other, path)
+        conditions = translate(study, other, path)
+        before = read_holdings(study, ours, study.present_cell)
+        incoming = read_holdings(
+            study, theirs, lambda text, *ids: study.present_cell(conditions[text], *ids)
+        )
+        new_rows = _new_rows(study, other, path, incoming, conditions)
         clashes = [*_other_meanings(study, other, incoming), *_other_protocols(before, incoming)]
         if not register:
             clashes += [
@@ -54,20 +67,59 @@ def merge(
             say(f"Added to {study.path_of(kind).name}: {', '.join(some([r.id for r in rows]))}.")
         point_out_destinations(new_rows.get(Model, []), say)
         study = StudyFolder.open(study.folder, say=lambda warning: None)
-        for line in _copy_lines(study, path, ours, theirs):
+        store_note(ours, note, history.note)
+        for line in _copy_lines(
+            study.with_history(read_history(ours)), path, ours, theirs, conditions
+        ):
             say(line)
+        note_design(ours, study)
         note_descriptions(ours, study)
         say(_summary(path, before, read_holdings(study, ours)))
 
 
 def _with_their_rounds(study: StudyFolder, other: StudyFolder, path: Path) -> StudyFolder:
-    """A copy may have gone on to later rounds. It may not have gone through other ones."""
-    if any(ours != theirs for ours, theirs in zip(study.rounds, other.rounds, strict=False)):
+    """A copy may have gone on to later rounds. Where else a round belongs, only the user knows."""
+    rows = other.entries(Round)
+    known = [_our_level(study, ROUND, row) for row in rows]
+    shared = [name for name in known if name]
+    later = rows[max((i + 1 for i, name in enumerate(known) if name), default=0) :]
+    fits = shared == [name for name in study.rounds if name in shared]
+    fits &= len(shared) + len(later) == len(rows)
+    if not fits or (later and shared[-1:] != study.rounds[-1:]):
         raise StudyError(
             f"{path} has the rounds {', '.join(other.rounds)}, and this study has "
-            f"{', '.join(study.rounds)}. Nothing was merged: one list has to begin with the other."
+            f"{', '.join(study.rounds)}. Nothing was merged. Give each of its rounds a row of "
+            "rounds.csv, in the same order, or name it in the former_ids of one."
         )
-    return study.with_rounds(other.rounds, has_answers=False)
+    return study.with_rounds([row.round for row in later], has_answers=False)
+
+
+def _our_level(study: StudyFolder, factor: str, row: Renamable) -> str | None:
+    """Find a colleague's level or round by any name that either copy knows it by."""
+    found = (study.design.levels.find(factor, name) for name in (row.id, *row.former_ids))
+    return next((name for _, name in filter(None, found)), None)
+
+
+def translate(study: StudyFolder, other: StudyFolder, path: Path) -> Conditions:
+    """Complete each of their conditions by their history, and spell its levels as we do."""
+    conditions = {}
+    for text in other.history.conditions:
+        theirs = other.design.present(json.loads(text))
+        for factor, name in theirs.items():
+            if row := other.design.levels.rows.get(factor, {}).get(name):
+                theirs[factor] = _our_level(study, factor, row) or name
+        stored_arm = json.loads(text)[ARM]
+        if theirs[ARM] != MAIN_ARM and theirs[ARM] not in study.ids[Arm]:
+            theirs[ARM] = stored_arm  # which may be the name that this copy knows
+        ours = study.design.present(theirs)
+        for factor, name in study.design.levels.lacking(ours).items():
+            raise StudyError(
+                f"{path} has answers at {factor}={name}, which {file_of(factor)} lacks. Copy its "
+                "row to this study, with any prompt file, or name it in the former_ids of one of "
+                "yours. Then merge again."
+            )
+        conditions[text] = to_text(theirs)
+    return conditions
 
 
 def point_out_destinations(models: Iterable[Renamable], say: Callable[[str], None]) -> None:
@@ -80,35 +132,40 @@ def point_out_destinations(models: Iterable[Renamable], say: Callable[[str], Non
             say(plain(f"{warning}: for {model.model_id} it would send {what} to {where}."))
 
 
-def _new_rows(study: StudyFolder, other: StudyFolder, path: Path, incoming: Holdings) -> NewRows:
+def _new_rows(
+    study: StudyFolder, other: StudyFolder, path: Path, incoming: Holdings, conditions: Conditions
+) -> NewRows:
     """Return the other's rows for the ids that have answers there and no row here."""
+    cells = [key for key, _ in incoming.tried_cells()]
+    names = {
+        Arm: [json.loads(text)[ARM] for text in conditions.values()],
+        Model: [model_id for _, model_id, _ in cells],
+        Quantity: [quantity_id for *_, quantity_id in cells],
+    }
     rows: dict[type[Renamable], dict[str, Renamable]] = defaultdict(dict)
-    for key, _ in incoming.tried_cells():
-        for kind, name in zip(RENAMABLE, key, strict=True):
-            if name in study.ids[kind]:
-                continue
-            if name in other.ids[kind]:
-                row = other.registry(kind)[other.ids[kind][name]]
-                if known := [old for old in (row.id, *row.former_ids) if old in study.ids[kind]]:
-                    raise StudyError(
-                        f"{path} knows {known[0]} as {name} too. Add {name} to its "
-                        f"former_ids in {study.path_of(kind)}, and merge again."
-                    )
-                if isinstance(row, PlannedArm):
-                    row = _written_arm(other, path, row)
+    for kind in RENAMABLE:
+        written = {row.id: row for row in other.read(kind)}
+        for name in (name for name in dict.fromkeys(names[kind]) if name not in study.ids[kind]):
+            if row := written.get(other.ids[kind].get(name, name)):
+                _check_copyable(study, path, row, name)
                 rows[kind][row.id] = row
             elif kind is not Arm:
                 raise StudyError(f"{other.path_of(kind)} has no row for {name}. Put it back first.")
     return {kind: list(found.values()) for kind, found in rows.items()}
 
 
-def _written_arm(other: StudyFolder, path: Path, arm: PlannedArm) -> Arm:
-    if arm.is_generated or arm.prompt:
+def _check_copyable(study: StudyFolder, path: Path, row: Renamable, name: str) -> None:
+    kind = type(row)
+    if known := [old for old in (row.id, *row.former_ids) if old in study.ids[kind]]:
         raise StudyError(
-            f"{path} has answers in the arm {arm.base_arm}. Copy its rows of factors.csv "
-            "or arms.csv to this study, with any prompt files, and merge again."
+            f"{path} knows {known[0]} as {name} too. Add {name} to its "
+            f"former_ids in {study.path_of(kind)}, and merge again."
         )
-    return next(row for row in other.read(Arm) if row.arm == arm.base_arm)
+    if isinstance(row, Arm) and row.prompt:
+        raise StudyError(
+            f"{path} has answers in the arm {row.arm}. Copy its row of arms.csv to this study, "
+            "with its prompt file, and merge again."
+        )
 
 
 def _other_meanings(study: StudyFolder, other: StudyFolder, incoming: Holdings) -> Iterator[str]:
@@ -147,7 +204,7 @@ def _other_protocols(ours: Holdings, theirs: Holdings) -> Iterator[str]:
 
 
 def _copy_lines(
-    study: StudyFolder, path: Path, ours: Connection, theirs: Connection
+    study: StudyFolder, path: Path, ours: Connection, theirs: Connection, conditions: Conditions
 ) -> Iterator[str]:
     """Paid replies go through the spool, so that they too outlive the database."""
     counted, retracted = _hashes(ours, is_active=True), _hashes(ours, is_active=False)
@@ -162,19 +219,20 @@ def _copy_lines(
             is_known = row["line_hash"] in counted and is_spooled
             is_withdrawn = row["line_hash"] in retracted and row["line_hash"] not in counted
             if not (is_known or is_withdrawn or (is_spooled and table == "rejected_lines")):
-                files[row.pop("origin"), row.pop("source")].append(row)
+                row["place"] = Place(row.pop("arm"), conditions[row.pop("condition")])
+                files[row["origin"], row.pop("source")].append(row)
 
     sources = []
     for (origin, name), rows in files.items():
         rows.sort(key=lambda row: (row["import_id"], row["line_number"]))
         if origin == "elicit":
             stem = spool.merged_prefix(path) + text_hash(rows[0]["line_hash"])[:16]
-            records = ((r["arm"], r["raw_table"], json.loads(r["record"])) for r in rows)
+            records = ((r["place"], r["raw_table"], json.loads(r["record"])) for r in rows)
             spool.write_whole(study.spool / f"{stem}.spool", records)
         else:
             place = path.resolve() / Path(name).name
             sources.append(Source(str(place), origin, map(_line, rows, range(1, len(rows) + 1))))
-    load(ours, sources)
+    load(ours, sources, arm_of=study.design.arm_of)
     spool.drain(ours, study.spool)
 
     if (_hashes(theirs, is_active=False) - (there := _hashes(theirs, is_active=True))) - retracted:
@@ -186,9 +244,11 @@ def _copy_lines(
 
 
 def _line(row: Row, number: int) -> Line:
-    place = ("raw_table", "import_id", "line_number", "arm")
-    columns = {name: value for name, value in row.items() if name not in place}
-    return Line(row["raw_table"], number, row["arm"], "", columns)
+    others = ("raw_table", "import_id", "line_number", "place", "origin")
+    columns = {name: value for name, value in row.items() if name not in others}
+    record = row.get("record", "")
+    identity = identity_of(record) if row["origin"] == "table" else record.strip()
+    return Line(row["raw_table"], number, row["place"], identity, columns)
 
 
 def _hashes(connection: Connection, is_active: bool) -> set[str]:

@@ -24,7 +24,7 @@ from ingest.readers.package import (
     Manifest,
     open_package,
 )
-from ingest.storage.opening import open_store
+from ingest.storage.opening import open_study
 from warehouse.building import stamps
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
@@ -42,6 +42,13 @@ _IMPORTS = """
     select row_number() over (order by import_id) as number, import_id, origin, source
     from raw.active_imports
 """
+_OWN_QUERIES = {
+    "imports": f"""
+        select number as import_id, origin, parse_filename(source) as source from ({_IMPORTS})
+        order by number
+    """,
+    "design_notes": "from raw.design_notes order by note_number desc limit 1",
+}
 
 
 def pack(study: StudyFolder, output: Path) -> str:
@@ -52,7 +59,7 @@ def pack(study: StudyFolder, output: Path) -> str:
     draft = Path(f"{output}.draft")
     with TemporaryDirectory() as folder:
         package = Path(folder, "package.zip")
-        with open_store(study.database) as connection:
+        with open_study(study) as connection:
             mask, manifest = Redactor.of(study, connection), _manifest(study, connection)
             contents = _contents(study, connection)
             hashes = _add(package, _inputs(study, connection, manifest, contents, mask), [])
@@ -110,12 +117,9 @@ def _inputs(
 def _lines(
     connection: Connection, table: str, mask: Redactor, template_hashes: Mapping[str, str]
 ) -> Iterator[bytes]:
-    order = "quantity_id, field, text" if table == "descriptions" else "line_number"
-    query = (
-        f"select number as import_id, origin, parse_filename(source) as source from ({_IMPORTS}) "
-        "order by number"
-        if table == "imports"
-        else f"select number as import_id, lines.* exclude (import_id) from raw.{table} as lines "
+    order = "quantity_id, condition, field, text" if table == "descriptions" else "line_number"
+    query = _OWN_QUERIES.get(table) or (
+        f"select number as import_id, lines.* exclude (import_id) from raw.{table} as lines "
         f"inner join ({_IMPORTS}) using (import_id) order by number, {order}"
     )
     for batch in connection.sql(query).to_arrow_reader(2048):

@@ -29,9 +29,10 @@ from warehouse.study.paths import DBT_FOLDERS
 from warehouse.study.registries import SEEDED, Reading, Settings
 from warehouse.terminal import plain, some
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, HASHES = "manifest.json", "SHA256SUMS"
-RAW_TABLES = ("imports", *TABLES, "descriptions", "tax_units")
+RAW_TABLES = ("imports", *TABLES, "descriptions", "tax_units", "design_notes")
+_SINCE_FORMAT_2 = "raw/design_notes.jsonl"
 MOST_BYTES, MOST_FILES = 4_000_000_000, 20_000
 _MOST_LIST_BYTES = 10_000_000
 _SAFE_PART = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)(\.|$))[^.\\:/][^\\:/]{0,200}")
@@ -166,7 +167,7 @@ class Package:
         if any(each.flag_bits & 1 or each.compress_type not in _METHODS for each in members):
             raise self._error("it has a password, or a compression that `beliefs pack` never uses.")
         for name in (MANIFEST, HASHES, *(f"raw/{table}.jsonl" for table in RAW_TABLES)):
-            if name not in self.names:
+            if name not in (*self.names, _SINCE_FORMAT_2):
                 raise self._error(
                     f"it lacks {name}. Give a package from `beliefs pack`, or unzip other files."
                 )
@@ -209,7 +210,9 @@ class Package:
         values = {"place": f"{self.path.resolve()}/", "now": datetime.now(UTC).replace(tzinfo=None)}
         with transaction(connection):
             for table in RAW_TABLES:
-                self.extract(name := f"raw/{table}.jsonl", file := scratch / "rows.jsonl")
+                if (name := f"raw/{table}.jsonl") not in self.names:
+                    continue
+                self.extract(name, file := scratch / "rows.jsonl")
                 empty = connection.table(f"raw.{table}")
                 types = dict(zip(empty.columns, map(str, empty.types), strict=True))
                 try:
