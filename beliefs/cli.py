@@ -56,7 +56,7 @@ def build(
     dbt_arguments: tuple[str, ...], quick: bool, force: bool, reading: str | None, folder: Path
 ) -> None:
     """Build the marts with dbt, test them and export the tables."""
-    from ingest.storage.opening import open_store
+    from ingest.storage.opening import open_study
     from warehouse.building.dbt_run import build
     from warehouse.building.stamps import is_current
     from warehouse.study.folder import StudyFolder
@@ -64,7 +64,7 @@ def build(
     study = StudyFolder.open(folder)
     # A study's own dbt files may read anything, so nothing says that their inputs are unchanged.
     if not (force or dbt_arguments or study.own_dbt_folders):
-        with open_store(study.database) as connection:
+        with open_study(study) as connection:
             if is_current(study, connection, reading, quick):
                 click.echo("Nothing has changed since the last build. --force builds it again.")
                 return

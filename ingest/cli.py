@@ -77,9 +77,9 @@ def import_(
 
 def _decide(study: "StudyFolder", action: str, source: str, yes: bool) -> None:
     from ingest.storage import retractions
-    from ingest.storage.opening import open_store
+    from ingest.storage.opening import open_study
 
-    with open_store(study.database) as connection:
+    with open_study(study) as connection:
         imports = retractions.find(connection, source, is_active=action == "retract")
         if action == "retract" and (n_paid := retractions.count_paid(connection, imports)):
             click.echo(

@@ -17,12 +17,13 @@ from ingest.readers.placement import Placement, in_natural_order
 from ingest.readers.table_lines import survey, to_lines
 from ingest.storage.conflicts import refuse_conflicts
 from ingest.storage.descriptions import note_descriptions
-from ingest.storage.holdings import read_holdings
-from ingest.storage.loader import Report, Source, load
-from ingest.storage.opening import open_store
+from ingest.storage.design_notes import note_design
+from ingest.storage.loader import Place, Report, Source, load
+from ingest.storage.opening import open_store, open_study
 from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import read_history
 from warehouse.study.registries import Model, Quantity, Renamable, check_id
 from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.study.texts import WORKBOOKS
@@ -85,6 +86,9 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
         arm = options.arm if options.arm is None else check_id(options.arm.strip())
     except ValueError as error:
         raise StudyError(f"--arm {error}.") from None
+    if study.database.exists() or study.spool.exists():
+        with open_study(study) as connection:
+            study = study.with_history(read_history(connection))
     masker, spellers, headings = (
         Masker.of(study),
         spellers_of(study),
@@ -110,7 +114,8 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
     sources += [Source(str(table.path), "table", to_lines(table, masker)) for table in tables]
 
     with open_store(study.database) as connection:
-        report = load(connection, sources, partial(refuse_conflicts, connection, study))
+        check = partial(refuse_conflicts, connection, study)
+        report = load(connection, sources, check, study.design.arm_of)
         say(_summary(report))
         study.save_rounds()
         if study.new_rounds:
@@ -120,7 +125,9 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
             _register(study, new, facts, say)
         elif any(new.values()):
             say(f"Warning: {_describe(new)}. Add them before building, or import with --register.")
-        note_descriptions(connection, StudyFolder(study.folder))
+        study = StudyFolder(study.folder)  # its registries may have grown
+        note_design(connection, study)
+        note_descriptions(connection, study)
     if bad := report.bad_lines:
         heading = (
             f"{len(bad):,} bad line(s), kept in raw.rejected_lines. The good lines are loaded; "
@@ -154,8 +161,7 @@ def _with_rounds(study: StudyFolder, tables: list[AnswersTable], options: Option
     names = [options.round] if options.round else in_natural_order(named)
     if not names:
         return study
-    has_answers = study.database.exists() and any(read_holdings(study).tried_cells())
-    opened = study.with_rounds(names, has_answers)
+    opened = study.with_rounds(names, has_answers=bool(study.history.conditions))
     if opened.new_rounds and not (options.round or options.register):
         raise StudyError(
             f"The column round has {', '.join(some(opened.new_rounds[-len(names) :]))}, which "
@@ -165,15 +171,15 @@ def _with_rounds(study: StudyFolder, tables: list[AnswersTable], options: Option
 
 
 def _archive_source(file: Path, placement: Placement, masker: Masker) -> Source:
-    def arm_of(folder: Path | str) -> str:
+    def place_of(folder: Path | str) -> Place:
         try:
             return placement.place(archive.arm_of(Path(folder), placement.study.arms), {})
         except ValueError as error:
             raise StudyError(f"{file}: {error}.") from None
 
     if file.name == archive.MANIFEST:
-        return Source(str(file), "archive", read_manifest(file, arm_of))
-    return Source(str(file), "archive", read_jsonl(file, arm_of(file.parent), masker))
+        return Source(str(file), "archive", read_manifest(file, place_of))
+    return Source(str(file), "archive", read_jsonl(file, place_of(file.parent), masker))
 
 
 def _check_tables(

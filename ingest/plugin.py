@@ -8,6 +8,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
 from ingest.storage.descriptions import note_descriptions
+from ingest.storage.design_notes import note_design
 from ingest.storage.opening import open_store
 from warehouse.database import SETTINGS
 from warehouse.errors import StudyError
@@ -23,6 +24,9 @@ class Plugin(BasePlugin):
         try:
             study = study_of_this_run()
             with open_store(database) as connection:
+                note_design(
+                    connection, study, may_log=database.resolve() == study.database.resolve()
+                )
                 note_descriptions(connection, study)
         except StudyError as error:  # dbt prints a traceback for any exception but its own
             raise DbtRuntimeError(error.message) from None

@@ -16,7 +16,7 @@ from ingest.elicit.runner import Runner, queue
 from ingest.elicit.selection import Selection, enter_round
 from ingest.storage import spool
 from ingest.storage.holdings import Holdings, describe_orphans, read_holdings
-from ingest.storage.opening import open_store
+from ingest.storage.opening import open_copy, open_study
 from ingest.storage.secrets import Masker, without_account_ids
 from warehouse.database import DatabaseBusyError
 from warehouse.errors import StudyError
@@ -37,6 +37,7 @@ def elicit(
     """Fill the selected slots. Raises if any is left."""
     with contextlib.nullcontext() if dry_run else spool.alone(study.spool):
         holdings = read_holdings(study)
+        study = study.with_history(holdings.history)
         for orphans in describe_orphans(study, holdings):
             warn(orphans)
         study = enter_round(study, holdings, selection.round)
@@ -106,9 +107,11 @@ def _run(
 
     click.echo(f"Filled {runner.n_filled:,} of {plan.n_slots:,} slots, for {budget}.")
     try:
-        with open_store(study.database, wait=False):
+        with open_study(study, wait=False):
             pass
     except DatabaseBusyError:
+        with open_copy(study, may_log=True):
+            pass
         click.echo(f"The database is in use, so the replies wait in {study.spool} for a command.")
     if runner.n_filled == plan.n_slots:
         return []

@@ -8,11 +8,13 @@ from datetime import UTC, datetime
 from ingest.elicit.selection import Selection, earlier_rounds, select
 from ingest.elicit.wording import Wording
 from ingest.storage.holdings import Holdings
+from ingest.storage.loader import Place
 from udfs.levels import Levels
 from udfs.protocols import Protocol
 from warehouse.study.contents import template_hash
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import to_text
 from warehouse.study.registries import Arm, Model, Quantity
 from warehouse.terminal import some
 
@@ -32,6 +34,10 @@ class PlannedCell:
     @property
     def route_key(self) -> tuple[str, str]:
         return self.arm.arm, self.model.model_id
+
+    @property
+    def place(self) -> Place:
+        return Place(self.arm.arm, to_text(self.arm.condition))
 
     @property
     def protocol(self) -> Protocol:

@@ -122,7 +122,7 @@ class Runner:
         outcome = judge(exchange, route.prices, cell)
         times = (started_at, datetime.now(UTC))
         self.writer.write(
-            cell.arm.arm, to_records(cell, job.slots, exchange, outcome, times, self.masker)
+            cell.place, to_records(cell, job.slots, exchange, outcome, times, self.masker)
         )
 
         self.budget.settle(hold, cell.model.model_id, outcome)

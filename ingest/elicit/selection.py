@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ingest.storage.holdings import Holdings
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
-from warehouse.study.design import PlannedArm, in_round
+from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import ROUND
 from warehouse.study.registries import Model, Quantity
 from warehouse.terminal import some
 
@@ -27,14 +28,21 @@ class Selection:
 
 def enter_round(study: StudyFolder, holdings: Holdings, name: str | None) -> StudyFolder:
     """Return the study with the named round as its last, which is the one that is open."""
-    if name is None:
-        return study
-    opened = study.with_rounds([name], has_answers=any(holdings.tried_cells()))
-    if opened.rounds[-1].casefold() != name.casefold():
+    opened = study.with_rounds([name] if name else [], has_answers=any(holdings.tried_cells()))
+    levels, last = opened.design.levels, opened.rounds[-1] if opened.rounds else None
+    if name and levels.find(ROUND, name) != (ROUND, last):
         raise StudyError(
             f"The round {name} was closed when a later one was opened, and answers given today do "
-            f"not belong in it. Leave out --round to go on with {opened.rounds[-1]}."
+            f"not belong in it. Leave out --round to go on with {last}."
         )
+    lost = {arm.lacking.get(ROUND) for arm in opened.design.all_arms.values()} - {None}
+    if not opened.new_rounds and (latest := lost & set(opened.history.note.rounds[-1:])):
+        raise StudyError(
+            f"The open round, {latest.pop()}, has no row in rounds.csv. Put the row back, or name "
+            "it in the former_ids of its new row, or open another with --round NAME."
+        )
+    if last and levels.is_excluded({ROUND: last}):
+        raise StudyError(f"The open round, {last}, is excluded. Open another with --round NAME.")
     return opened
 
 
@@ -48,7 +56,8 @@ def current_arms(study: StudyFolder) -> dict[str, PlannedArm]:
 def earlier_rounds(study: StudyFolder, arm: PlannedArm) -> list[PlannedArm]:
     """Return the same arm in the rounds before its own, latest first."""
     names = study.rounds[: study.rounds.index(arm.round)] if arm.round else []
-    return [study.arms[in_round(arm.base_arm, name, study.rounds)] for name in reversed(names)]
+    earlier = (study.arms[study.design.name(arm.condition | {ROUND: name})] for name in names)
+    return [each for each in earlier if not each.is_excluded][::-1]
 
 
 def is_ours_to_fill(holdings: Holdings, arm: PlannedArm) -> bool:
@@ -63,7 +72,8 @@ def select(
 ) -> Iterator[tuple[PlannedArm, list[Model], list[Quantity]]]:
     current = current_arms(study)
     names = {arm.arm: base for base, arm in current.items()}
-    wanted = [names.get(name, name) for name in selection.arms or [MAIN_ARM]]
+    wanted = [names.get(name) or study.design.base_name(name) for name in selection.arms]
+    wanted = wanted or [MAIN_ARM]
     _check_known("--arm", wanted, list(current), "arms.csv or factors.csv")
     arms = [
         arm

@@ -11,7 +11,6 @@ from ingest.storage.store import Connection
 from ingest.storage.usage import Usage
 from warehouse.building import stamps
 from warehouse.options import MAIN_ARM
-from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Arm, Model
 from warehouse.terminal import command_line, table, warn
@@ -21,12 +20,13 @@ def describe(study: StudyFolder) -> Iterator[str]:
     """Yield the report. A failed slot was tried and has no usable answer; a missing one was not."""
     with open_current(study) as connection:
         holdings, is_built = read_holdings(study, connection), _is_built(study, connection)
+    study = study.with_history(holdings.history)
     for orphans in describe_orphans(study, holdings):
         warn(orphans)
     rows, arms_to_ask, total = [], list[str](), Counter[str]()
-    current = current_arms(study)
-    for arm in _arms(study, holdings):
-        is_open = current.get(arm.base_arm) is arm and is_ours_to_fill(holdings, arm)
+    current = {arm.arm for arm in current_arms(study).values()}
+    for arm in (arm for arm in study.design.all_arms.values() if not arm.is_excluded):
+        is_open = arm.arm in current and is_ours_to_fill(holdings, arm)
         for model in study.models_in(arm):
             count = _count(study, holdings, arm, model)
             is_due = is_open and bool(model.litellm_model)  # people answer what they choose to
@@ -69,13 +69,6 @@ def _is_built(study: StudyFolder, connection: Connection) -> bool:
     """Whether the results are current, in whichever reading they were built."""
     built = stamps.built_from(connection).get("study")
     return bool(built and stamps.is_current(study, connection, built.reading, is_quick=False))
-
-
-def _arms(study: StudyFolder, holdings: Holdings) -> list[PlannedArm]:
-    """An arm that was imported need not be registered."""
-    unregistered = sorted({arm for arm, _ in holdings.cells} - study.arms.keys())
-    registered = (arm for arm in study.arms.values() if not arm.is_excluded)
-    return [*registered, *(PlannedArm(arm=name, base_arm=name) for name in unregistered)]
 
 
 def _spend(usage: Usage) -> str:

@@ -7,9 +7,11 @@ from ingest.elicit.selection import earlier_rounds
 from ingest.storage.holdings import Holdings
 from ingest.storage.loader import text_hash
 from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
 from warehouse.study import templates
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import ARM, to_text
 from warehouse.study.registries import Arm, Quantity
 
 
@@ -60,7 +62,10 @@ class Wording:
         for name in (arm.arm, arm.base_arm):
             if imported := holdings.wordings(name, key, only_imported=True):
                 return self._majority(imported)
-        inherited = holdings.wordings(arm.baseline, key, only_imported=True)
+        # Levels vary the wording that the study had before its factors, wherever that now stands.
+        source = self._study.design.arm_of(to_text({ARM: MAIN_ARM}))
+        is_combination = arm.condition[ARM] == MAIN_ARM and arm.baseline == MAIN_ARM
+        inherited = holdings.wordings(source if is_combination else arm.baseline, key, True)
         if inherited and not (arm.uses_template or arm.prompt):
             return prompts.adapt(self._majority(inherited), arm)
         if not quantity.definition:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ingest.readers.headings import level_headings, read_levels
 from ingest.readers.placement import Placement
+from ingest.storage.loader import Place
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS, level_key
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
@@ -16,7 +17,7 @@ from warehouse.study.registries import Arm, Model, Quantity, Renamable, check_id
 from warehouse.study.registry_files import to_cell
 from warehouse.study.sheets import LackingColumnsError, Row, Sheet, column_name, open_sheet
 
-CellKey = tuple[str, str, str]
+CellKey = tuple[Place, str, str]
 Facts = dict[type[Renamable], dict[str, dict[str, str]]]  # cells for a registry's rows, by id
 Headings = Mapping[str, Sequence[str]]  # our name for a column, and the file's own
 Spellers = Mapping[type[Renamable], Callable[[str], str]]
@@ -169,7 +170,7 @@ class AnswersTable:
             self._id(row, Quantity, "quantity_id"),
         )
 
-    def placed(self, row: Row, arm: str) -> str:
+    def placed(self, row: Row, arm: str) -> Place:
         cells = {name: row.cells.get(self._headings[name][0], "") for name in self._factors}
         try:
             return self.placement.place(arm, cells)
@@ -216,7 +217,8 @@ class AnswersTable:
                 value = self.sheet.number(row, heading) if kind is Quantity else row.cells[heading]
                 if value is None or value == "":
                     continue
-                key, text = self.cell(row)[1 if kind is Model else 2], to_cell(value)
+                _, model_id, quantity_id = self.cell(row)
+                key, text = model_id if kind is Model else quantity_id, to_cell(value)
                 if (first := facts[kind].setdefault(key, {column: text})[column]) != text:
                     raise self.sheet.error(
                         row,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ingest.storage.loader import Line
+from ingest.storage.loader import Line, Place
 from ingest.storage.records import MOST_NESTING, to_line
 from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
@@ -16,7 +16,7 @@ from warehouse.study.sheets import read_sheet
 MOST_LINE_BYTES = 16_000_000
 
 
-def read_jsonl(path: Path, arm: str, masker: Masker) -> Iterator[Line]:
+def read_jsonl(path: Path, place: Place, masker: Masker) -> Iterator[Line]:
     """Yield every line that is not blank, the bad ones as rejected lines."""
     run_table = "failed_attempts" if path.name.casefold().startswith("failed") else "responses"
     with path.open("rb", buffering=2**20) as file:
@@ -30,14 +30,14 @@ def read_jsonl(path: Path, arm: str, masker: Masker) -> Iterator[Line]:
             if not content.strip():
                 continue
             try:
-                yield to_line(masker.mask(content.decode()), number, arm, run_table, masker)
+                yield to_line(masker.mask(content.decode()), number, place, run_table, masker)
             except (ValueError, RecursionError) as error:
                 kept = masker.mask_error(content.decode("latin-1"))
                 columns = {"reason": _reason(error), "content": kept.encode("latin-1")}
-                yield Line("rejected_lines", number, arm, kept, columns)
+                yield Line("rejected_lines", number, place, kept, columns)
 
 
-def read_manifest(path: Path, arm_of_batch: Callable[[str], str]) -> Iterator[Line]:
+def read_manifest(path: Path, place_of_batch: Callable[[str], Place]) -> Iterator[Line]:
     """Yield failures that are known only as a count per cell, and so have no run index."""
     required = ["model", "batch", "quantity_id", "n_replaced"]
     known = [*required, "error_class", "replacement_request_ids"]
@@ -55,8 +55,8 @@ def read_manifest(path: Path, arm_of_batch: Callable[[str], str]) -> Iterator[Li
             "run_index": None,
             "prompt_hash": None,
         }
-        arm = arm_of_batch(f"{cells['model']}-{cells['batch']}")
-        yield Line("failed_attempts", row.line, arm, record, columns)
+        place = place_of_batch(f"{cells['model']}-{cells['batch']}")
+        yield Line("failed_attempts", row.line, place, record, columns)
 
 
 def _reason(error: Exception) -> str:

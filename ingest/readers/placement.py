@@ -1,12 +1,14 @@
-"""Decide which arm an imported answer is in, from its arm, its factors' levels and its round."""
+"""Decide what an imported answer was asked under, from its arm, its levels and its round."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ingest.storage.loader import Place
 from warehouse.options import MAIN_ARM
-from warehouse.study.design import arm_name, in_round
+from warehouse.study.factors import file_of, spell, split_name
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import ARM, ROUND, to_text
 
 
 @dataclass(frozen=True)
@@ -17,40 +19,48 @@ class Placement:
     arm: str | None
     round: str | None
 
-    def place(self, arm: str, cells: Mapping[str, str]) -> str:
-        """Return the arm's full name, or raise ValueError. `cells` are by factor, and `round`."""
-        arm, factors = self.arm or arm, self.study.factors
-        levels = {
-            name: _match(name, cells.get(name), [level.level for level in listed], "factors.csv")
-            for name, listed in factors.items()
-        }
-        if (crossed := arm_name(factors, levels)) not in (MAIN_ARM, arm):
-            if arm != MAIN_ARM:
-                raise ValueError(f"the arm is {arm}, but the factors say {crossed}. Give only one")
-            arm = crossed
-        rounds, given = self.study.rounds, self.round or cells.get("round")
-        if not rounds or re.search("(^|,)round=", arm):
-            return arm
-        if rounds[1:] and not given:
+    def place(self, arm: str, cells: Mapping[str, str]) -> Place:
+        """Raise ValueError if the place is unclear. `cells` are by factor, and `round`.
+
+        A factor that nothing names is at its reference.
+        """
+        design, arm = self.study.design, self.arm or arm
+        given = self._read(arm)
+        for factor in design.levels.rows:
+            if text := (self.round if factor == ROUND else None) or cells.get(factor):
+                level = self._match(factor, text)
+                if given.setdefault(factor, level) != level and factor != ROUND:
+                    raise ValueError(f"the arm is {arm}, but {factor} is {level}. Give only one")
+        if len(rounds := self.study.rounds) > 1 and ROUND not in given:
             raise ValueError(
-                f"the study has rounds ({', '.join(rounds)}), so say which one this belongs to, "
-                "with --round NAME or in a column round"
+                f"the study has rounds ({', '.join(rounds)}), so say which one this "
+                "belongs to, with --round NAME or in a column round"
             )
-        return in_round(arm, _match("round", given, rounds, "rounds.csv"), rounds)
+        usual = design.levels_of(given[ARM]) | ({ROUND: rounds[0]} if rounds else {})
+        old_label = spell(given, usual=design.present({ARM: MAIN_ARM}))
+        return Place(spell(given, usual={}), to_text(usual | given), old_label)
 
+    def _read(self, typed: str) -> dict[str, str]:
+        """Read a name as `beliefs status` shows it, with its parts in any order."""
+        design = self.study.design
+        if typed in design.arms and design.arms[typed].condition[ARM] == typed:
+            return {ARM: typed}
+        first, _, rest = typed.partition(",")
+        written, named = (
+            (MAIN_ARM, split_name(typed)) if "=" in first else (first, split_name(rest))
+        )
+        if not named.keys() & design.levels.rows.keys():
+            return {ARM: typed}
+        return {ARM: written} | {factor: self._match(factor, n) for factor, n in named.items()}
 
-def _match(name: str, text: str | None, known: list[str], file: str) -> str:
-    """An empty cell is the reference. Case makes no difference, nor 1.0 in place of 1."""
-    for same in (
-        str.casefold,
-        lambda each: re.sub(r"^(\d+)[.,]0*$", r"\1", each.replace(",", ".")),
-    ):
-        for level in known:
-            if not text or same(level) == same(text):
-                return level
-    raise ValueError(
-        f"{name} is {str(text)[:40]!r}, which {file} lacks. It has: {', '.join(known)}"
-    )
+    def _match(self, factor: str, text: str) -> str:
+        levels = self.study.design.levels
+        if level := levels.match(factor, text):
+            return level
+        known = ", ".join(levels.rows.get(factor, ())) or f"no factor {factor}"
+        raise ValueError(
+            f"{factor} is {text[:40]!r}, which {file_of(factor)} lacks. It has: {known}"
+        )
 
 
 def in_natural_order(names: Iterable[str]) -> list[str]:

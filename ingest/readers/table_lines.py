@@ -53,7 +53,7 @@ def to_lines(table: AnswersTable, masker: Masker) -> Iterator[Line]:
 
 
 def _line(answer: TableAnswer, index: int, masker: Masker) -> Line:
-    arm, model_id, quantity_id = answer.cell
+    place, model_id, quantity_id = answer.cell
     levels = tuple(sorted(answer.quantiles))
     numbers = {level_key(level): answer.quantiles[level] for level in levels}
     fields = {
@@ -79,4 +79,11 @@ def _line(answer: TableAnswer, index: int, masker: Masker) -> Line:
     }
     # A row is known by its values, so that the file saved in another way adds nothing.
     problem = None if is_usable else _UNUSABLE
-    return Line("responses", answer.line, arm, json.dumps(fields), columns, problem)
+    return Line("responses", answer.line, place, json.dumps(fields), columns, problem)
+
+
+def identity_of(record: str) -> str:
+    """Return what identifies a stored answer of a table, as `_line` made it."""
+    fields = json.loads(record)
+    names = ("model_name", "quantity_id", "run_index", "raw_response")
+    return json.dumps({name: fields[name] for name in names})

@@ -3,19 +3,20 @@
 from ingest.storage.store import Connection
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import RENAMABLE
+from warehouse.study.history import read_history
+from warehouse.study.registries import Model, Quantity
 
 _CELL = "arm, model_id, quantity_id"
 _ANSWERS = """
     select
         import_id, line_number, run_index, line_hash, prompt_hash, origin, source,
-        coalesce(arms.present, arm) as arm,
+        arms.present as arm,
         coalesce(models.present, model_id) as model_id,
         coalesce(quantities.present, quantity_id) as quantity_id,
         list_contains($new::integer[], import_id) as is_new
     from raw.responses
     inner join raw.active_imports using (import_id)
-    left join renamed as arms on arms.kind = 'arm' and arms.former = arm
+    left join renamed as arms on arms.kind = 'arm' and arms.former = condition
     left join renamed as models on models.kind = 'model_id' and models.former = model_id
     left join renamed as quantities
         on quantities.kind = 'quantity_id' and quantities.former = quantity_id
@@ -40,9 +41,14 @@ def refuse_conflicts(connection: Connection, study: StudyFolder, import_ids: lis
     """Elicited answers may meet in a slot: they were paid for, and get further slots."""
     renamed = [
         {"kind": kind.key[0], "former": former, "present": present}
-        for kind in RENAMABLE
+        for kind in (Model, Quantity)
         for former, present in study.ids[kind].items()
         if former != present
+    ]
+    history = read_history(connection)
+    arm_of = study.with_history(history).design.arm_of
+    renamed += [
+        {"kind": "arm", "former": text, "present": arm_of(text)} for text in history.conditions
     ]
     import pyarrow as pa
 

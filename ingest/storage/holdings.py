@@ -6,7 +6,7 @@ Planning must not wait for a build, so this reads no mart.
 import itertools
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,10 +16,13 @@ from ingest.storage.usage import Usage, reported_cost
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import Protocol, Request, read_request
+from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import RENAMABLE, Arm, Renamable
+from warehouse.study.history import ARM, ROUND, History, read_history
+from warehouse.study.registries import RENAMABLE, Arm
 from warehouse.terminal import some
 
+Present = Callable[[str, str, str], tuple[str, str, str]]  # respells a stored cell's key
 _ACTIVE = "inner join raw.active_imports using (import_id)"
 
 
@@ -51,6 +54,7 @@ class HeldCell:
 
 @dataclass
 class Holdings:
+    history: History = field(default_factory=History)
     cells: dict[tuple[str, str], dict[str, HeldCell]] = field(default_factory=dict)
     imported_arms: set[str] = field(default_factory=set)
     prompts: dict[str, str] = field(default_factory=dict)
@@ -80,27 +84,36 @@ class Holdings:
         )
 
 
-def read_holdings(study: StudyFolder, connection: Connection | None = None) -> Holdings:
-    """Read the study's own database, or another's under this study's ids."""
+def read_holdings(
+    study: StudyFolder, connection: Connection | None = None, present: Present | None = None
+) -> Holdings:
+    """Read the study's own database, or another's with its cells respelled by `present`."""
     if connection is None:
         with open_current(study) as current:
             return read_holdings(study, current)
-    holdings = Holdings()
-    _read_attempts(study, connection, holdings, _read_requests(study, connection, holdings))
+    holdings = Holdings(read_history(connection))
+    present = present or study.with_history(holdings.history).present_cell
+    requests = _read_requests(present, connection, holdings)
+    _read_attempts(study, present, connection, holdings, requests)
     return holdings
 
 
 def describe_orphans(study: StudyFolder, holdings: Holdings) -> Iterator[str]:
     """Name the ids that have answers and no row. An imported arm needs none."""
-    counts: dict[type[Renamable], Counter[str]] = defaultdict(Counter)
+    arms = study.with_history(holdings.history).design.all_arms
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     for key, cell in holdings.tried_cells():
-        for kind, name in zip(RENAMABLE, key, strict=True):
+        arm = arms[key[0]]
+        for factor, level in arm.lacking.items():
+            name = level if factor == ROUND else f"{factor}={level}"
+            counts[file_of(factor)][str(name)] += len(cell.usable)
+        for kind, name in zip(RENAMABLE, (arm.condition[ARM], *key[1:]), strict=True):
             if name not in study.ids[kind] and not (kind is Arm and cell.imported):
-                counts[kind][name] += len(cell.usable)
-    for kind, orphans in counts.items():
+                counts[kind.file_name()][name] += len(cell.usable)
+    for file, orphans in counts.items():
         listed = some([f"{name} ({n:,} answers)" for name, n in orphans.items()])
         yield (
-            f"{study.path_of(kind).name} has no row for {', '.join(listed)}. If you renamed it, "
+            f"{file} has no row for {', '.join(listed)}. If you renamed it, "
             "put the old id in the new row's former_ids, or its answers will be bought again. To "
             "leave it out, put the row back with is_excluded set to true."
         )
@@ -113,17 +126,21 @@ def _rows(connection: Connection, query: str) -> Iterator[tuple[Any, ...]]:
 
 
 def _read_attempts(
-    study: StudyFolder, connection: Connection, holdings: Holdings, requests: dict[str, Request]
+    study: StudyFolder,
+    present: Present,
+    connection: Connection,
+    holdings: Holdings,
+    requests: dict[str, Request],
 ) -> None:
-    slot = "arm, model_id, quantity_id, run_index"
+    slot = "condition, model_id, quantity_id, run_index"
     query = f"select {slot}, prompt_hash, is_answered, origin, record from raw.responses {_ACTIVE}"
     for *key, index, prompt_hash, is_answered, origin, record in _rows(connection, query):
-        present, fields = study.present_cell(*key), json.loads(record)
-        cell, quantity = holdings.cell(*present), study.quantities.get(present[2])
+        now, fields = present(*key), json.loads(record)
+        cell, quantity = holdings.cell(*now), study.quantities.get(now[2])
         cell.tried.add(index)
         if origin != "elicit":
             cell.imported.add(index)
-            holdings.imported_arms.add(present[0])
+            holdings.imported_arms.add(now[0])
         levels = fields.get("levels_ppm") or STANDARD_LEVELS
         answer = parse_reply(fields.get("raw_response"), levels, fields.get("finish_reason"))
         if answer.quantiles and (quantity is None or quantity.admits(answer.quantiles)):
@@ -138,19 +155,19 @@ def _read_attempts(
             holdings.prompts.setdefault(prompt_hash, fields["prompt"])
     query = f"select distinct {slot} from raw.failed_attempts {_ACTIVE} where run_index is not null"
     for *key, index in _rows(connection, query):
-        holdings.cell(*study.present_cell(*key)).tried.add(index)
+        holdings.cell(*present(*key)).tried.add(index)
     for _, cell in holdings.tried_cells():
         cell.seat_displaced()
 
 
 def _read_requests(
-    study: StudyFolder, connection: Connection, holdings: Holdings
+    present: Present, connection: Connection, holdings: Holdings
 ) -> dict[str, Request]:
     """Total the usage, and return the requests that were elicited, by their ids."""
     requests = {}
-    query = f"select arm, model_id, quantity_id, origin, record from raw.requests {_ACTIVE}"
+    query = f"select condition, model_id, quantity_id, origin, record from raw.requests {_ACTIVE}"
     for *key, origin, record in _rows(connection, query):
-        usage, fields = holdings.usage[study.present_cell(*key)[:2]], json.loads(record)
+        usage, fields = holdings.usage[present(*key)[:2]], json.loads(record)
         cost = fields.get("estimated_total_cost_usd")
         cost = reported_cost(fields.get("usage")) if cost is None else cost
         usage.known_cost_usd += cost or 0

@@ -2,7 +2,8 @@
 
 A line is known by its arm, its content, and how often that content has occurred in its file so
 far. So a copy of a file adds nothing, a grown file adds its new lines, and identical lines in one
-file stay apart.
+file stay apart. Its hash covers the label that it came with, so a line is looked for under each
+label that its arm has had.
 """
 
 import hashlib
@@ -13,10 +14,21 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ingest.storage.store import Connection, append, next_import_id, transaction
+from warehouse.study.history import LINE_TABLES
 
-TABLES = ("responses", "failed_attempts", "requests", "rejected_lines")
+TABLES = LINE_TABLES
 Check = Callable[[list[int]], None]
+ArmOf = Callable[[str], str]  # names the arm that a stored condition is now in
 _BATCH_LINES = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a line belongs. The label is what its source said, and serves to recognise it."""
+
+    label: str = field(compare=False)
+    condition: str | None  # None in a spool file of an earlier format
+    old_label: str | None = field(default=None, compare=False)  # as format 2 would have said it
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +37,7 @@ class Line:
 
     table: str
     number: int
-    arm: str
+    place: Place
     identity: str
     columns: dict[str, Any]
     problem: str | None = None  # why a response has no usable answer
@@ -33,6 +45,9 @@ class Line:
     @property
     def cell(self) -> tuple[str, str]:
         return self.columns["model_id"], self.columns["quantity_id"]
+
+    def hash_under(self, label: str) -> str:
+        return text_hash(f"{self.table}\n{label}\n{self.identity}")
 
 
 @dataclass(frozen=True)
@@ -61,10 +76,18 @@ def text_hash(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def load(connection: Connection, sources: Iterable[Source], check: Check | None = None) -> Report:
-    """Load the sources in one transaction, unless the check of the new imports raises."""
+def load(
+    connection: Connection,
+    sources: Iterable[Source],
+    check: Check | None = None,
+    arm_of: ArmOf | None = None,
+) -> Report:
+    """Load the sources in one transaction, unless the check of the new imports raises.
+
+    Paid replies need no `arm_of`, since each has an id of its own.
+    """
     with transaction(connection):
-        loader = _Loader(connection)
+        loader = _Loader(connection, arm_of)
         for source in sources:
             loader.add(source)
         loader.flush()
@@ -74,23 +97,40 @@ def load(connection: Connection, sources: Iterable[Source], check: Check | None 
 
 
 class _Loader:
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: Connection, arm_of: ArmOf | None) -> None:
+        self.connection, self._arm_of = connection, arm_of
         self.report = Report()
         self.first_id = self.next_id = next_import_id(connection)
         self.pending: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        self.stored: Counter[int] = Counter()  # by hash, as a number to save memory
+        # By label and arm, and then by hash, as a number to save memory.
+        self.stored: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
         # A retracted file comes back if it is imported again. The spool is read unasked.
         known = "from raw.active_imports union from raw.imports where origin = 'elicit'"
         for table in TABLES:
-            hashes = connection.execute(
-                f"select line_hash from raw.{table} semi join ({known}) using (import_id)"
+            rows = connection.execute(
+                f"select arm, condition, line_hash from raw.{table} "
+                f"semi join ({known}) using (import_id)"
             )
-            while batch := hashes.fetchmany(_BATCH_LINES):
-                self.stored.update(int(line_hash, 16) for (line_hash,) in batch)
+            while batch := rows.fetchmany(_BATCH_LINES):
+                for label, condition, line_hash in batch:
+                    self.stored[self._group(Place(label, condition))][int(line_hash, 16)] += 1
+
+    def _group(self, place: Place) -> tuple[str, str]:
+        if self._arm_of and place.condition:
+            return place.label, self._arm_of(place.condition)
+        return place.label, place.label
+
+    def _akin(self, place: Place, is_copied: bool) -> list[tuple[str, str]]:
+        """A file that names no levels is the same file, whichever levels are now the references.
+
+        A colleague's labels are from their files, and so say nothing here.
+        """
+        own, labels = self._group(place), () if is_copied else (place.label, place.old_label)
+        return [g for g in self.stored if g != own and (g[1] == own[1] or g[0] in labels)]
 
     def add(self, source: Source) -> None:
-        seen: Counter[int] = Counter()
+        seen: dict[str, Counter[int]] = defaultdict(Counter)
+        akin: dict[tuple[str, str], list[tuple[str, str]]] = {}
         has_news = False
         for line in source.lines:
             if line.table == "rejected_lines":
@@ -98,19 +138,27 @@ class _Loader:
                 self.report.bad_lines.append(f"{source.name}, line {line.number}: {reason}")
             else:
                 self.report.cells[line.cell] = None
-            line_hash = line.columns.get("line_hash")  # a line of another copy has its hash
-            line_hash = line_hash or text_hash(f"{line.table}\n{line.arm}\n{line.identity}")
-            seen[key := int(line_hash, 16)] += 1
-            if seen[key] <= self.stored[key]:
+            label, arm = group = self._group(line.place)
+            copied_hash = line.columns.get("line_hash")  # a line of another copy has its hash
+            line_hash = copied_hash or line.hash_under(label)
+            if group not in akin:
+                akin[group] = self._akin(line.place, bool(copied_hash))
+            seen[arm][key := int(line_hash, 16)] += 1
+            n_stored = self.stored[group][key] + sum(
+                self.stored[other][key if other[0] == label else int(line.hash_under(other[0]), 16)]
+                for other in akin[group]
+            )
+            if seen[arm][key] <= n_stored:
                 self.report.n_known += 1
                 continue
             has_news = True
-            self.stored[key] += 1
+            self.stored[group][key] += 1
             self.report.added[line.table] += 1
             self.report.unusable.update(filter(None, [line.problem]))
-            self.report.arms.add(line.arm)
-            place = {"import_id": self.next_id, "line_number": line.number, "arm": line.arm}
-            self.pending[line.table].append(place | {"line_hash": line_hash} | line.columns)
+            self.report.arms.add(arm)
+            place = {"import_id": self.next_id, "line_number": line.number, "arm": label}
+            keys = {"condition": line.place.condition, "line_hash": line_hash}
+            self.pending[line.table].append(place | keys | line.columns)
             if len(self.pending[line.table]) >= _BATCH_LINES:
                 self.flush()
         if has_news:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ingest.storage import retractions, spool
+from ingest.storage.design_notes import note_design
 from ingest.storage.loader import load
 from ingest.storage.store import Connection, migrate
 from warehouse.database import DatabaseBusyError, connect
@@ -25,7 +26,15 @@ def open_store(path: Path, *, wait: bool = True) -> Iterator[Connection]:
 
 
 @contextmanager
-def open_copy(study: StudyFolder) -> Iterator[Connection]:
+def open_study(study: StudyFolder, *, wait: bool = True) -> Iterator[Connection]:
+    """Open the store, and note what the study's files now say of its design."""
+    with open_store(study.database, wait=wait) as connection:
+        note_design(connection, study)
+        yield connection
+
+
+@contextmanager
+def open_copy(study: StudyFolder, may_log: bool = False) -> Iterator[Connection]:
     """Open the study as it stands, without changing a file of it. Only Windows waits for a lock."""
     # Read before the database is copied: another command may load and move them in between.
     waiting = spool.read(study.spool)
@@ -37,6 +46,7 @@ def open_copy(study: StudyFolder) -> Iterator[Connection]:
         earlier = [spool.source(path, True) for path in spool.lacking(connection, study.spool)]
         load(connection, earlier + waiting)
         retractions.replay(connection, study.spool, may_log=False)
+        note_design(connection, study, may_log)
         yield connection
 
 
@@ -45,9 +55,9 @@ def open_current(study: StudyFolder) -> Iterator[Connection]:
     """Open the database, or a copy if a shell or a build is holding it."""
     with ExitStack() as stack:
         try:
-            connection = stack.enter_context(open_store(study.database, wait=False))
+            connection = stack.enter_context(open_study(study, wait=False))
         except DatabaseBusyError:
-            connection = stack.enter_context(open_copy(study))
+            connection = stack.enter_context(open_copy(study, may_log=True))
         yield connection
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from ingest.storage.loader import Line, text_hash
+from ingest.storage.loader import Line, Place, text_hash
 from ingest.storage.secrets import Masker, may_hold_secrets, without_account_ids
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS, check_levels
@@ -49,7 +49,7 @@ class _Request(_Record):
     code_interpreter_call_count: Count | None = None
 
 
-def to_line(text: str, number: int, arm: str, run_table: str, masker: Masker) -> Line:
+def to_line(text: str, number: int, place: Place, run_table: str, masker: Masker) -> Line:
     """Validate one record and copy out its keys."""
     fields = _DECODER.decode(text)
     if not isinstance(fields, dict):
@@ -78,7 +78,7 @@ def to_line(text: str, number: int, arm: str, run_table: str, masker: Masker) ->
             problem = parse_reply(record.raw_response, levels, record.finish_reason).unusable_reason
     table = "requests" if is_request else run_table
     return Line(
-        table, number, arm, identity.strip(), columns, problem and problem.replace("_", " ")
+        table, number, place, identity.strip(), columns, problem and problem.replace("_", " ")
     )
 
 

@@ -17,22 +17,25 @@ from typing import Any, BinaryIO
 import click
 from filelock import FileLock, Timeout
 
-from ingest.storage.loader import Line, Source, load, text_hash
+from ingest.storage.loader import Line, Place, Source, load, text_hash
 from ingest.storage.records import to_line
 from ingest.storage.secrets import Masker
 from ingest.storage.store import Connection, append
 from warehouse.options import MAIN_ARM
+from warehouse.study.history import ARM, to_text
 
 Record = Mapping[str, Any]
+_NOWHERE = Place(MAIN_ARM, to_text({ARM: MAIN_ARM}))
 
 
 class Writer:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
 
-    def write(self, arm: str, records: Sequence[tuple[str, Record]]) -> None:
+    def write(self, place: Place, records: Sequence[tuple[str, Record]]) -> None:
         """Put a request and its attempts on disk, each with the raw table that it is for."""
-        self._file.write(json.dumps({"arm": arm, "records": records}).encode() + b"\n")
+        entry = {"arm": place.label, "condition": place.condition, "records": records}
+        self._file.write(json.dumps(entry).encode() + b"\n")
         self._file.flush()
         os.fsync(self._file.fileno())
 
@@ -64,13 +67,13 @@ def merged_prefix(folder: Path) -> str:
     return f"merged-{text_hash(str(folder.resolve()))[:8]}-"
 
 
-def write_whole(path: Path, records: Iterable[tuple[str, str, Record]]) -> None:
-    """Add a finished file to a spool in one step. Each record has its arm and its raw table."""
+def write_whole(path: Path, records: Iterable[tuple[Place, str, Record]]) -> None:
+    """Add a finished file to a spool in one step. Each record has its place and its raw table."""
     draft = path.with_suffix(".draft")
     draft.parent.mkdir(exist_ok=True)
     with draft.open("wb") as file:
-        for arm, group in groupby(records, lambda each: each[0]):
-            Writer(file).write(arm, [(table, record) for _, table, record in group])
+        for (_, place), group in groupby(records, lambda each: (each[0].label, each[0])):
+            Writer(file).write(place, [(table, record) for _, table, record in group])
     draft.replace(path)
 
 
@@ -132,10 +135,10 @@ def _lines(entries: list[bytes]) -> Iterator[Line]:
     for content in filter(None, entries):
         try:
             entry = json.loads(content)
-            arm, records = entry["arm"], entry["records"]
+            place, records = Place(entry["arm"], entry.get("condition")), entry["records"]
         except (KeyError, TypeError, ValueError):
             columns = {"reason": "a reply was cut off while being saved", "content": content}
-            yield Line("rejected_lines", number := number + 1, MAIN_ARM, content.hex(), columns)
+            yield Line("rejected_lines", number := number + 1, _NOWHERE, content.hex(), columns)
             continue
         for table, record in records:
-            yield to_line(json.dumps(record), number := number + 1, arm, table, masker)
+            yield to_line(json.dumps(record), number := number + 1, place, table, masker)

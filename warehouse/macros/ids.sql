@@ -1,15 +1,22 @@
+{# Each condition that rows are stored under, with the arm that it is in by today's files. #}
+{% macro arms_by_condition() -%}
+    (select arm, round, is_excluded, unnest(stored_as) as condition from {{ ref('arms') }})
+{%- endmacro %}
+
 {# A raw table's rows under the ids that the registries now use, without those that are excluded. #}
 {% macro under_present_ids(lines) -%}
-    {%- set registries = {'arm': 'arms', 'model_id': 'models', 'quantity_id': 'quantities'} -%}
+    {%- set registries = {'model_id': 'models', 'quantity_id': 'quantities'} -%}
     select
-        lines.* replace (
+        lines.* exclude (condition) replace (
             {% for key, name in registries.items() %}
-                coalesce({{ name }}.{{ key }}, lines.{{ key }}) as {{ key }}{{ ',' if not loop.last }}
+                coalesce({{ name }}.{{ key }}, lines.{{ key }}) as {{ key }},
             {% endfor %}
+            coalesce(arms.arm, lines.arm) as arm
         ),
         models.model_id is not null as is_model_registered,
         quantities.quantity_id is not null as is_quantity_registered
     from {{ lines }} as lines
+    left join {{ arms_by_condition() }} as arms on lines.condition = arms.condition
     {% for key, name in registries.items() %}
         left join (
             select

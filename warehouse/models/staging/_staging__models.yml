@@ -37,4 +37,4 @@ models:
   - name: stg_registry__quantities
     description: One row per registered quantity that is not excluded.
   - name: stg_registry__arms
-    description: One row per registered arm that is not excluded.
+    description: One row per arm that the study's files make or its rows are in, unless excluded.

@@ -9,6 +9,7 @@ levels as (
         row_number() over (partition by factor order by rowid) as level_order,
         first(level) over (partition by factor order by rowid) as reference_level
     from {{ ref('factors') }}
+    where not is_excluded
 )
 
 select

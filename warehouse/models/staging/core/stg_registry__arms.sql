@@ -1,6 +1,6 @@
 select
-    * exclude (baseline, models, quantities),
-    case when arm != {{ main_arm() }} then nullif(baseline, 'none') end as baseline_arm,
+    * exclude (baseline, models, quantities, condition, stored_as),
+    case when base_arm != {{ main_arm() }} then nullif(baseline, 'none') end as baseline_arm,
     clarification is not null as has_clarification
 from {{ ref('arms') }}
 where not is_excluded

@@ -69,10 +69,17 @@ select distinct
     'unregistered_arm' as issue,
     arm,
     format(
-        'The study no longer has the arm {}. If you renamed it, put this id in its former_ids in '
-        || 'arms.csv. To leave it out, give it a row there with is_excluded set to true.',
-        arm
+        'The study no longer has {}. If you renamed it, put the old name in the new row''s '
+        || 'former_ids. To leave it out, put its row back with is_excluded set to true.',
+        coalesce(
+            array_to_string(list_transform(map_entries(arms.lacking), lambda lost: if(
+                lost.key = 'round',
+                format('the round {} in rounds.csv', lost.value),
+                format('the level {}={} in factors.csv', lost.key, lost.value)
+            )), ', nor ').nullif(''),
+            format('the arm {} in arms.csv', arm)
+        )
     ) as detail
 from answers
-anti join {{ ref('stg_registry__arms') }} using (arm)
-where origin = 'elicit'
+inner join {{ ref('stg_registry__arms') }} as arms using (arm)
+where not arms.is_registered and (answers.origin = 'elicit' or cardinality(arms.lacking) > 0)
