@@ -1,5 +1,6 @@
 """Factors and rounds, from `elicit` to the tables."""
 
+import json
 import random
 import re
 
@@ -149,9 +150,10 @@ def test_an_import_names_its_levels_and_its_round(study, design, tmp_path):
     )
     assert "--register" in cli("import", file, "--study", study, status=1)
     cli("import", file, "--register", "--study", study)
-    assert query(study, "select arm from raw.responses order by all") == [
-        ("persona=skeptic,temperature=1",),
-        ("round=w10",),
+    stored = query(study, "select condition from raw.responses order by all")
+    assert [json.loads(text) for (text,) in stored] == [
+        {"arm": "main", "persona": persona, "round": name, "temperature": t, "wording": "plain"}
+        for persona, name, t in [("none", "w10", "0"), ("skeptic", "w2", "1")]
     ]
     file = write_lines(tmp_path / "b.csv", header, "m,q1,1,2,3,none,0")
     assert "say which one" in cli("import", file, "--study", study, status=1)

@@ -1,0 +1,229 @@
+"""No edit to factors.csv or rounds.csv changes what a stored answer means."""
+
+import json
+import re
+import shutil
+
+import duckdb
+import pytest
+
+from ingest.storage.holdings import read_holdings
+from tests.provider import Act
+from tests.support import ROOT, cli, query, reply, run, write_csv, write_lines
+from warehouse.study.folder import StudyFolder
+
+SHIFTS = {"none": 0, "optimist": 1, "pessimist": -2, "gain": 0, "loss": -0.5, "down": -0.5}
+MONTHS = {"pilot": 10, "2027-01": 50, "2027-02": 150, "2027-03": 250}
+HEADER = "factor,level,system_message,former_ids,is_excluded"
+
+
+def quantiles(*words):
+    middle = sum((SHIFTS | MONTHS).get(word, 0) for word in words)
+    return [middle + step for step in (-2, -1, 0, 1, 2)]
+
+
+def write_factor(study, factor, *levels):
+    rows = (f"{factor},{name},{'' if name == 'none' else f'Be: {name}'},," for name in levels)
+    write_lines(study / "factors.csv", HEADER, *rows)
+
+
+@pytest.fixture(params=["elicited", "imported"])
+def answer(request, study, register, provider, tmp_path):
+    """Return a function that gets a study one answer at each of some levels, in a round."""
+    provider.otherwise = lambda sent: Act(
+        reply(quantiles(*re.findall(r"(?:Be:|It is) ([\w-]+)", str(sent.body["messages"]))))
+    )
+    write_lines(study / "study.toml", "runs = 1")
+
+    def answer(folder, factor=None, levels=(None,), in_round=None):
+        write_lines(folder / "prompt.txt", "It is $round. $name?" if in_round else "$name?")
+        options = ["--study", folder, *(["--round", in_round] if in_round else [])]
+        if request.param == "elicited":
+            return cli("elicit", "--yes", "--all-arms", *options)
+        rows = [
+            {"model_id": "m", "quantity_id": "q"}
+            | ({factor: level} if factor else {})
+            | dict(
+                zip(("p05", "p25", "p50", "p75", "p95"), quantiles(level, in_round), strict=True)
+            )
+            for level in levels
+        ]
+        return cli("import", write_csv(tmp_path / "answers.csv", rows), *options)
+
+    return answer
+
+
+def medians(study, factor):
+    """Build what says which level each answer is at, and return the medians by level."""
+    run("beliefs", "build", "--quick", cwd=study)
+    found = "select level, list(p50) from runs inner join arm_factors using (arm) where factor = ? group by all"
+    return dict(query(study, found, factor))
+
+
+def filled(study):
+    return dict(re.findall(r"(?m)^(\S+) +m +(\d+)", cli("status", "--study", study)))
+
+
+def test_levels_keep_their_answers_when_added_to_sorted_and_merged(study, answer, tmp_path):
+    write_factor(study, "persona", "optimist", "pessimist")
+    other = shutil.copytree(study, tmp_path / "other")
+    answer(study, "persona", ["optimist", "pessimist"])
+    write_factor(study, "persona", "none", "optimist", "pessimist")  # a control on top
+    assert filled(study) == {"main": "0", "persona=optimist": "1", "persona=pessimist": "1"}
+    assert re.search(
+        "Filled 1 of 1|Imported 1 .* 2 lines were stored already",
+        answer(study, "persona", ["none", "optimist", "pessimist"]),
+    )
+    write_factor(study, "persona", "pessimist", "optimist", "none")  # sorted
+    assert "Nothing" in answer(study, "persona", ["none", "optimist", "pessimist"])
+
+    write_factor(other, "persona", "optimist", "none", "pessimist")  # in yet another order
+    is_elicited = "Filled" in answer(other, "persona", ["none", "optimist", "pessimist"])
+    cli("import", other, "--study", study)
+    n = 2 if is_elicited else 1  # the same table adds nothing
+    assert medians(study, "persona") == {
+        "none": [0] * n,
+        "optimist": [1] * n,
+        "pessimist": [-2] * n,
+    }
+    assert query(study, "select distinct p50 from runs where arm = 'main'") == [(-2,)]
+
+
+def test_rounds_keep_their_answers_and_their_order(study, answer):
+    for name in MONTHS:
+        answer(study, in_round=name)
+    write_lines(study / "rounds.csv", "round", *reversed(MONTHS))
+    for command in (["status"], ["build"], ["elicit", "--yes"]):
+        output = cli(*command, "--study", study, status=1)
+        assert "lists 2027-01 before pilot, but pilot was opened first" in output
+        assert "in this order: pilot, 2027-01, 2027-02, 2027-03" in output
+
+    write_lines(
+        study / "rounds.csv", "round,former_ids", "2027-01,", "February,2027-02", "2027-03,"
+    )
+    assert re.search(
+        r"rounds.csv has no row for pilot \(1 answers\).*former_ids.*is_excluded",
+        cli("status", "--study", study),
+    )
+    assert medians(study, "round") == {"2027-01": [50], "February": [150], "2027-03": [250]}
+    [(detail,)] = query(study, "select detail from data_issues where issue = 'unregistered_arm'")
+    assert re.search("the round pilot in rounds.csv.*former_ids.*is_excluded", detail)
+    draws = cli("priors", "--to", "csv", "--round", "2027-03", "--study", study)
+    assert 245 < float(re.findall(r"(?m)(\d+\.\d+)$", draws)[-1]) < 255
+
+    rows = ("pilot,,true", "2027-01,,", "February,2027-02,", "2027-03,,")
+    write_lines(study / "rounds.csv", "round,former_ids,is_excluded", *rows)
+    assert "Warning" not in cli("status", "--study", study)
+    assert filled(study) == {"main": "1", "round=February": "1", "round=2027-03": "1"}
+
+
+def test_a_level_is_renamed_or_excluded_and_not_deleted(study, answer):
+    write_factor(study, "frame", "gain", "loss")
+    answer(study, "frame", ["gain", "loss"])
+    write_factor(study, "frame", "loss")
+    assert re.search(
+        r"factors.csv has no row for frame=gain \(1 answers\).*former_ids.*is_excluded",
+        cli("status", "--study", study),
+    )
+    write_lines(study / "factors.csv", HEADER, "frame,gain,Be: gain,,true", "frame,loss,Be: loss,,")
+    assert filled(study) == {"main": "1"}
+    rows = ("mood,up,Be: gain,frame=gain,", "mood,down,Be: loss,frame=loss,")
+    write_lines(study / "factors.csv", HEADER, *rows)
+    assert filled(study) == {"main": "1", "mood=down": "1"}
+    assert "Nothing" in answer(study, "mood", ["up", "down"])
+
+
+def test_answers_that_predate_a_factor_keep_its_first_reference(study, answer):
+    answer(study)
+    write_factor(study, "persona", "none", "optimist")
+    assert filled(study)["main"] == "1"
+    write_factor(study, "persona", "optimist", "none")
+    if (study / "spool").exists():
+        (study / "beliefs.duckdb").unlink()
+    assert filled(study) == {"main": "0", "persona=none": "1"}
+    assert "Imported" not in answer(study)  # a table with no such column is still the same table
+    write_factor(study, "other", "none")
+    assert filled(study)["main"] == "1"
+
+
+def test_a_written_arm_stays_at_the_levels_that_it_was_asked_at(study, provider, elicit):
+    write_factor(study, "persona", "optimist", "none")
+    write_lines(study / "arms.csv", "arm,temperature", "cold,0")
+    elicit("--all-arms")
+    write_factor(study, "persona", "none", "optimist")
+    assert "Nothing to ask for" in elicit("--all-arms")
+    elicit("--arm", "cold", runs=2)
+    assert provider.requests[-1].body["messages"][0]["content"] == "Be: optimist"
+    folder = StudyFolder.open(study)
+    assert folder.with_history(read_holdings(folder).history).arms["cold"].baseline == (
+        "persona=optimist"
+    )
+
+
+def test_a_combination_in_arms_csv_does_not_move_with_the_references(study, elicit):
+    header = "factor,level,system_message,temperature"
+    write_lines(study / "factors.csv", header, "a,x,X,", "a,y,Y,", "b,1,,1", "b,2,,2")
+    write_lines(study / "arms.csv", "arm,is_excluded", "a=y,true")
+    assert "Filled 3 of 3" in elicit("--all-arms")
+    write_lines(study / "factors.csv", header, "a,x,X,", "a,y,Y,", "b,2,,2", "b,1,,1")
+    assert "Name the level, as in a=y,b=1" in elicit("--all-arms", status=1)
+    write_lines(study / "arms.csv", "arm,is_excluded", '"b=1,a=y",true')
+    assert "Nothing to ask for" in elicit("--all-arms")
+    assert "Filled 1 of 1" in elicit("--arm", "b=1, a=x", runs=2)
+
+
+@pytest.fixture
+def format_2(tmp_path):
+    study = shutil.copytree(ROOT / "tests/format_2", tmp_path / "format_2")
+    with duckdb.connect(study / "beliefs.duckdb") as connection:
+        connection.execute((study / "database.sql").read_text())
+    return study
+
+
+def check_format_2(study, n_answers=13):
+    """Its provider added 1 for a loss, 2 for a skeptic, and 100 for each later round."""
+    rows = query(study, "select condition, record ->> 'raw_response' from raw.responses")
+    assert len(rows) == n_answers
+    for text, response in rows:
+        levels = json.loads(text)
+        assert json.loads(response)["quantiles"]["p50"] == 10 + sum(
+            {"loss": 1, "skeptic": 2, "feb": 100, "mar": 200}.get(levels[factor], 0)
+            for factor in ("frame", "persona", "round")
+        )
+
+
+def test_a_study_stored_by_format_2_opens_whole(format_2):
+    before = query(format_2, "select arm, model_id from raw.responses order by all")
+    assert "Warning" not in run("beliefs", "build", "--quick", cwd=format_2)
+    assert query(format_2, "select arm, model_id from runs order by all") == before
+    assert (
+        query(format_2, "from data_issues where issue like '%arm%' or issue like '%changed'") == []
+    )
+    check_format_2(format_2)
+    options = ("--study", format_2)
+    assert "Nothing to ask for" in cli("elicit", "--arm", "persona=skeptic", *options)
+
+    text = (format_2 / "factors.csv").read_text().splitlines()
+    write_lines(format_2 / "factors.csv", text[0], *reversed(text[1:]))
+    assert "3 lines were stored already" in cli("import", format_2 / "people.csv", *options)
+    (format_2 / "beliefs.duckdb").unlink()
+    assert "Warning" not in cli("status", *options)
+    check_format_2(format_2, n_answers=9)
+
+
+def test_format_2_is_read_from_its_rows_where_the_files_contradict_them(format_2):
+    text = (format_2 / "factors.csv").read_text().splitlines()
+    write_lines(format_2 / "factors.csv", text[0], *reversed(text[1:]))
+    write_lines(format_2 / "rounds.csv", "round", "mar", "feb", "jan")
+    output = cli("status", "--study", format_2, status=1)
+    assert "would now mean frame=loss. The stored rows show otherwise" in output
+    assert "Put the rounds back in this order: jan, feb" in output
+    check_format_2(format_2)
+
+
+def test_format_2_does_not_give_a_deleted_rounds_answers_to_the_next(format_2):
+    write_lines(format_2 / "rounds.csv", "round", "feb", "mar")
+    output = cli("status", "--study", format_2)
+    assert re.search(r"no row for first \(5 answers\), jan \(2 answers\)", output)
+    write_lines(format_2 / "rounds.csv", "round,former_ids", "jan,first", "feb,", "mar,")
+    assert "Warning" not in cli("status", "--study", format_2)
