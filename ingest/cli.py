@@ -109,7 +109,13 @@ def init(name: Path | None, folder: Path) -> None:
 
 @click.command()
 @click.option("--model", "models", multiple=True, metavar="ID", help="Ask only these models.")
-@click.option("--quantity", "quantities", multiple=True, metavar="ID", help="Ask only about these.")
+@click.option(
+    "--quantity",
+    "quantities",
+    multiple=True,
+    metavar="ID",
+    help="Ask only about these quantities, sets or families.",
+)
 @click.option(
     "--arm", "arms", multiple=True, metavar="NAME", help=f"Fill these arms. [default: {MAIN_ARM}]"
 )

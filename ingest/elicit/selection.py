@@ -82,11 +82,12 @@ def select(
     ]
     grids = [(arm, study.models_in(arm), study.quantities_in(arm)) for arm in arms]
     place = "" if wanted == [MAIN_ARM] else f", within the arm {' or '.join(wanted)}"
+    named = _quantities_named(study, selection.quantities, {q.id for *_, qs in grids for q in qs})
     for option, chosen, known, file in (
         ("--model", selection.models, [m.id for _, ms, _ in grids for m in ms], "models.csv"),
         (
             "--quantity",
-            selection.quantities,
+            named,
             [q.id for *_, qs in grids for q in qs],
             "quantities.csv",
         ),
@@ -98,8 +99,17 @@ def select(
         yield (
             arm,
             [each for each in models if each.id in (selection.models or [each.id])],
-            [each for each in quantities if each.id in (selection.quantities or [each.id])],
+            [each for each in quantities if each.id in (named or [each.id])],
         )
+
+
+def _quantities_named(study: StudyFolder, names: Sequence[str], askable: set[str]) -> list[str]:
+    """Put in place of a set or a family those of its members that can be asked."""
+    found = []
+    for name in names:
+        members = [name] if name in study.quantities else study.quantities_named(name)
+        found += [key for key in members if key in askable] or [name]
+    return found
 
 
 def _check_known(option: str, names: Sequence[str], known: list[str], place: str) -> None:

@@ -80,7 +80,8 @@ def _count(study: StudyFolder, holdings: Holdings, arm: Arm, model: Model) -> Co
     count: Counter[str] = Counter()
     for quantity in study.quantities_in(arm):
         cell = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)
-        lacking = set(cell.lacking(model.runs or study.settings.runs))
+        n_runs = 0 if quantity.has_resolved else model.runs or study.settings.runs
+        lacking = set(cell.lacking(n_runs))
         count.update(
             filled=len(cell.usable),
             missing=len(lacking - cell.tried),

@@ -2,7 +2,7 @@
 
 from warehouse.study.registries.entries import Entry, Labelled, Renamable
 from warehouse.study.registries.fields import Id, Reading, check_id, split_list
-from warehouse.study.registries.questions import Quantity, QuantitySet
+from warehouse.study.registries.questions import Context, Quantity, QuantitySet
 from warehouse.study.registries.respondents import LeaderboardScore, Model, Predictor
 from warehouse.study.registries.settings import Settings
 from warehouse.study.registries.statements import AcceptedIssue, Claim, OwnFinding
@@ -15,6 +15,7 @@ __all__ = [
     "AcceptedIssue",
     "Arm",
     "Claim",
+    "Context",
     "Entry",
     "FactorLevel",
     "Id",
@@ -46,6 +47,7 @@ REGISTRIES: tuple[type[Entry], ...] = (
     AcceptedIssue,
     FactorLevel,
     Round,
+    Context,
 )
 RENAMABLE: tuple[type[Renamable], ...] = (Arm, Model, Quantity)  # in the order of a cell's key
 SEEDED: tuple[type[Entry], ...] = (Settings, *REGISTRIES)

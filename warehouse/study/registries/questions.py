@@ -1,7 +1,7 @@
-"""What is asked: the quantities, and their sets."""
+"""What is asked: the quantities, their context and their sets."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -51,6 +51,11 @@ class Quantity(Renamable):
         )
 
     @property
+    def has_resolved(self) -> bool:
+        now = datetime.now(UTC).replace(tzinfo=None)
+        return self.resolved_on is not None and self.resolved_on <= now
+
+    @property
     def description(self) -> dict[str, str]:
         """What a respondent is told of the quantity, and so what the answers are about."""
         told = ("name", "definition", "interpretation", "population", "unit")
@@ -71,6 +76,17 @@ class Quantity(Renamable):
         if (lower is None) != (upper is None) or (lower or 0) > (upper or 0):
             raise ValueError("review_lower and review_upper should both be given, in that order")
         return self
+
+
+class Context(Labelled):
+    """Text for a quantity's prompt, in one round or in all. Each column is a placeholder."""
+
+    registry = "context"
+    key = ("quantity_id", "round")
+    quantity_id: Id
+    round: str | None = None
+    context: str | None = None
+    notes: str | None = None
 
 
 class QuantitySet(Labelled):
