@@ -8,12 +8,16 @@ from typing import Any
 from ingest.storage.store import Connection, append
 from warehouse.options import MAIN_ARM
 from warehouse.study import templates
+from warehouse.study.contexts import CONTEXT
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import Quantity
+from warehouse.study.history import ROUND, read_history
+from warehouse.study.registries import Context, Quantity
 
+# Import, quantity, field, text, and the condition, for text that may differ by round.
+Note = tuple[int, str, str, str | None, str | None]
 _ELICITED = """
     select
-        import_id, quantity_id, any_value(record),
+        import_id, quantity_id, condition, any_value(record),
         bool_or(prompt_hash in (
             select prompt_hash from raw.responses inner join raw.imports using (import_id)
             where origin != 'elicit' and prompt_hash is not null
@@ -23,31 +27,50 @@ _ELICITED = """
     where origin = 'elicit' group by all
 """
 _IMPORTED = """
-    select import_id, quantity_id, list(field) filter (field is not null)
-    from (select distinct import_id, quantity_id from raw.responses)
-    inner join raw.imports using (import_id)
-    left join raw.descriptions using (import_id, quantity_id)
-    where origin != 'elicit' group by all
+    with answered as (
+        select import_id, quantity_id, list(distinct condition) as conditions
+        from raw.responses group by all
+    ),
+    described as (
+        select import_id, quantity_id, list([field, condition]) as noted
+        from raw.descriptions group by all
+    )
+    select import_id, quantity_id, conditions, coalesce(noted, [])
+    from answered inner join raw.imports using (import_id)
+    left join described using (import_id, quantity_id)
+    where origin != 'elicit'
 """
 
 
 def note_descriptions(connection: Connection, study: StudyFolder) -> None:
     """An elicited answer has its own. For an imported one, the first words seen are its own."""
+    study = study.with_history(read_history(connection))
     quantities = {old: study.quantities[new] for old, new in study.ids[Quantity].items()}
-    notes: list[tuple[int, str, str, str | None]] = []
-    for number, key, record, has_imported_prompt in connection.sql(_ELICITED).fetchall():
+    notes: list[Note] = []
+    for number, key, condition, record, is_imported in connection.sql(_ELICITED).fetchall():
         if key in quantities:
-            told = _as_told(study, quantities[key], json.loads(record), has_imported_prompt)
-            notes += [(number, key, *each) for each in told]
-    for number, key, noted in connection.sql(_IMPORTED).fetchall():
-        described = quantities[key].description if key in quantities else {}
+            told = _as_told(study, quantities[key], fields := json.loads(record), is_imported)
+            notes += [(number, key, *each, None) for each in told]
+            notes += [(number, key, *each, condition) for each in fields.get(CONTEXT, {}).items()]
+    for number, key, conditions, noted in connection.sql(_IMPORTED).fetchall():
         notes += [
-            (number, key, field, text)
-            for field, text in described.items()
-            if field not in (noted or ()) and text not in ("", key)  # as --register leaves them
+            (number, key, field, text, condition)
+            for field, text, condition in _as_it_stands(study, quantities.get(key), conditions)
+            if [field, condition] not in noted and text not in ("", key)  # as --register has it
         ]
-    columns = ("import_id", "quantity_id", "field", "text")
-    append(connection, "descriptions", [dict(zip(columns, note, strict=True)) for note in notes])
+    columns = ("import_id", "quantity_id", "field", "text", "condition")
+    rows = [dict(zip(columns, note, strict=True)) for note in dict.fromkeys(notes)]
+    append(connection, "descriptions", rows)
+
+
+def _as_it_stands(
+    study: StudyFolder, quantity: Quantity | None, conditions: list[str]
+) -> Iterator[tuple[str, str, str | None]]:
+    if quantity:
+        yield from ((field, text, None) for field, text in quantity.description.items())
+        for condition in sorted(conditions) if study.read(Context) else ():
+            name = study.design.present(json.loads(condition)).get(ROUND)
+            yield from ((*each, condition) for each in study.contexts.of(quantity.id, name).items())
 
 
 def _as_told(

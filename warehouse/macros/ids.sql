@@ -1,6 +1,14 @@
 {# Each condition that rows are stored under, with the arm that it is in by today's files. #}
 {% macro arms_by_condition() -%}
-    (select arm, round, is_excluded, unnest(stored_as) as condition from {{ ref('arms') }})
+    (
+        select
+            arm,
+            round,
+            is_excluded,
+            map_contains(lacking, 'round') as has_lost_its_round,
+            unnest(stored_as) as condition
+        from {{ ref('arms') }}
+    )
 {%- endmacro %}
 
 {# A raw table's rows under the ids that the registries now use, without those that are excluded. #}

@@ -24,6 +24,9 @@ seeds:
   - name: rounds
     description: One row per time that the questions were asked. The paper has none.
     config: *registry
+  - name: context
+    description: One row per quantity and round that has text for its prompt. The paper has none.
+    config: *registry
   - name: sets
     description: One row per set of quantities, with the labels of Ghenis (2026).
     config: *registry

@@ -25,7 +25,7 @@ models:
   - name: stg_raw__elicitations
     description: One row per request that `beliefs elicit` made, with its JSON text.
   - name: stg_raw__descriptions
-    description: One row per import, quantity and field, with its text then and now.
+    description: One row per import, quantity, field and (for context) arm, with its text then and now.
   - name: stg_raw__prompts
     description: One row per distinct prompt.
   - name: stg_raw__requests

@@ -24,7 +24,7 @@
     'panel_quantities': ['quantity_id'],
     'prompts': ['prompt_hash'],
     'stg_raw__attempts': ['attempt_id'],
-    'stg_raw__descriptions': ['import_id', 'quantity_id', 'field', '[text_then]'],
+    'stg_raw__descriptions': ['import_id', 'quantity_id', 'field', '[arm, text_then]'],
     'stg_raw__elicitations': ['line_hash'],
     'stg_raw__prompts': ['prompt_hash'],
     'stg_raw__rejected_lines': ['import_id', 'line_number'],

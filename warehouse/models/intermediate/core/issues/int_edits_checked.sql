@@ -15,7 +15,9 @@ edits as (
         ) as edit
     from {{ ref('stg_raw__descriptions') }} as descriptions
     inner join answers using (import_id, quantity_id)
-    where descriptions.text_then is distinct from descriptions.text_now
+    where
+        descriptions.text_then is distinct from descriptions.text_now
+        and coalesce(descriptions.arm = answers.arm, true)
 ),
 
 -- What an arm now says that it sets, against what its answers were asked with.
@@ -59,7 +61,7 @@ select
     quantity_id,
     format(
         'The quantity was edited after it was answered: {}. Undo the edit, or give the new '
-        || 'question a new id.',
+        || 'question a new id, or the new context a new round.',
         string_agg(edit, '; ' order by edit)
     ) as detail
 from edits
