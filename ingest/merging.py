@@ -21,7 +21,7 @@ from warehouse.options import MAIN_ARM
 from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND, read_history, to_text
-from warehouse.study.registries import RENAMABLE, Arm, Model, Quantity, Renamable, Round
+from warehouse.study.registries import RENAMABLE, Arm, Context, Model, Quantity, Renamable, Round
 from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.terminal import plain, some
 
@@ -65,6 +65,7 @@ def merge(
         for kind, rows in new_rows.items():
             amend_registry(study.path_of(kind), kind, [to_cells(row) for row in rows])
             say(f"Added to {study.path_of(kind).name}: {', '.join(some([r.id for r in rows]))}.")
+        _copy_context(StudyFolder(study.folder), other, say)
         point_out_destinations(new_rows.get(Model, []), say)
         study = StudyFolder.open(study.folder, say=lambda warning: None)
         store_note(ours, note, history.note)
@@ -166,6 +167,19 @@ def _check_copyable(study: StudyFolder, path: Path, row: Renamable, name: str) -
             f"{path} has answers in the arm {row.arm}. Copy its row of arms.csv to this study, "
             "with its prompt file, and merge again."
         )
+
+
+def _copy_context(study: StudyFolder, other: StudyFolder, say: Callable[[str], None]) -> None:
+    """Their answers rest on their context, so a quantity and round that has none here gets it."""
+    rows = []
+    for row in other.entries(Context):
+        key = study.ids[Quantity].get(row.quantity_id)
+        name = row.round and _our_level(study, ROUND, other.design.levels.rows[ROUND][row.round])
+        if key and (name or not study.rounds) and not study.contexts.of(key, name):
+            rows.append(to_cells(row.model_copy(update={"quantity_id": key, "round": name})))
+    if rows:
+        amend_registry(study.path_of(Context), Context, rows)
+        say(f"Added {len(rows):,} rows to context.csv.")
 
 
 def _other_meanings(study: StudyFolder, other: StudyFolder, incoming: Holdings) -> Iterator[str]:

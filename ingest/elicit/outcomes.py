@@ -194,6 +194,7 @@ def to_records(
     shared |= {
         "prompt": cell.prompt,
         "quantity": cell.quantity.description,
+        "context": cell.context,
         "levels_ppm": cell.levels,
         "template_hash": cell.template_hash,
         "clarification": cell.arm.clarification or "",

@@ -1,10 +1,10 @@
 """Work out which slots to ask for, with which prompt, and which may not be asked for."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
+from ingest.elicit.context_notes import check_round, describe_gaps
 from ingest.elicit.selection import Selection, earlier_rounds, select
 from ingest.elicit.wording import Wording
 from ingest.storage.holdings import Holdings
@@ -30,6 +30,7 @@ class PlannedCell:
     template_hash: str
     levels: Levels
     slots: tuple[int, ...]
+    context: Mapping[str, str] = field(default_factory=dict)  # what fills the study's placeholders
 
     @property
     def route_key(self) -> tuple[str, str]:
@@ -71,7 +72,8 @@ def _list(names: Iterable[str]) -> str:
 
 def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> Plan:
     """List the selected slots that lack a usable answer."""
-    plan = Plan()
+    check_round(study)
+    plan, resolved = Plan(), dict[str, None]()
     uncallable: dict[str, None] = {}
     n_left = 0
     for arm, models, quantities in select(study, holdings, selection):
@@ -85,19 +87,29 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
             n_left += len(lacking) - len(slots)
             if not slots:
                 continue
+            if quantity.has_resolved and quantity.id not in selection.quantities:
+                resolved[quantity.id] = None
+                continue
             prompt, levels = wording.prompt_for(quantity, model.model_id), study.settings.levels
-            cell = PlannedCell(
-                arm, model, quantity, prompt, template_hash(wording.template), levels, slots
-            )
+            hashed, context = template_hash(wording.template), wording.context_for(quantity)
+            cell = PlannedCell(arm, model, quantity, prompt, hashed, levels, slots, context)
             reason = wording.objection(quantity, prompt) or _changed(study, holdings, cell)
             (plan.refusals.setdefault(reason, []) if reason else plan.cells).append(cell)
     if uncallable:
         plan.notes.append(f"Not asked, having no litellm_model: {_list(uncallable)}.")
     if n_left:
         plan.notes.append(f"{n_left:,} imported slots have no usable answer; --redraw asks again.")
-    now = datetime.now(UTC).replace(tzinfo=None)
-    if late := {c.quantity.id: None for c in plan.cells if (c.quantity.resolved_on or now) < now}:
+    if resolved:
+        plan.notes.append(
+            f"Skipped {len(resolved):,} question(s) past their resolved_on: {_list(resolved)}. "
+            "To ask one all the same, give its id with --quantity."
+        )
+    if late := {cell.quantity.id: None for cell in plan.cells if cell.quantity.has_resolved}:
         plan.notes.append(f"Past their resolved_on, and so not scored: {_list(late)}.")
+    sent: dict[str, dict[str, str]] = {}
+    for cell in plan.cells:
+        sent.setdefault(cell.quantity.id, {}).update(cell.context)
+    plan.notes += describe_gaps(study, sent)
     return plan
 
 

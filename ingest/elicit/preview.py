@@ -54,7 +54,7 @@ def describe_plan(
 
 
 def _wordings(plan: Plan) -> Iterator[str]:
-    """Show each wording once, filled in for its first quantity."""
+    """Show each wording once, filled in for the quantity with the most context, or the first."""
     groups: dict[object, list[PlannedCell]] = defaultdict(list)
     for cell in plan.cells:
         arm = cell.arm
@@ -62,6 +62,7 @@ def _wordings(plan: Plan) -> Iterator[str]:
             cell
         )
     for cells in groups.values():
+        cells.sort(key=lambda cell: -sum(map(bool, cell.context.values())))
         n_others = len({cell.quantity.id for cell in cells}) - 1
         others = f", and likewise for {n_others:,} more" * bool(n_others)
         arm_name = f" in the arm {cells[0].arm.arm}" * (len(groups) > 1)

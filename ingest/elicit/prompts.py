@@ -1,10 +1,12 @@
 """Make the text that a model is sent: from a template, or from a prompt that was imported."""
 
 import re
+from collections.abc import Mapping
 from string import Template
 
 from udfs.levels import PERCENT, STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
+from warehouse.study.contexts import CONTEXT
 from warehouse.study.design import PlannedArm
 from warehouse.study.registries import Arm, Quantity
 
@@ -18,13 +20,22 @@ _IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*
 
 
 def render(
-    template: str, quantity: Quantity, arm: PlannedArm, levels: Levels = STANDARD_LEVELS
+    template: str,
+    quantity: Quantity,
+    arm: PlannedArm,
+    levels: Levels = STANDARD_LEVELS,
+    texts: Mapping[str, str] | None = None,
 ) -> str:
-    """Fill in a template. A line is left out if all of its placeholders are empty."""
+    """Fill in a template. A line is left out if all of its placeholders are empty.
+
+    `texts` fill the study's own placeholders. They go in last, so their blank lines are kept.
+    """
+    own = {CONTEXT: "", **(texts or {})}
     clauses = _clauses(quantity.sign_clarifier)
     values = (
         quantity.description
         | _asking_for(levels)
+        | {name: f"\0{name}\0" if text else "" for name, text in own.items()}
         | {
             "rules": _TOOL_RULES if arm.has_tools else _MEMORY_RULES,
             "sign_clarifier": _block(
@@ -49,7 +60,8 @@ def render(
         for line in map(Template, template.splitlines())
         if not line.get_identifiers() or any(map(values.get, line.get_identifiers()))
     ]
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    prompt = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    return re.sub(r"\0(\w+)\0", lambda mark: own.get(mark[1], mark[0]), prompt)
 
 
 def _asking_for(levels: Levels) -> dict[str, str]:

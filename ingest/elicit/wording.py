@@ -1,6 +1,7 @@
 """Choose the prompt for each cell of an arm, and notice when it is not the one answered before."""
 
 from collections import Counter
+from string import Template
 
 from ingest.elicit import prompts
 from ingest.elicit.selection import earlier_rounds
@@ -11,7 +12,7 @@ from warehouse.options import MAIN_ARM
 from warehouse.study import templates
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
-from warehouse.study.history import ARM, to_text
+from warehouse.study.history import ARM, ROUND, to_text
 from warehouse.study.registries import Arm, Quantity
 
 
@@ -32,19 +33,30 @@ class Wording:
                 return self._holdings.prompts[held.prompt_hash]
         return self._usual(quantity, self._arm)
 
+    def context_for(self, quantity: Quantity) -> dict[str, str]:
+        """Return what fills the study's own placeholders. An imported prompt has none."""
+        if self._imported(quantity, self._arm):
+            return {}
+        return templates.own_texts(self._study, self.template, quantity, self._arm.round)
+
     def objection(self, quantity: Quantity, prompt: str) -> str | None:
         """Say why the quantity may not be asked about in this arm, if it may not."""
         for arm in self._rounds:
             if answered := self._holdings.wordings(arm.arm, quantity.quantity_id):
-                if text_hash(self._usual(quantity, arm)) in answered:
-                    break
-                return (
-                    f"The prompt has changed since it was answered in the arm {arm.arm}, and a "
-                    "cell may not mix prompts. Either undo the edit to the quantity, the template "
-                    "or the quantiles, or start a new arm: add a row such as `reworded` to "
-                    f"{self._study.path_of(Arm)} (its header is `arm`), and run `beliefs elicit "
-                    "--arm reworded`."
-                )
+                if text_hash(self._usual(quantity, arm)) not in answered:
+                    return (
+                        f"The prompt has changed since it was answered in the arm {arm.arm}, and a "
+                        "cell may not mix prompts. Either undo the edit to the quantity, the "
+                        "template or the quantiles, or start a new arm: add a row such as "
+                        f"`reworded` to {self._study.path_of(Arm)} (its header is `arm`), and run "
+                        "`beliefs elicit --arm reworded`. For new figures, use context.csv."
+                    )
+                if arm is self._arm and self._texts(quantity, arm) != self._now(quantity, arm):
+                    return (
+                        f"The context has changed since it was answered in the arm {arm.arm}. Undo "
+                        "the edit to context.csv, and give the new text a new round, with --round."
+                    )
+                break
         if not prompts.asks_for(prompt, self._study.settings.levels):
             return (
                 "The prompt does not ask for the quantiles that study.toml sets. Use $quantiles "
@@ -54,24 +66,46 @@ class Wording:
 
     def _usual(self, quantity: Quantity, arm: PlannedArm) -> str:
         if (key := (arm.arm, quantity.quantity_id)) not in self._made:
-            self._made[key] = self._make(quantity, arm)
+            self._made[key] = self._imported(quantity, arm) or self._render(quantity, arm)
         return self._made[key]
 
-    def _make(self, quantity: Quantity, arm: PlannedArm) -> str:
+    def _imported(self, quantity: Quantity, arm: PlannedArm) -> str | None:
         key, holdings = quantity.quantity_id, self._holdings
         for name in (arm.arm, arm.base_arm):
             if imported := holdings.wordings(name, key, only_imported=True):
-                return self._majority(imported)
+                return holdings.prompts[_majority(imported)]
         # Levels vary the wording that the study had before its factors, wherever that now stands.
-        source = self._study.design.arm_of(to_text({ARM: MAIN_ARM}))
         is_combination = arm.condition[ARM] == MAIN_ARM and arm.baseline == MAIN_ARM
-        inherited = holdings.wordings(source if is_combination else arm.baseline, key, True)
+        original = self._study.design.arm_of(to_text({ARM: MAIN_ARM}))
+        inherited = holdings.wordings(original if is_combination else arm.baseline, key, True)
         if inherited and not (arm.uses_template or arm.prompt):
-            return prompts.adapt(self._majority(inherited), arm)
-        if not quantity.definition:
-            path = self._study.path_of(Quantity)
-            raise StudyError(f"{path}: give {key} a definition before asking it.")
-        return prompts.render(self.template, quantity, arm, self._study.settings.levels)
+            return prompts.adapt(holdings.prompts[_majority(inherited)], arm)
+        return None
 
-    def _majority(self, wordings: Counter[str]) -> str:
-        return self._holdings.prompts[max(sorted(wordings), key=wordings.__getitem__)]
+    def _render(self, quantity: Quantity, arm: PlannedArm) -> str:
+        """Fill in the template with the round's name and context, as they were when answered."""
+        if not quantity.definition and "definition" in Template(self.template).get_identifiers():
+            path = self._study.path_of(Quantity)
+            raise StudyError(f"{path}: give {quantity.id} a definition before asking it.")
+        then = arm.model_copy(update={"round": self._told(quantity, arm).get(ROUND, arm.round)})
+        levels, texts = self._study.settings.levels, self._texts(quantity, arm)
+        return prompts.render(self.template, quantity, then, levels, texts)
+
+    def _now(self, quantity: Quantity, arm: PlannedArm) -> dict[str, str]:
+        return templates.own_texts(self._study, self.template, quantity, arm.round)
+
+    def _texts(self, quantity: Quantity, arm: PlannedArm) -> dict[str, str]:
+        """Only context.csv may differ by round. A column of quantities.csv is the question."""
+        told, columns = self._told(quantity, arm), self._study.contexts.columns
+        return {
+            name: told.get(name, "") if told and name in columns else text
+            for name, text in self._now(quantity, arm).items()
+        }
+
+    def _told(self, quantity: Quantity, arm: PlannedArm) -> dict[str, str]:
+        answered = self._holdings.wordings(arm.arm, quantity.quantity_id)
+        return self._holdings.told.get((arm.arm, _majority(answered)), {}) if answered else {}
+
+
+def _majority(wordings: Counter[str]) -> str:
+    return max(sorted(wordings), key=wordings.__getitem__)

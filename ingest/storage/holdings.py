@@ -16,6 +16,7 @@ from ingest.storage.usage import Usage, reported_cost
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import Protocol, Request, read_request
+from warehouse.study.contexts import CONTEXT
 from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND, History, read_history
@@ -58,6 +59,8 @@ class Holdings:
     cells: dict[tuple[str, str], dict[str, HeldCell]] = field(default_factory=dict)
     imported_arms: set[str] = field(default_factory=set)
     prompts: dict[str, str] = field(default_factory=dict)
+    # By arm and prompt: the round's name and the context that an elicited prompt was made with.
+    told: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
     usage: dict[tuple[str, str], Usage] = field(default_factory=lambda: defaultdict(Usage))
 
     def cell(self, arm: str, model_id: str, quantity_id: str) -> HeldCell:
@@ -153,6 +156,10 @@ def _read_attempts(
         if is_answered and prompt_hash:
             cell.prompt_hash = prompt_hash
             holdings.prompts.setdefault(prompt_hash, fields["prompt"])
+            if origin == "elicit" and (now[0], prompt_hash) not in holdings.told:
+                asked = json.loads(key[0])
+                name = {ROUND: asked[ROUND]} if ROUND in asked else {}
+                holdings.told[now[0], prompt_hash] = {CONTEXT: ""} | fields.get(CONTEXT, {}) | name
     query = f"select distinct {slot} from raw.failed_attempts {_ACTIVE} where run_index is not null"
     for *key, index in _rows(connection, query):
         holdings.cell(*present(*key)).tried.add(index)

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from typing import Any, Self
 
 from warehouse.errors import StudyError
+from warehouse.study.contexts import Contexts
 from warehouse.study.design import Design, PlannedArm
 from warehouse.study.factors import Factors, group_levels
 from warehouse.study.history import History
@@ -15,6 +16,7 @@ from warehouse.study.paths import StudyPaths, paper_path
 from warehouse.study.registries import (
     RENAMABLE,
     Arm,
+    Context,
     Entry,
     FactorLevel,
     LeaderboardScore,
@@ -84,6 +86,11 @@ class StudyContents(StudyPaths):
         """Every arm of every round, the generated ones too."""
         return self.design.arms
 
+    @cached_property
+    def contexts(self) -> Contexts:
+        rows, path = self.read(Context), self.path_of(Context)
+        return Contexts(rows, self.ids[Quantity], self.design.levels, path)
+
     def hash_template(self, name: str) -> str:
         return template_hash(read_text(self.prompt_file(name)))
 
@@ -109,6 +116,8 @@ class StudyContents(StudyPaths):
         """Return a registry's rows as the warehouse gets them, with references to present ids."""
         if kind is Round:
             return [*self.read(Round), *(Round(round=name) for name in self.new_rounds)]
+        if kind is Context:
+            return self.contexts.by_round(self.rounds or [None])
         if kind is Arm:
             return list(self.design.all_arms.values())
         entries: list[Any] = self.read(kind)
@@ -146,12 +155,13 @@ class StudyContents(StudyPaths):
         )
 
     def quantities_named(self, name: str) -> list[str]:
-        """Return the quantity with this id, or the members of the set of this name."""
+        """Return the quantity with this id, or the members of the set or family of this name."""
         return [
             quantity_id
             for quantity_id, quantity in self.quantities.items()
             if self.ids[Quantity].get(name) == quantity_id
             or name.lower() in split_list((quantity.sets or "").lower())
+            or name.lower() == (quantity.family or "").lower()
         ]
 
     def models_in(self, arm: Arm) -> list[Model]:
@@ -176,7 +186,9 @@ class StudyContents(StudyPaths):
         if kind not in self._rows:
             if kind in (Model, Quantity) and not path.exists():
                 raise StudyError(f"{path} is missing. `beliefs init` writes an example of it.")
-            self._rows[kind] = read_registry(path, kind) if path.exists() else []
+            # `beliefs sql ... > context.csv` finds that file empty.
+            has_rows = kind in (Model, Quantity) or (path.exists() and path.stat().st_size)
+            self._rows[kind] = read_registry(path, kind) if has_rows else []
         return self._rows[kind]
 
 

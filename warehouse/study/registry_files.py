@@ -28,9 +28,11 @@ def read_registry(path: Path, kind: type[E]) -> list[E]:
     first_lines: dict[tuple[str, ...], int] = {}
     for row in sheet.rows:
         entry = validate(kind, _values(sheet, row, kind), f"{path}, line {row.line}")
-        key = tuple(getattr(entry, column).casefold() for column in kind.key)
+        key = tuple((getattr(entry, column) or "").casefold() for column in kind.key)
         if (first := first_lines.setdefault(key, row.line)) != row.line:
-            raise sheet.error(row, f"{' '.join(key)!r} is on line {first} too. Keep one row.")
+            raise sheet.error(
+                row, f"{' '.join(key).strip()!r} is on line {first} too. Keep one row."
+            )
         entries.append(entry)
     return entries
 
@@ -142,11 +144,13 @@ def amend_registry(path: Path, kind: type[Entry], rows: Sequence[Mapping[str, st
     above, below = lines[: sheet.header_line - 1], lines[sheet.header_line - 1 :]
     header, *records = csv.reader(below, delimiter=sheet.separator, skipinitialspace=True)
     added = list({name: None for row in rows for name in row if name not in sheet.columns})
-    columns, given = [*sheet.all_columns, *added], {row[kind.key[0]]: row for row in rows}
+    columns = [*sheet.all_columns, *added]
+    given = {tuple(row.get(name, "") for name in kind.key): row for row in rows}
 
     def amended(cells: list[str]) -> list[str]:
         cells = [*cells[: len(header)], *[""] * len(columns)][: len(columns)]
-        row = given.pop(cells[columns.index(kind.key[0])].strip(), {})
+        named = dict(zip(columns, cells, strict=True))
+        row = given.pop(tuple(named.get(name, "").strip() for name in kind.key), {})
         return [cell or row.get(name, "") for name, cell in zip(columns, cells, strict=True)]
 
     output = io.StringIO()

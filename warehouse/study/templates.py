@@ -1,15 +1,17 @@
 """Find and check the template from which an arm's prompts are made."""
 
+from collections.abc import Collection
 from pathlib import Path
 from string import Template
 
 from warehouse.errors import StudyError
+from warehouse.study.contexts import CONTEXT
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import Arm
+from warehouse.study.registries import Arm, Quantity
 from warehouse.study.texts import read_text
 
 DEFAULT_TEMPLATE = Path(__file__).with_name("prompt.txt")
-_PLACEHOLDERS = (
+PLACEHOLDERS = (
     "name",
     "definition",
     "interpretation",
@@ -27,19 +29,42 @@ _PLACEHOLDERS = (
 
 def template_of(study: StudyFolder, arm: Arm) -> str:
     path = study.prompt_file(arm.prompt) if arm.prompt else study.prompt_template
-    return read_template(path if path.exists() else DEFAULT_TEMPLATE)
+    return read_template(path if path.exists() else DEFAULT_TEMPLATE, own_placeholders(study))
 
 
-def read_template(path: Path) -> str:
+def own_placeholders(study: StudyFolder) -> list[str]:
+    """Return the columns of context.csv, and the user's own columns of quantities.csv."""
+    labels = next((quantity.labels for quantity in study.quantities.values()), {})
+    names = dict.fromkeys([*study.contexts.columns, *labels])
+    return [name for name in names if name not in PLACEHOLDERS and is_placeholder(name)]
+
+
+def is_placeholder(name: str) -> bool:
+    return Template(f"${name}").get_identifiers() == [name]
+
+
+def own_texts(
+    study: StudyFolder, template: str, quantity: Quantity, round_name: str | None
+) -> dict[str, str]:
+    """Return the text for each of the study's own placeholders that a template has."""
+    labels = {name: text for name, text in quantity.labels.items() if name != CONTEXT}
+    texts = labels | study.contexts.of(quantity.id, round_name)
+    names = Template(template).get_identifiers()
+    return {name: texts.get(name) or "" for name in names if name not in PLACEHOLDERS}
+
+
+def read_template(path: Path, own: Collection[str] = (CONTEXT,)) -> str:
     """Read a template, refusing placeholders that nothing would fill."""
-    text = read_text(path)
+    text, known = read_text(path), [*PLACEHOLDERS, *own]
     for number, line in enumerate(text.splitlines(), start=1):
-        template = Template(line)
-        if not template.is_valid() or set(template.get_identifiers()) - set(_PLACEHOLDERS):
+        unknown = set(Template(line).get_identifiers()) - set(known)
+        for name in unknown & set(Quantity.columns()):
+            raise StudyError(f"{path}, line {number}: {name} is never sent to a model. Delete it.")
+        if unknown or not Template(line).is_valid():
             raise StudyError(
                 f"{path}, line {number}: unknown placeholder. Use only "
-                f"${', $'.join(_PLACEHOLDERS)}, and write a dollar sign as $$."
+                f"${', $'.join(known)}, and write a dollar sign as $$."
             )
-    if not {"name", "definition"} & set(Template(text).get_identifiers()):
+    if not {"name", "definition", *own} & set(Template(text).get_identifiers()):
         raise StudyError(f"{path} never says which quantity is meant. Add $name and $definition.")
     return text
