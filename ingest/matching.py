@@ -1,0 +1,147 @@
+"""Match a colleague's copy to this study by names, and find where the two disagree."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ingest.storage.holdings import Holdings
+from warehouse.errors import StudyError
+from warehouse.options import MAIN_ARM
+from warehouse.study.factors import file_of
+from warehouse.study.folder import StudyFolder
+from warehouse.study.history import ARM, ROUND, to_text
+from warehouse.study.registries import RENAMABLE, Arm, Context, Model, Quantity, Renamable, Round
+from warehouse.study.registry_files import amend_registry, to_cells
+
+Conditions = dict[str, str]  # each of the other's, as it is stored here
+NewRows = dict[type[Renamable], list[Renamable]]
+
+
+def with_their_rounds(study: StudyFolder, other: StudyFolder, path: Path) -> StudyFolder:
+    """A copy may have gone on to later rounds. Where else a round belongs, only the user knows."""
+    rows = other.entries(Round)
+    known = [_our_level(study, ROUND, row) for row in rows]
+    shared = [name for name in known if name]
+    later = rows[max((i + 1 for i, name in enumerate(known) if name), default=0) :]
+    fits = shared == [name for name in study.rounds if name in shared]
+    fits &= len(shared) + len(later) == len(rows)
+    if not fits or (later and shared[-1:] != study.rounds[-1:]):
+        raise StudyError(
+            f"{path} has the rounds {', '.join(other.rounds)}, and this study has "
+            f"{', '.join(study.rounds)}. Nothing was merged. Give each of its rounds a row of "
+            "rounds.csv, in the same order, or name it in the former_ids of one."
+        )
+    return study.with_rounds([row.round for row in later], has_answers=False)
+
+
+def _our_level(study: StudyFolder, factor: str, row: Renamable) -> str | None:
+    """Find a colleague's level or round by any name that either copy knows it by."""
+    found = (study.design.levels.find(factor, name) for name in (row.id, *row.former_ids))
+    return next((name for _, name in filter(None, found)), None)
+
+
+def translate(study: StudyFolder, other: StudyFolder, path: Path) -> Conditions:
+    """Complete each of their conditions by their history, and spell its levels as we do."""
+    conditions = {}
+    for text in other.history.conditions:
+        theirs = other.design.present(json.loads(text))
+        for factor, name in theirs.items():
+            if row := other.design.levels.rows.get(factor, {}).get(name):
+                theirs[factor] = _our_level(study, factor, row) or name
+        stored_arm = json.loads(text)[ARM]
+        if theirs[ARM] != MAIN_ARM and theirs[ARM] not in study.ids[Arm]:
+            theirs[ARM] = stored_arm  # which may be the name that this copy knows
+        ours = study.design.present(theirs)
+        for factor, name in study.design.levels.lacking(ours).items():
+            raise StudyError(
+                f"{path} has answers at {factor}={name}, which {file_of(factor)} lacks. Copy its "
+                "row to this study, with any prompt file, or name it in the former_ids of one of "
+                "yours. Then merge again."
+            )
+        conditions[text] = to_text(theirs)
+    return conditions
+
+
+def lacking_rows(
+    study: StudyFolder, other: StudyFolder, path: Path, incoming: Holdings, conditions: Conditions
+) -> NewRows:
+    """Return the other's rows for the ids that have answers there and no row here."""
+    cells = [key for key, _ in incoming.tried_cells()]
+    names = {
+        Arm: [json.loads(text)[ARM] for text in conditions.values()],
+        Model: [model_id for _, model_id, _ in cells],
+        Quantity: [quantity_id for *_, quantity_id in cells],
+    }
+    rows: dict[type[Renamable], dict[str, Renamable]] = defaultdict(dict)
+    for kind in RENAMABLE:
+        written = {row.id: row for row in other.read(kind)}
+        for name in (name for name in dict.fromkeys(names[kind]) if name not in study.ids[kind]):
+            if row := written.get(other.ids[kind].get(name, name)):
+                _check_copyable(study, path, row, name)
+                rows[kind][row.id] = row
+            elif kind is not Arm:
+                raise StudyError(f"{other.path_of(kind)} has no row for {name}. Put it back first.")
+    return {kind: list(found.values()) for kind, found in rows.items()}
+
+
+def _check_copyable(study: StudyFolder, path: Path, row: Renamable, name: str) -> None:
+    kind = type(row)
+    if known := [old for old in (row.id, *row.former_ids) if old in study.ids[kind]]:
+        raise StudyError(
+            f"{path} knows {known[0]} as {name} too. Add {name} to its "
+            f"former_ids in {study.path_of(kind)}, and merge again."
+        )
+    if isinstance(row, Arm) and row.prompt:
+        raise StudyError(
+            f"{path} has answers in the arm {row.arm}. Copy its row of arms.csv to this study, "
+            "with its prompt file, and merge again."
+        )
+
+
+def copy_context(study: StudyFolder, other: StudyFolder, say: Callable[[str], None]) -> None:
+    """Their answers rest on their context, so a quantity and round that has none here gets it."""
+    rows = []
+    for row in other.entries(Context):
+        key = study.ids[Quantity].get(row.quantity_id)
+        name = row.round and _our_level(study, ROUND, other.design.levels.rows[ROUND][row.round])
+        if key and (name or not study.rounds) and not study.contexts.of(key, name):
+            rows.append(to_cells(row.model_copy(update={"quantity_id": key, "round": name})))
+    if rows:
+        amend_registry(study.path_of(Context), Context, rows)
+        say(f"Added {len(rows):,} rows to context.csv.")
+
+
+def other_meanings(study: StudyFolder, other: StudyFolder, incoming: Holdings) -> Iterator[str]:
+    if study.settings.is_synthetic != other.settings.is_synthetic:
+        yield "One of the two holds synthetic data, and the other does not."
+    answered = {quantity_id for (*_, quantity_id), _ in incoming.tried_cells()}
+    for name, their_id in other.ids[Quantity].items():
+        if (key := study.ids[Quantity].get(name)) in answered:
+            ours, theirs = study.quantities[key].description, other.quantities[their_id].description
+            for field in ours:
+                if len({ours[field], theirs[field]} - {"", key, name}) > 1:
+                    yield (
+                        f"The {field} of {key} is {ours[field][:60]!r} here and "
+                        f"{theirs[field][:60]!r} there. Make them the same, or rename one quantity."
+                    )
+
+
+def other_protocols(ours: Holdings, theirs: Holdings) -> Iterator[str]:
+    for (arm, model_id, quantity_id), there in theirs.tried_cells():
+        here = ours.cell(arm, model_id, quantity_id)
+        changes = [
+            f"{name} is {values[0]} here and {values[1]} there"
+            for own in here.protocols - there.protocols or here.protocols
+            for added in there.protocols - here.protocols
+            for name, values in own.differences(added).items()
+        ]
+        if here.levels and there.levels - here.levels:
+            changes.append("other quantiles were asked for")
+        if len({here.prompt_hash, there.prompt_hash} - {None}) > 1:
+            changes.append(f"the prompt for {quantity_id} differs")
+        if changes:
+            yield (
+                f"For {model_id} in the arm {arm}, {'; '.join(sorted(set(changes)))}. A cell may "
+                "not mix protocols: retract those answers in one of the two copies."
+            )
