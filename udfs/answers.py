@@ -1,4 +1,4 @@
-"""Read the quantiles out of a model's reply, or name the reason that there are none.
+"""Read the quantiles or the probability out of a model's reply, or say why there are none.
 
 The parser never repairs: a number is returned only if it stands whole in the text, with its sign.
 """
@@ -6,8 +6,9 @@ The parser never repairs: a number is returned only if it stands whole in the te
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -17,20 +18,13 @@ from udfs.reasoning import after_reasoning
 QUANTILE_KEYS = tuple(map(level_key, STANDARD_LEVELS))
 LARGEST_NUMBER = 1e30  # sums of squares of anything smaller stay finite
 _POINT_KEY = "point_estimate"
+PROBABILITY_KEY = "probability"
 _CUT = {"length", "max_tokens", "max_output_tokens", "pause_turn", "model_context_window_exceeded"}
 
 _NUMBER = r"[-+−]?(?:[0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?:[eE][-+−]?[0-9]++)?"
 _SPACE = r"(?:\s|\\++[nrt])*+"  # a reply that was escaped twice spells its line breaks out
 _QUOTE = r"\\*+[\"']"
-_KEY = rf"p[0-9]{{1,2}}(?:\.[0-9]{{1,4}})?|{_POINT_KEY}"
-_QUOTED_KEY = re.compile(rf"[\"']({_KEY}){_QUOTE}{_SPACE}:{_SPACE}", re.IGNORECASE)
-_BARE_KEY = re.compile(rf"\b({_KEY})[ \t]*+:{_SPACE}", re.IGNORECASE)
-# Only what follows a number shows that it is complete: `1` may be a cut `1.8`, `0,5` a half.
-_COMPLETE_NUMBER = re.compile(
-    rf"{_QUOTE}(?P<quoted>{_NUMBER}){_QUOTE}"
-    rf"|(?P<bare>{_NUMBER})"
-    rf"(?={_SPACE}(?:\}}|,(?!{_SPACE}[-+−.0-9]))|[ \t\r]*+\n\s*+(?:[\"'`]|{_KEY}))"
-)
+_PERCENTAGE = rf"{_NUMBER}[ \u00a0\u202f]?%"
 _CUT_NUMBER = re.compile(r"[\\\"']*+[-+−.0-9eE]*+[\s\\nrt]*+\Z")
 _OBJECT_START = re.compile(r"\{\s*+[\"'\\]")
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
@@ -50,6 +44,24 @@ class Answer:
     quantiles: list[float] | None = None
     stated_point: float | None = None
     is_coerced: bool = False  # a number was quoted, or written with a typographic minus
+    probability: float | None = None
+
+
+class _Patterns:
+    """How keys and their numbers look in text that is not JSON."""
+
+    def __init__(self, key: str, number: str, may_end: str = "(?!)") -> None:
+        self.quoted_key = re.compile(rf"[\"']({key}){_QUOTE}{_SPACE}:{_SPACE}", re.IGNORECASE)
+        self.bare_key = re.compile(rf"\b({key})[ \t]*+:{_SPACE}", re.IGNORECASE)
+        # Only what follows shows that a number is whole: `1` may be a cut `1.8`, `0,5` a half.
+        self.complete_number = re.compile(
+            rf"{_QUOTE}(?P<quoted>{number}){_QUOTE}|(?P<bare>{number})(?={may_end}|{_SPACE}"
+            rf"(?:\}}|,(?!{_SPACE}[-+−.0-9]))|[ \t\r]*+\n\s*+(?:[\"'`]|{key}))"
+        )
+
+
+_FOR_QUANTILES = _Patterns(rf"p[0-9]{{1,2}}(?:\.[0-9]{{1,4}})?|{_POINT_KEY}", _NUMBER)
+_FOR_PROBABILITY = _Patterns(PROBABILITY_KEY, f"{_PERCENTAGE}|{_NUMBER}", r"(?<=%)\.?\s*+\Z")
 
 
 class _Object(list[tuple[str, Any]]):
@@ -57,6 +69,7 @@ class _Object(list[tuple[str, Any]]):
 
 
 _Mentions = dict[str, list[Any]]  # every value that each key was given
+_Judge = Callable[[_Mentions, Sequence[str], str], Answer]
 _DECODER = json.JSONDecoder(object_pairs_hook=_Object, parse_int=float)
 
 
@@ -75,16 +88,34 @@ def parse_answer(text: str | None) -> Answer:
 
 
 def parse_reply(text: str | None, levels: Levels, finish_reason: str | None) -> Answer:
-    """Parse a reply in linear time."""
+    """Parse a reply that should give quantiles, in linear time."""
+    return _parse(text, finish_reason, _keys(tuple(levels)), _FOR_QUANTILES, _judge)
+
+
+def parse_probability(text: str | None, finish_reason: str | None) -> Answer:
+    """Parse a reply that should give the chance of an event, by the same rules.
+
+    >>> [parse_probability(f'{{"probability": {p}}}', None).probability for p in ('"40%"', 1, 70)]
+    [0.4, 1.0, None]
+    """
+    return _parse(text, finish_reason, [PROBABILITY_KEY], _FOR_PROBABILITY, _judge_probability)
+
+
+def _parse(
+    text: str | None,
+    finish_reason: str | None,
+    keys: Sequence[str],
+    patterns: _Patterns,
+    judge: _Judge,
+) -> Answer:
     if not text or text.isspace():
         return _unusable("empty")
-    keys = _keys(tuple(levels))
     try:
         document = _DECODER.decode(text)
     except (ValueError, RecursionError):
         document = None
     if isinstance(document, _Object) and (mentions := _own_mentions(document)).keys() & keys:
-        return _judge(mentions, keys, "json")
+        return judge(mentions, keys, "json")
 
     if (answer := after_reasoning(text)) is None:
         return _unusable("unclosed_reasoning")
@@ -92,8 +123,8 @@ def parse_reply(text: str | None, levels: Levels, finish_reason: str | None) -> 
     if is_cut_off(finish_reason) and not _is_one_object(bare):
         return _unusable("truncated")  # it may be a draft, in reasoning that no marker shows
     if (mentions := _embedded_mentions(bare)).keys() & keys:
-        return _judge(mentions, keys, "unwrapped" if bare == answer else "salvaged")
-    return _salvage(bare, keys)
+        return judge(mentions, keys, "unwrapped" if bare == answer else "salvaged")
+    return _salvage(bare, keys, patterns, judge)
 
 
 @lru_cache(maxsize=64)
@@ -157,20 +188,20 @@ def _embedded_mentions(text: str) -> _Mentions:
     return mentions
 
 
-def _salvage(text: str, keys: Sequence[str]) -> Answer:
+def _salvage(text: str, keys: Sequence[str], patterns: _Patterns, judge: _Judge) -> Answer:
     """Take the number after each key from text that is not JSON."""
     mentions: _Mentions = defaultdict(list)
-    for key in list(_QUOTED_KEY.finditer(text)) or _BARE_KEY.finditer(text):
+    for key in list(patterns.quoted_key.finditer(text)) or patterns.bare_key.finditer(text):
         value: str | float | None = None
-        if number := _COMPLETE_NUMBER.match(text, key.end()):
+        if number := patterns.complete_number.match(text, key.end()):
             value = number["quoted"] or number["bare"]
-            if number["bare"] and number["bare"].isascii():
+            if number["bare"] and number["bare"].isascii() and "%" not in number["bare"]:
                 value = float(number["bare"])
         elif _CUT_NUMBER.match(text, key.end()):
             continue
         mentions[key[1].lower()].append(value)
-    answer = _judge(mentions, keys, "salvaged")
-    if answer.unusable_reason == "missing_quantiles" and text.count("{") > text.count("}"):
+    answer = judge(mentions, keys, "salvaged")
+    if str(answer.unusable_reason).startswith("missing") and text.count("{") > text.count("}"):
         return _unusable("truncated")
     return answer
 
@@ -192,6 +223,27 @@ def _judge(mentions: _Mentions, keys: Sequence[str], status: str) -> Answer:
         stated_point=points.pop() if len(points) == 1 else None,
         is_coerced=any(isinstance(value, str) for values in given for value in values),
     )
+
+
+def _judge_probability(mentions: _Mentions, keys: Sequence[str], status: str) -> Answer:
+    """A bare 70 may be 70% or a slip, and is never guessed at."""
+    given = [value for key in keys for value in mentions.get(key, [])]
+    chances = {_chance(value) for value in given}
+    if None in chances:
+        return _unusable("invalid_number")
+    if len(chances) != 1:
+        return _unusable("ambiguous" if chances else "missing_probability")
+    if (chance := chances.pop()) is None or not 0 <= chance <= 1:
+        return _unusable("not_a_probability")
+    is_coerced = any(isinstance(value, str) for value in given)
+    return Answer(status, is_coerced=is_coerced, probability=abs(chance))
+
+
+def _chance(value: Any) -> float | None:
+    if isinstance(value, str) and re.fullmatch(_PERCENTAGE, value.strip()):
+        percent = _number(value.strip()[:-1])
+        return None if percent is None else float(Decimal(repr(percent)) / 100)
+    return _number(value)
 
 
 def _number(value: Any) -> float | None:

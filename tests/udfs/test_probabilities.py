@@ -1,0 +1,52 @@
+"""The chance of an event is read by the rules for quantiles."""
+
+import pytest
+
+from udfs.answers import parse_probability
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('{"probability": 0.4}', 0.4),
+        ('{"probability": 0}', 0),
+        ('{"Probability": 1, "reasoning_summary": "Not 0.3."}', 1),
+        ('{"probability": "40%"}', 0.4),
+        ('{"probability": "7 %"}', 0.07),
+        ('{"probability": "0.5%"}', 0.005),
+        ('{"probability": "1e-3"}', 0.001),
+        ('{"probability": 40%}', 0.4),
+        ("Probability: 40%.", 0.4),
+        ('Here:\n```json\n{"probability": 0.25}\n```', 0.25),
+        ('<think>{"probability": 0.9}</think>{"probability": 0.2}', 0.2),
+        ('{"probability": 0.3, "reasoning_summary": "cut of', 0.3),
+        ('{"probability": 70}', "not_a_probability"),
+        ('{"probability": "70"}', "not_a_probability"),
+        ('{"probability": "150%"}', "not_a_probability"),
+        ('{"probability": -0.1}', "not_a_probability"),
+        ('{"probability": true}', "invalid_number"),
+        ('{"probability": NaN}', "invalid_number"),
+        ('{"probability": "40%-50%"}', "invalid_number"),
+        ('{"probability": 0,4}', "invalid_number"),
+        ("Probability: 40% to 50%", "invalid_number"),
+        ('{"probability": 0.4, "probability": 0.5}', "ambiguous"),
+        ('{"probability": 0.4', "truncated"),
+        ('<think>{"probability": 0.9}', "unclosed_reasoning"),
+        ('{"quantiles": {"p50": 0.5}}', "missing_probability"),
+        (" ", "empty"),
+    ],
+)
+def test_a_reply_gives_its_probability_or_a_reason(text, expected):
+    answer = parse_probability(text, None)
+    assert (answer.unusable_reason or answer.probability) == expected
+
+
+def test_a_draft_in_a_reply_that_was_cut_off_is_no_answer():
+    text = 'Perhaps {"probability": 0.9}, but then'
+    assert parse_probability(text, "stop").probability == 0.9
+    assert parse_probability(text, "length").unusable_reason == "truncated"
+
+
+@pytest.mark.parametrize("unit", ['"probability":', '"probability": 1', "9", "9%", " "])
+def test_a_megabyte_of_one_thing_is_no_probability(unit):
+    assert parse_probability('{"probability": ' + unit * (10**6 // len(unit)), None).unusable_reason
