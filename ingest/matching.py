@@ -118,7 +118,8 @@ def other_meanings(study: StudyFolder, other: StudyFolder, incoming: Holdings) -
     answered = {quantity_id for (*_, quantity_id), _ in incoming.tried_cells()}
     for name, their_id in other.ids[Quantity].items():
         if (key := study.ids[Quantity].get(name)) in answered:
-            ours, theirs = study.quantities[key].description, other.quantities[their_id].description
+            rows = (study.quantities[key], other.quantities[their_id])
+            ours, theirs = (row.description | {"kind": row.kind} for row in rows)
             for field in ours:
                 if len({ours[field], theirs[field]} - {"", key, name}) > 1:
                     yield (

@@ -74,6 +74,7 @@ def _line(answer: TableAnswer, index: int, masker: Masker) -> Line:
         "quantity_id": quantity_id,
         "run_index": index,
         "prompt_hash": None,
+        "kind": None,
         "is_answered": bool(numbers),
         "record": masker.mask(json.dumps(fields | {k: v for k, v in extras.items() if v})),
     }

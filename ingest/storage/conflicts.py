@@ -1,5 +1,6 @@
 """Refuse an import that would answer a slot twice, or put two prompts in a cell."""
 
+from ingest.storage.kinds import refuse_other_kinds
 from ingest.storage.store import Connection
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
@@ -39,6 +40,7 @@ _CONFLICT = """
 
 def refuse_conflicts(connection: Connection, study: StudyFolder, import_ids: list[int]) -> None:
     """Elicited answers may meet in a slot: they were paid for, and get further slots."""
+    refuse_other_kinds(connection, study)
     renamed = [
         {"kind": kind.key[0], "former": former, "present": present}
         for kind in (Model, Quantity)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from ingest.storage.kinds import refuse_other_kinds
 from ingest.storage.store import Connection, append, transaction
 from ingest.storage.upgrading import asked_rounds, give_conditions
 from warehouse.errors import StudyError
@@ -37,6 +38,7 @@ def note_design(connection: Connection, study: StudyFolder, may_log: bool = True
         store_note(connection, note, stored)
     design = study.with_history(read_history(connection)).design
     try:
+        refuse_other_kinds(connection, study)
         _check_rounds(study, design)
         _check_combinations(study, design)
         # A round that has lost its row keeps its place, for when the row comes back.

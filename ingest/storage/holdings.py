@@ -11,16 +11,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ingest.storage.opening import open_current
+from ingest.storage.records import read_answer
 from ingest.storage.store import Connection
 from ingest.storage.usage import Usage, reported_cost
-from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import Protocol, Request, read_request
 from warehouse.study.contexts import CONTEXT
 from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND, History, read_history
-from warehouse.study.registries import RENAMABLE, Arm
+from warehouse.study.registries import EVENT, RENAMABLE, Arm
 from warehouse.terminal import some
 
 Present = Callable[[str, str, str], tuple[str, str, str]]  # respells a stored cell's key
@@ -136,8 +136,9 @@ def _read_attempts(
     requests: dict[str, Request],
 ) -> None:
     slot = "condition, model_id, quantity_id, run_index"
-    query = f"select {slot}, prompt_hash, is_answered, origin, record from raw.responses {_ACTIVE}"
-    for *key, index, prompt_hash, is_answered, origin, record in _rows(connection, query):
+    columns = f"{slot}, prompt_hash, is_answered, kind, origin, record"
+    query = f"select {columns} from raw.responses {_ACTIVE}"
+    for *key, index, prompt_hash, is_answered, kind, origin, record in _rows(connection, query):
         now, fields = present(*key), json.loads(record)
         cell, quantity = holdings.cell(*now), study.quantities.get(now[2])
         cell.tried.add(index)
@@ -145,13 +146,14 @@ def _read_attempts(
             cell.imported.add(index)
             holdings.imported_arms.add(now[0])
         levels = fields.get("levels_ppm") or STANDARD_LEVELS
-        answer = parse_reply(fields.get("raw_response"), levels, fields.get("finish_reason"))
-        if answer.quantiles and (quantity is None or quantity.admits(answer.quantiles)):
+        answer = read_answer(fields, is_event=kind == EVENT)
+        is_off_scale = answer.quantiles and quantity and not quantity.admits(answer.quantiles)
+        if not (answer.unusable_reason or is_off_scale):
             cell.n_displaced += index in cell.usable
             cell.usable.add(index)
             if origin == "elicit" and (request := requests.get(fields["request_id"])):
                 cell.protocols.add(request.protocol)
-                cell.levels.add(tuple(levels))
+                cell.levels.add(() if kind == EVENT else tuple(levels))
                 cell.token_limits.update(filter(None, [request.max_tokens]))
         if is_answered and prompt_hash:
             cell.prompt_hash = prompt_hash

@@ -1,15 +1,16 @@
 """Check the JSON of a response or a request, and make it a line for the raw tables."""
 
 import json
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ingest.storage.loader import Line, Place, text_hash
 from ingest.storage.secrets import Masker, may_hold_secrets, without_account_ids
-from udfs.answers import parse_reply
+from udfs.answers import Answer, parse_probability, parse_reply
 from udfs.levels import STANDARD_LEVELS, check_levels
-from warehouse.study.registries import Id
+from warehouse.study.registries import EVENT, Id
 
 MOST_NESTING = 100
 Count = Annotated[int, Field(ge=0, lt=2**31)]
@@ -31,6 +32,7 @@ class _Run(_Record):
     point_estimate: float | None = None
     quantiles: dict[str, float | None] | None = None
     finish_reason: Any = None
+    kind: Any = None
     levels_ppm: Annotated[list[int], AfterValidator(check_levels)] | None = None
 
 
@@ -74,12 +76,20 @@ def to_line(text: str, number: int, place: Place, run_table: str, masker: Masker
         columns["prompt_hash"] = text_hash(record.prompt) if record.prompt else None
         if run_table == "responses":
             columns["is_answered"] = bool(record.raw_response or record.parsed_ok)
-            levels = record.levels_ppm or STANDARD_LEVELS
-            problem = parse_reply(record.raw_response, levels, record.finish_reason).unusable_reason
+            columns["kind"] = EVENT if record.kind == EVENT else None
+            problem = read_answer(fields, is_event=record.kind == EVENT).unusable_reason
     table = "requests" if is_request else run_table
     return Line(
         table, number, place, identity.strip(), columns, problem and problem.replace("_", " ")
     )
+
+
+def read_answer(fields: Mapping[str, Any], is_event: bool) -> Answer:
+    """Parse the reply in a response's record."""
+    text, finish_reason = fields.get("raw_response"), fields.get("finish_reason")
+    if is_event:
+        return parse_probability(text, finish_reason)
+    return parse_reply(text, fields.get("levels_ppm") or STANDARD_LEVELS, finish_reason)
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

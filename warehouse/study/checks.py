@@ -15,6 +15,7 @@ from warehouse.study.registries import (
     Entry,
     LeaderboardScore,
     Model,
+    Quantity,
     Settings,
     split_list,
 )
@@ -35,6 +36,16 @@ def near_misses(study: StudyContents) -> Iterator[str]:
                 yield f"{file} is not read. If you meant it as {meant.name}, {fix}."
             elif suffix in WORKBOOKS and file.stat().st_mtime > meant.stat().st_mtime + 60:
                 yield f"{file} is newer than {meant.name}, but only the CSV file is read."
+
+
+def own_kinds(study: StudyContents) -> Iterator[str]:
+    if own := sorted(
+        {str(q.labels["kind"]) for q in study.quantities.values() if "kind" in q.labels}
+    ):
+        yield (
+            f"{study.path_of(Quantity)}: kind should be number or event, so those of the kind "
+            f"{own[0][:40]!r} are taken for numbers. If the column is your own, rename it."
+        )
 
 
 def check_references(study: StudyContents) -> None:

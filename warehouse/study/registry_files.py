@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from warehouse.errors import StudyError
 from warehouse.files import check_free
 from warehouse.study.registries import Entry
+from warehouse.study.registries.fields import TRUTH_WORDS
 from warehouse.study.sheets import Row, Sheet, open_sheet
 
 MOST_ROWS = 100_000
@@ -41,7 +42,8 @@ def _registry_sheet(path: Path, kind: type[Entry]) -> Sheet:
     columns = kind.columns()
     required = [name for name in columns if kind.model_fields[name].is_required()]
     sheet = open_sheet(path, required or columns[:1], MOST_ROWS)
-    sheet.check_columns(columns, "labels" in kind.model_fields, kind.synonyms)
+    known = [name for name in columns if name in sheet.columns or name not in kind.later_columns]
+    sheet.check_columns(known, "labels" in kind.model_fields, kind.synonyms)
     numeric = [name for name in columns if _is_numeric(kind, name)]
     return replace(sheet, numeric=[*numeric, *kind.figures])
 
@@ -69,6 +71,8 @@ def _values(sheet: Sheet, row: Row, kind: type[Entry]) -> dict[str, Any]:
             values.setdefault("labels", {})[column] = text or None
         elif text and datetime in field_types(kind, column):
             values[column] = sheet.moment(row, column)
+        elif column == "true_value" and text.casefold() in TRUTH_WORDS:
+            values[column] = text
         elif not _is_numeric(kind, column):
             if text:
                 values[column] = _figure(sheet, row, column) if column in kind.figures else text

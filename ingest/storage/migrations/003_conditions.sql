@@ -14,3 +14,6 @@ create table raw.design_notes (
     note_number integer not null,
     note varchar not null
 );
+
+-- 'event' for an answer that gives a probability, and null for one that gives quantiles.
+alter table raw.responses add column kind varchar;

@@ -2,13 +2,14 @@
 
 from warehouse.study.registries.entries import Entry, Labelled, Renamable
 from warehouse.study.registries.fields import Id, Reading, check_id, split_list
-from warehouse.study.registries.questions import Context, Quantity, QuantitySet
+from warehouse.study.registries.questions import EVENT, Context, Quantity, QuantitySet
 from warehouse.study.registries.respondents import LeaderboardScore, Model, Predictor
 from warehouse.study.registries.settings import Settings
 from warehouse.study.registries.statements import AcceptedIssue, Claim, OwnFinding
 from warehouse.study.registries.variations import Arm, FactorLevel, Round, Variation
 
 __all__ = [
+    "EVENT",
     "REGISTRIES",
     "RENAMABLE",
     "SEEDED",

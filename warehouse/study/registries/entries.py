@@ -21,6 +21,7 @@ class Entry(BaseModel):
     key: ClassVar[tuple[str, ...]]
     synonyms: ClassVar[dict[str, str]] = {}  # headings that would wrongly pass for a user's own
     figures: ClassVar[tuple[str, ...]] = ()  # columns of text that may be a number
+    later_columns: ClassVar[tuple[str, ...]] = ()  # a user's own headings may be like these
 
     @classmethod
     def file_name(cls) -> str:

@@ -14,6 +14,9 @@ from warehouse.study.sheets import column_name
 _JOINERS = dict.fromkeys(range(0x200C, 0x2010))  # invisible, and ordinary in Persian and Hebrew
 
 
+TRUTH_WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}  # in lower case
+
+
 def check_id(text: str) -> str:
     if not text.translate(_JOINERS).isprintable() or not 0 < len(text) <= 200:
         raise ValueError("should be one line of 1 to 200 characters")

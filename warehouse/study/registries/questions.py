@@ -1,22 +1,28 @@
 """What is asked: the quantities, their context and their sets."""
 
+import difflib
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     model_validator,
 )
 
 from warehouse.study.registries.entries import Labelled, Renamable, meaning
-from warehouse.study.registries.fields import AnyCase, Id, Number, TextOrNone
+from warehouse.study.registries.fields import TRUTH_WORDS, AnyCase, Id, Number, TextOrNone
+from warehouse.study.sheets import column_name
+
+EVENT = "event"
+_LIKE_KINDS = ("number", EVENT, "binary", "yes/no")  # the last two are refused, with the fix
 
 
 class Quantity(Renamable):
-    """An uncertain number to ask about."""
+    """An uncertain number to ask about, or an event that happens or does not."""
 
     registry = "quantities"
     key = ("quantity_id",)
+    later_columns = ("kind",)
     synonyms = meaning(
         lower_support="lower lower_bound min minimum",
         upper_support="upper upper_bound max maximum",
@@ -42,6 +48,26 @@ class Quantity(Renamable):
     resolved_on: datetime | None = None
     family: str | None = None
     notes: str | None = None
+    kind: Literal["number", "event"] = "number"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_kind(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """A study from before there were events may have a column `kind` of its own."""
+        values, kind = dict(values), column_name(values.get("kind", "number"))
+        if difflib.get_close_matches(kind, _LIKE_KINDS, 1, 0.75):
+            values["kind"] = kind
+        else:
+            values["labels"] = values.get("labels", {}) | {"kind": values.pop("kind")}
+        if (word := str(values.get("true_value")).casefold()) in TRUTH_WORDS:
+            if kind != EVENT:
+                raise ValueError(f"true_value is {word}, so kind should be event")
+            values["true_value"] = TRUTH_WORDS[word]
+        return values
+
+    @property
+    def is_event(self) -> bool:
+        return self.kind == EVENT
 
     def admits(self, quantiles: Sequence[float]) -> bool:
         """Whether the scale has a place for these values. A linear one has for any."""
@@ -64,6 +90,10 @@ class Quantity(Renamable):
     @model_validator(mode="after")
     def _check_ranges(self) -> Self:
         lower, upper = self.lower_support, self.upper_support
+        if self.is_event and self.true_value not in (None, 0, 1):
+            raise ValueError("an event's true_value should be yes or no, or 1 or 0")
+        if self.is_event and (self.scale != "linear" or lower or upper not in (None, 1)):
+            raise ValueError("an event has no scale and no bounds. Leave those cells empty")
         if lower is not None and upper is not None and lower >= upper:
             raise ValueError("lower_support should be below upper_support")
         if self.scale == "logit" and None in (lower, upper):
