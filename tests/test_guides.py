@@ -3,12 +3,13 @@
 import re
 import shlex
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from tests.provider import Provider
-from tests.support import ROOT, cli, exported, read_csv, shared, value, write_lines
+from tests.support import ROOT, cli, exported, read_csv, shared, value, write_csv, write_lines
 
 BLOCK = re.compile(r"(?:`([\w./]+\.\w+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 JOURNEYS = (["study", "experiment", "rounds"], ["people", "publish", "mart"])
@@ -25,6 +26,10 @@ def follow(tmp_path, monkeypatch, request):
         if words[0] == "cd":
             return monkeypatch.chdir(words[1]) or ""
         assert words[0] == "beliefs"
+        if words[-2] == ">>":
+            with Path(words[-1]).open("a", encoding="utf-8") as file:
+                file.write(command(words[:-2]))
+            return ""
         if words[1] == "reproduce":  # which the fixture has run, on a copy of the archive
             shutil.copytree(request.getfixturevalue("paper"), words[3])
             return Path(words[3], "output.txt").read_text()
@@ -59,9 +64,18 @@ def test_a_study_grows_into_an_experiment_with_rounds(follow, monkeypatch):
             monkeypatch.setenv(f"{name}_API_KEY", "not-a-real-key")
         printed = "".join(map(follow, JOURNEYS[0]))
     assert "Warning" not in printed
-    assert value(Path(), "select count(*) from runs where is_usable") == 2 * 3 * 5 * (4 + 1)
+    assert value(Path(), "select count(*) from runs where is_usable") == 2 * 3 * 5 * (4 + 3)
+    told = "select list(distinct regexp_extract(prompt_text, 'Context: (\\w+)', 1)) from prompts"
+    assert sorted(value(Path(), told)) == ["", "December", "January", "Last"]
     factors = {row["factor"] for row in read_csv(Path("exports/effects.csv"))}
     assert factors == {"wording", "persona", "round"}
+
+    first, *others = read_csv(Path("quantities.csv"))
+    truth = {"true_value": 0.3, "resolved_on": datetime.now(UTC).isoformat()}
+    write_csv(Path("quantities.csv"), [first | truth, *others])
+    assert "Skipped 1 question" in cli("elicit", "--runs", 6, "--dry-run")
+    cli("build", "--", "-s", "+skill", "--quiet")
+    assert value(Path(), "select count(distinct arm) from skill") == 4 + 3
 
 
 def test_a_panel_is_scored_published_and_extended(follow):
