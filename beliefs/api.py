@@ -59,8 +59,8 @@ class Study:
         """Pool the runs on a quantity, which is given by its id or a part of its name.
 
         `where` is SQL on the columns of runs, panel_models and panel_quantities. The round is the
-        latest unless given. `tails="bounds"` gives the distribution behind the tables, whose
-        90% interval is often wider.
+        quantity's last unless given. `tails="bounds"` gives the distribution behind the tables,
+        whose 90% interval is often wider.
 
         `weights` may give each model's weight, as in {"model-a": 2, "model-b": 1}; the others get
         none. "global" and "optimized" are Cooke's weights. Those look best on the questions that

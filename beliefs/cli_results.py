@@ -18,7 +18,10 @@ def _panel_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--where", metavar="SQL", help="Keep runs that meet this condition."),
         click.option("--arm", default=MAIN_ARM, show_default=True, metavar="NAME", help="The arm."),
         click.option(
-            "--round", "round_name", metavar="NAME", help="The round. [default: the latest]"
+            "--round",
+            "round_name",
+            metavar="NAME",
+            help="The round. [default: each quantity's last]",
         ),
         click.option(
             "--weights",

@@ -100,8 +100,11 @@ def _models(connection: Connection, quantity_id: str, panel: Panel) -> Iterator[
 def _path(
     connection: Connection, quantity_id: str, model: Row | None, panel: Panel
 ) -> Iterator[str]:
-    if not (rounds := panel.rounds(connection)):
-        raise StudyError("The study has no rounds. Start one with `beliefs elicit --round NAME`.")
+    if not (rounds := panel.rounds(connection, [quantity_id])):
+        raise StudyError(
+            f"{quantity_id} has no answers in any round. Start one with "
+            "`beliefs elicit --round NAME`."
+        )
     rows: list[Row] = []
     changes: list[str] = []
     before: dict[str, str | None] = {}

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -27,7 +28,7 @@ class Panel:
     arm: str = MAIN_ARM
     where: str | None = None
     weights: str | Mapping[str, float] = "equal"  # or the user's own, by model
-    round: str | None = None  # the latest that the arm has answers in, unless given
+    round: str | None = None  # unless given, the last in which each quantity has answers
 
     @property
     def marts(self) -> tuple[str, ...]:
@@ -37,28 +38,16 @@ class Panel:
     def has_cookes_weights(self) -> bool:
         return isinstance(self.weights, str) and self.weights != "equal"
 
-    def rounds(self, connection: Connection) -> dict[str, str]:
-        """Return the arm's full name in each round in which it has answers, in order."""
-        query = """
-            select level, arm from arm_factors semi join cells using (arm)
-            where factor = 'round' and base_arm = ? order by level_order
-        """
-        return dict(connection.execute(query, [self.arm]).fetchall())
+    def rounds(self, connection: Connection, quantity_ids: Sequence[str] = ()) -> dict[str, str]:
+        """Return the arm's full name in each round with answers on these quantities, in order."""
+        return {row["level"]: row["arm"] for row in self._asked(connection, quantity_ids)}
 
     def select(self, connection: Connection, quantity_ids: Sequence[str] = ()) -> str:
         """Make the table `selected`, in which a model's weight is shared among its usable runs.
 
         It has all quantities, unless some are given. Return the arm and the round, in words.
         """
-        rounds, arm, words = self.rounds(connection), self.arm, f"arm {self.arm}"
-        if rounds or self.round:
-            wanted = (self.round or list(rounds)[-1]).casefold()
-            if not (name := next((key for key in rounds if key.casefold() == wanted), None)):
-                raise StudyError(
-                    f"The arm {arm} has no answers in a round {self.round}. "
-                    f"Its rounds are: {', '.join(rounds) or 'none'}."
-                )
-            arm, words = rounds[name], f"{words}, round {name}{' (the latest)' * (not self.round)}"
+        arms, words = self._arms(connection, quantity_ids)
         query = f"""
             create or replace temp table selected as
             select *, {self._weight(connection)}
@@ -68,12 +57,14 @@ class Panel:
                 from runs
                 inner join panel_models using (model_id)
                 inner join panel_quantities using (quantity_id)
-                where runs.arm = $arm and ({self._condition(connection)}\n)
-                    and (len($ids::varchar[]) = 0 or list_contains($ids::varchar[], quantity_id))
+                semi join (
+                    select unnest($ids::varchar[]) as quantity_id, unnest($arms::varchar[]) as arm
+                ) using (quantity_id, arm)
+                where ({self._condition(connection)}\n)
             ) as chosen
         """
         try:
-            connection.execute(query, {"arm": arm, "ids": list(quantity_ids)})
+            connection.execute(query, {"ids": list(arms), "arms": list(arms.values())})
         except (duckdb.ProgrammingError, duckdb.DataError) as error:
             if not self.where:
                 raise
@@ -82,6 +73,44 @@ class Panel:
                 "panel_models and panel_quantities, as in --where \"country = 'US'\"."
             ) from None
         return words
+
+    def _asked(self, connection: Connection, quantity_ids: Sequence[str]) -> list[dict[str, Any]]:
+        query = """
+            select level, arm, list(distinct quantity_id) as quantity_ids
+            from arm_factors inner join cells using (arm)
+            where factor = 'round' and arm_factors.base_arm = $1
+                and (len($2::varchar[]) = 0 or list_contains($2::varchar[], quantity_id))
+            group by level, level_order, arm order by level_order
+        """
+        return fetch(connection, query, self.arm, list(quantity_ids))
+
+    def _arms(
+        self, connection: Connection, quantity_ids: Sequence[str]
+    ) -> tuple[dict[str, str], str]:
+        """Return the arm's full name for each quantity, and the choice in words."""
+        rounds, words = self._asked(connection, quantity_ids), f"arm {self.arm}"
+        if self.round:
+            names = ", ".join(row["level"] for row in rounds) or "none"
+            rounds = [row for row in rounds if row["level"].casefold() == self.round.casefold()]
+            if not rounds:
+                about = f" on {', '.join(some(quantity_ids, 3))}" if quantity_ids else ""
+                raise StudyError(
+                    f"The arm {self.arm} has no answers{about} in a round {self.round}. "
+                    f"Its rounds are: {names}."
+                )
+        elif not rounds:
+            everything = connection.sql("select quantity_id from panel_quantities").fetchall()
+            return dict.fromkeys(quantity_ids or [key for (key,) in everything], self.arm), words
+        last = {key: row for row in rounds for key in row["quantity_ids"]}
+        counts = Counter(row["level"] for row in last.values())
+        if len(counts) > 1:
+            each = (
+                f"{counts[r['level']]:,} from {r['level']}" for r in rounds if r["level"] in counts
+            )
+            words += f", each quantity from its own last round ({', '.join(each)})"
+        else:
+            words += f", round {rounds[-1]['level']}{'' if self.round else ' (the latest)'}"
+        return {key: row["arm"] for key, row in last.items()}, words
 
     def _condition(self, connection: Connection) -> str:
         reserved = connection.sql(
