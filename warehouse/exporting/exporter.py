@@ -18,12 +18,14 @@ from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
 from warehouse.exporting import formats, latex, notation
 from warehouse.exporting.gate import Gate
+from warehouse.exporting.latex_text import unset_in
 from warehouse.exporting.layouts import SYNTHETIC, Layout, Row, Text, fill, print_table
 from warehouse.exporting.masking import masked_rows
+from warehouse.files import check_free
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
 from warehouse.study.secrets import Redactor
-from warehouse.terminal import plain
+from warehouse.terminal import plain, some
 
 Node = Mapping[str, Any]
 INDEX = "index.csv"
@@ -155,11 +157,15 @@ class _Exporter:
     mask: Redactor
     touched: set[str] = field(default_factory=set)
     faults: dict[str, str] = field(default_factory=dict)  # by mart
+    unset: set[str] = field(default_factory=set)  # the characters that pdfLaTeX lacks
 
     def write(self, marts: list[Node]) -> Iterator[str]:
         before, relations = read_index(self.folder), {m["name"]: m["relation_name"] for m in marts}
         index = {row["file"]: row for row in before if row["mart"] not in relations}
         n_kept, skipped = len(index), defaultdict(list)
+        # Plain dbt has not checked this, and a file may have been opened during the build.
+        replaced = [INDEX, *(row["file"] for row in before if row["file"] not in index)]
+        check_free(self.folder / name for name in replaced)
         # A paper table keeps its file name when the table of a set would take it too.
         for mart, layout in sorted(read_layouts(marts).items(), key=lambda x: bool(x[1].split_by)):
             query = f"from {relations[mart]}"
@@ -191,6 +197,11 @@ class _Exporter:
             return
         for needs, tables in sorted(skipped.items()):
             yield f"Skipped {', '.join(sorted(tables))}: the study has no {needs}."
+        if self.unset:
+            yield plain(
+                f"pdfLaTeX cannot set {', '.join(some(sorted(self.unset)))}, and prints ? for each "
+                "in the .tex files. Use XeLaTeX or LuaLaTeX with a font that has them, or respell."
+            )
         yield self._summary(len(index) - n_kept, len(parquets))
 
     def _summary(self, n_tables: int, n_parquets: int) -> str:
@@ -259,6 +270,8 @@ class _Exporter:
 
     def _replace(self, name: str, text: str) -> None:
         """Replace a file in one step, so that an interruption leaves the old one or the new."""
+        if name.endswith(".tex"):
+            self.unset |= unset_in(text)
         self._draft.write_bytes(text.encode())
         self._draft.replace(self.folder / name)
         self.touched.add(name)
