@@ -13,6 +13,7 @@ from warehouse.building.project import code_hash
 from warehouse.database import DatabaseBusyError, connect, has_table
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
+from warehouse.study.paths import PACKAGE
 from warehouse.terminal import command_line, some, warn
 
 Connection = duckdb.DuckDBPyConnection
@@ -87,6 +88,11 @@ def staleness(
         return f"newer answers are on their way, and are not in these results. {fix}"
     if core is None:
         return f"the last build did not finish, so these results may be old or mixed. {fix}"
+    if now and core.code_hash != code_hash(study):  # whose fingerprints need not be comparable
+        return (
+            "these results were built by another release, or from other dbt files, and may be out "
+            f"of date. {fix}"
+        )
     if now not in (None, core.fingerprint):
         return (
             "the answers or the study's files have changed since the last good build, so these "
@@ -94,9 +100,17 @@ def staleness(
         )
     if older := [name for name in needed or built if built.get(name, core) != core]:
         return f"the last build left out {', '.join(some(older, 3))}, which may be old. {fix}"
-    if now and core.code_hash != code_hash(study):
-        return f"these results were built by another release, or from other dbt files. {fix}"
     return None
+
+
+def is_mixed(connection: Connection) -> bool:
+    """Whether our own marts come from builds of different answers or files, or one is unfinished.
+
+    A study's own dbt models do not count, so that a failing test of one blocks nothing else.
+    """
+    ours = {file.stem for file in (PACKAGE / "models/marts").rglob("*.sql")}
+    built = [each for name, each in stamps.built_from(connection).items() if name in ours]
+    return len({each and (each.fingerprint, each.reading) for each in built}) > 1
 
 
 def build_command(study: StudyFolder) -> str:

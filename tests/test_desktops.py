@@ -72,6 +72,13 @@ def test_an_export_that_excel_has_open_stops_a_build_before_it_starts(built, sma
     assert "Warning" not in cli("show", "w", "--study", built)
 
 
+def test_a_report_with_a_file_in_excel_stays_whole(built, monkeypatch):
+    before = sorted(built.glob("report/**/*"))
+    windows.open_in_excel(built / "report/downloads/calibration.csv", monkeypatch.setattr)
+    assert "calibration.csv" in cli("report", "--study", built, status=1)
+    assert sorted(built.glob("report/**/*")) == before
+
+
 def test_priors_and_their_notes_are_replaced_together(small, tmp_path, monkeypatch):
     file = write_lines(tmp_path / "priors.csv", "old")
     windows.open_in_excel(file, monkeypatch.setattr)

@@ -130,6 +130,13 @@ def test_a_registry_past_the_limit_is_refused_in_little_memory(study):
     assert "limit of 100,000" in output
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_report_under_a_limit_on_virtual_memory(small):
+    output = run("beliefs", "report", cwd=small, status=1, preexec_fn=limited("RLIMIT_AS", 2**33))
+    [line] = output.splitlines()
+    assert "ulimit -v" in line
+
+
 def test_a_study_stored_by_format_1_opens_whole(tmp_path):
     study = shutil.copytree(ROOT / "tests/format_1", tmp_path / "study")
     with duckdb.connect(study / "beliefs.duckdb") as connection:

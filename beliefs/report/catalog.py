@@ -1,6 +1,7 @@
 """The study's models, quantities and arms, with the addresses of their pages."""
 
 import bisect
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -153,6 +154,8 @@ class Catalog:
         )
         for row in rows:
             slug = file_name(row["id"])
+            if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", slug):  # devices, on Windows
+                slug += "-"
             row.update(slug=slug, path=f"{plural}/{slug}.html", labels=dict(row["labels"] or {}))
             row["link"] = Cell(row["name"], href=row["path"])
         return {row["id"]: row for row in rows}

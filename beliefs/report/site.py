@@ -8,15 +8,17 @@ from pathlib import Path
 import jinja2
 import vl_convert
 
-from beliefs.marts import check_database, open_marts
+from beliefs.marts import build_command, check_database, is_mixed, open_marts
 from beliefs.report import audit_pages, charts, comparison_pages, model_pages, page, quantity_pages
 from beliefs.report.catalog import Catalog
 from beliefs.report.findings import Rules
 from beliefs.report.overview import overview
 from beliefs.report.page import Page, Row
+from beliefs.report.renderer import check_renderer
 from beliefs.report.run_pages import run_pages
 from beliefs.report.table_pages import tables
 from warehouse.errors import StudyError
+from warehouse.files import check_free, is_litter
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
 from warehouse.study.secrets import Redactor
@@ -29,11 +31,18 @@ _MOST_FIGURE_ROWS = 200
 def write_report(study: StudyFolder) -> Path:
     """Write the report afresh, and return its first page."""
     target, draft = study.report, study.scratch / "report"
-    if target.exists() and any(target.iterdir()) and not (target / "assets/report.js").exists():
+    files = [file for file in target.rglob("*") if not is_litter(file.relative_to(target))]
+    if files and not (target / "assets/report.js").exists():
         raise StudyError(f"{target} holds files that are not a report. Move them elsewhere.")
     check_database(study)
+    check_renderer()
     warnings: list[str] = []
     with study.lock("report"), open_marts(study, None, warnings.append) as connection:
+        if is_mixed(connection):  # its pages would disagree even on who is in the study
+            raise StudyError(
+                "The last build was partial or failed, so some results are from older answers or "
+                f"files than others. Run {build_command(study)} first."
+            )
         catalog = Catalog(connection, study.exports, bool(warnings), Redactor.of(study, connection))
         for warning in warnings:
             warn(warning)
@@ -43,6 +52,7 @@ def write_report(study: StudyFolder) -> Path:
             )
         shutil.rmtree(draft, ignore_errors=True)
         _Site(catalog, draft).write(study.exports)
+        check_free(files)
         shutil.rmtree(target, ignore_errors=True)
         draft.rename(target)
     return target / "index.html"
