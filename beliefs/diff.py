@@ -85,7 +85,9 @@ def compare_tables(first: Path, second: Path) -> TableDiff:
 
 def describe_folders(first: Path, second: Path) -> Iterator[str]:
     """Yield a summary, and then each table's differences."""
-    names = [{path.name for path in folder.glob("*.csv")} - {INDEX} for folder in (first, second)]
+    names = [
+        {path.name for path in folder.glob("[!.]*.csv")} - {INDEX} for folder in (first, second)
+    ]
     for folder, found in zip((first, second), names, strict=True):
         if not found:
             raise StudyError(f"{folder} holds no exported tables. Give an exports folder.")

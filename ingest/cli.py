@@ -51,7 +51,9 @@ def import_(
     """Import tables of quantiles, result folders, a hub, a package, or a colleague's copy."""
     from ingest import importer
     from ingest.readers.microdata import import_microdata
+    from warehouse.files import check_free
     from warehouse.study.folder import StudyFolder
+    from warehouse.study.registries import REGISTRIES
 
     if not paths and retract is None and restore is None and microdata is None:
         raise click.UsageError("Give a path to import, or --microdata, --retract or --restore.")
@@ -63,6 +65,8 @@ def import_(
     with StudyFolder(folder).lock("import"):
         is_new = register and not StudyFolder(folder).exists
         study = StudyFolder.start_empty(folder) if is_new else StudyFolder.open(folder)
+        if register or round_name:  # which write to registries once the answers are loaded
+            check_free(map(study.path_of, REGISTRIES))
         if retract is not None:
             _decide(study, "retract", retract, yes)
         if restore is not None:

@@ -28,7 +28,7 @@ def base(tmp_path_factory):
     """The folder that all workers share. It stands in for the user's cache too."""
     base = tmp_path_factory.getbasetemp()
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    os.environ["XDG_CACHE_HOME"] = str(base / "cache")
+    os.environ["XDG_CACHE_HOME"] = os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = str(base / "cache")
     return base
 
 

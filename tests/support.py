@@ -40,7 +40,7 @@ def run(program, *arguments, cwd=None, status=0, **options):
         cwd=cwd,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        text=True,
+        encoding="utf-8",
         **options,
     )
     assert result.returncode in (status if isinstance(status, tuple) else [status]), result.stdout[
@@ -113,7 +113,7 @@ def record(run_index=1, quantiles=(1, 2, 3, 4, 5), **fields):
 
 def write_lines(path, *lines):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8", newline="\n")
     return path
 
 

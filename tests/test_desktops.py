@@ -1,5 +1,6 @@
 """What Windows, macOS and their programs do to a study's files."""
 
+import ast
 import shutil
 import sys
 
@@ -7,7 +8,7 @@ import duckdb
 import pytest
 
 from tests import windows
-from tests.support import cli, exported, value, write_lines
+from tests.support import ROOT, cli, exported, record, value, write_lines
 from warehouse import database
 from warehouse.terminal import command_line
 
@@ -64,6 +65,21 @@ def test_status_waits_out_a_short_write_on_windows(built, monkeypatch):
     assert cli("status", "--study", built) == expected
 
 
+def test_a_registry_that_excel_has_open_stops_an_import_before_it_starts(
+    study, tmp_path, monkeypatch
+):
+    cli("import", write_lines(tmp_path / "a.jsonl", record()), "--study", study)
+    files = {file: file.read_bytes() for file in study.glob("*.csv")}
+    new = write_lines(tmp_path / "b.jsonl", record(model_name="n", quantity_id="r"))
+    with monkeypatch.context() as patch:
+        windows.open_in_excel(study / "quantities.csv", patch.setattr)
+        [line] = cli("import", new, "--register", "--study", study, status=1).splitlines()
+    assert "quantities.csv" in line and "Excel" in line
+    assert files == {file: file.read_bytes() for file in study.glob("*.csv")}
+    assert value(study, "select count(*) from raw.responses") == 1
+    cli("import", new, "--register", "--study", study)
+
+
 def test_an_export_that_excel_has_open_stops_a_build_before_it_starts(built, small, monkeypatch):
     windows.open_in_excel(built / "exports/calibration.csv", monkeypatch.setattr)
     [line] = cli("build", "--force", "--study", built, status=1).splitlines()
@@ -90,7 +106,7 @@ def test_what_a_system_leaves_behind_changes_nothing(hostile, tmp_path):
     study = shutil.copytree(hostile, tmp_path / "study")
     before = cli("status", "--study", study)
     litter = [".DS_Store", "._mine.sql", "Thumbs.db", "mine.sql~", ".ipynb_checkpoints/mine.sql"]
-    for name in [*(f"models/{each}" for each in litter), "seeds/~$a.csv"]:
+    for name in [*(f"models/{each}" for each in litter), "seeds/~$a.csv", "spool/._1-1.spool"]:
         write_lines(study / name, "\0\5\26\7")
     assert "Warning" not in cli("sql", "from mine", "--study", study)
     assert cli("status", "--study", study) == before
@@ -106,3 +122,22 @@ def test_status_advises_a_build_only_when_one_is_needed(built):
 def test_advised_commands_are_quoted_for_the_systems_shell(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     assert command_line(["beliefs", r"C:\My study"]) == r'beliefs "C:\My study"'
+
+
+def test_no_text_is_read_or_written_in_the_systems_own_encoding():
+    """On Windows that is a legacy code page."""
+
+    def is_careless(call):
+        name, keywords = getattr(call.func, "attr", ""), {word.arg for word in call.keywords}
+        modes = [getattr(argument, "value", None) for argument in call.args]
+        is_opened = name == "open" and all(mode in ("r", "w", "a") for mode in modes)
+        is_text = is_opened or (name, len(call.args)) in [("read_text", 0), ("write_text", 1)]
+        return (is_text or (name == "run" and "text" in keywords)) and "encoding" not in keywords
+
+    assert not [
+        (file.name, node.lineno)
+        for package in ("beliefs", "ingest", "udfs", "warehouse")
+        for file in (ROOT / package).rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call) and is_careless(node)
+    ]

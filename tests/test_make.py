@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.support import ROOT, skip
+from tests.windows import posix_only
 
 # Makes an environment whose programs do nothing, and notes who made it.
 MAKER = """
@@ -16,6 +17,7 @@ TOO_NEW = {"python3": "exit 1"}
 
 
 @pytest.mark.parametrize("maker", ["python3.12", "uv", None])
+@posix_only
 def test_an_unsupported_python_is_passed_over(tmp_path, maker):
     for name in ("Makefile", "pyproject.toml"):
         shutil.copy(ROOT / name, tmp_path)

@@ -66,8 +66,8 @@ def write_demo(folder: Path, design: Design, is_experiment: bool = True) -> Path
     if not stamp.exists():
         study.check_is_new()
         folder.mkdir(parents=True, exist_ok=True)
-        stamp.write_text(description)
-    elif stamp.read_text() != description:
+        stamp.write_text(description, encoding="utf-8")
+    elif stamp.read_text(encoding="utf-8") != description:
         raise StudyError(f"{folder} holds a demo of another size or seed. Give a new --study.")
     if not results.exists():
         _write_registries(study, design)

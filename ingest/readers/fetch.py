@@ -49,7 +49,12 @@ def _check_out(repository: str, commit: str, scratch: Path, say: Callable[[str],
     def git(*arguments: str, may_fail: bool = False) -> bool:
         command = ["git", "-c", "core.autocrlf=false", "-c", "core.symlinks=false", *arguments]
         result = subprocess.run(
-            command, cwd=scratch / "files", env=environment, capture_output=True, text=True
+            command,
+            cwd=scratch / "files",
+            env=environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
         )
         if result.returncode and not may_fail:
             cause = result.stderr.strip().partition("\n")[0].removeprefix("fatal: ").rstrip(".")

@@ -79,19 +79,19 @@ def write_whole(path: Path, records: Iterable[tuple[Place, str, Record]]) -> Non
 
 def read(folder: Path) -> list[Source]:
     """Return what is waiting now. A line that its writer has not finished is left out."""
-    return [source(path, is_finished=False) for path in sorted(folder.glob("*.spool"))]
+    return [source(path, is_finished=False) for path in sorted(folder.glob("[!.]*.spool"))]
 
 
 def lacking(connection: Connection, folder: Path) -> list[Path]:
     """Return the files that were set aside as loaded, but not by this copy of the database."""
     known = set(connection.sql("select name, n_bytes from raw.spool_files").fetchall())
-    paths = sorted(folder.glob("loaded/*.spool"))
+    paths = sorted(folder.glob("loaded/[!.]*.spool"))
     return [path for path in paths if (path.name, path.stat().st_size) not in known]
 
 
 def drain(connection: Connection, folder: Path) -> None:
     """Load every file, and set aside those whose writer has gone. Loading twice adds nothing."""
-    paths, earlier = sorted(folder.glob("*.spool")), lacking(connection, folder)
+    paths, earlier = sorted(folder.glob("[!.]*.spool")), lacking(connection, folder)
     finished = [path for path in paths if _is_finished(path)]
     if not paths and not earlier:
         return
