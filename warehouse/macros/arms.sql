@@ -14,3 +14,11 @@
 {% macro is_base_run() -%}
     (rank() over (partition by quantity_id order by is_after_resolution, round_order) = 1)
 {%- endmacro %}
+
+{# A window: whether a row is of the main arm, in the last round in which its partition has any. #}
+{% macro is_last_of_main(partition_by) -%}
+    (
+        base_arm = {{ main_arm() }}
+        and round_order = max(round_order) over (partition by base_arm, {{ partition_by }})
+    )
+{%- endmacro %}

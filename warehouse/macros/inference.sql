@@ -1,35 +1,18 @@
-{# What counts once in an interval: a quantity's family, or else the quantity alone. #}
-{% macro family_id() -%}
-    coalesce('family ' || lower(family), 'quantity ' || quantity_id)
-{%- endmacro %}
-
-{# The mean of a value over quantities, with its standard error. The quantity is the unit, never the
-   run, and a family of quantities counts once. Rows are first averaged within each quantity, for
-   each model and, with a null model_id, for all. There is no error from under five values. #}
-{% macro over_quantities(rows, value, keys, by_model=true) -%}
-    {%- set groups = keys ~ (', model_id' if by_model else '') -%}
+{# Adds the margin of a 95% interval and the p-value to rows with an `estimate`, its `error` and
+   `n_families`, or else says why there are none. `other_reason` may give a reason first. #}
+{% macro with_t_test(estimates, other_reason='null') -%}
     select
-        {{ groups }},
-        count(*) as n_quantities,
-        if(abs(avg(value)) < 1e-12, 0, avg(value)) as estimate,
-        if(count(*) >= 5 and stddev_samp(value) > 1e-10, stddev_samp(value) / sqrt(count(*)), null)
-            as error
-    from (
-        select
-            {{ groups }},
-            avg(value) as value
-        from (
-            select
-                {{ groups }},
-                quantity_id,
-                avg({{ value }}) as value
-            from {{ rows }}
-            group by {{ keys }}, quantity_id{{ ', rollup (model_id)' if by_model }}
-        )
-        inner join {{ ref('stg_registry__quantities') }} using (quantity_id)
-        group by {{ groups }}, coalesce('family ' || lower(family), 'quantity ' || quantity_id)
-    )
-    group by {{ groups }}
+        *,
+        coalesce({{ other_reason }}, case
+            when n_families < {{ fewest_families() }} then format(
+                'An interval needs five quantities, with a family counted once, and this has {}.', n_families
+            )
+            when error is null then 'There is no interval, since too few of the scores are above zero.'
+            when error < 1e-10 then 'There is no interval, since every quantity gave the same result.'
+        end) as no_interval_reason,
+        if(no_interval_reason is null, {{ t_margin('error', 'n_families - 1') }}, null) as margin,
+        if(no_interval_reason is null, {{ t_p_value('estimate', 'error', 'n_families - 1') }}, null) as p_value
+    from {{ estimates }}
 {%- endmacro %}
 
 {# Adds p_holm, Holm's adjustment of each p_value over its family of tests. #}

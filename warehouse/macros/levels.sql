@@ -19,6 +19,11 @@
     {{ values }}[list_position({{ levels }}, {{ percent * 10000 }})]
 {%- endmacro %}
 
+{# Of values at their own levels, those at some of them. #}
+{% macro at_levels(values, own_levels, levels) -%}
+    list_transform({{ levels }}, lambda _level: {{ values }}[list_position({{ own_levels }}, _level)])
+{%- endmacro %}
+
 {# A run's quantile at a level in percent, read off its distribution if the run did not state it. #}
 {% macro read_at(knots, levels, percent) -%}
     {%- set level, edges = percent * 10000, '([0] || ' ~ levels ~ ' || [1000000])' -%}

@@ -7,16 +7,21 @@
     ))
 {%- endmacro %}
 
+{# The weighted interval score in yardsticks, which compares across quantities. #}
+{% macro scaled_wis(q) -%}
+    {{ without_noise('2 * ' ~ pinball_loss(q)) }} / yardstick
+{%- endmacro %}
+
 {# Zero where a quantile is the truth, but for rounding. #}
 {% macro _excess(quantile) -%}
     {{ denoised('(' ~ quantile ~ ' - truth) / yardstick') }}
 {%- endmacro %}
 
 {# An interval includes its ends. Null unless both are among the levels. #}
-{% macro covers(q, ends) -%}
-    {%- set low = _excess(q ~ '[list_position(levels, ' ~ ends ~ '[1])]') -%}
-    {%- set high = _excess(q ~ '[list_position(levels, ' ~ ends ~ '[2])]') -%}
-    if(list_has_all(levels, {{ ends }}), {{ low }} <= 0 and {{ high }} >= 0, null)
+{% macro covers(q, ends, levels='levels') -%}
+    {%- set low = _excess(q ~ '[list_position(' ~ levels ~ ', ' ~ ends ~ '[1])]') -%}
+    {%- set high = _excess(q ~ '[list_position(' ~ levels ~ ', ' ~ ends ~ '[2])]') -%}
+    if(list_has_all({{ levels }}, {{ ends }}), {{ low }} <= 0 and {{ high }} >= 0, null)
 {%- endmacro %}
 
 {% macro central(percent) -%}
@@ -46,13 +51,4 @@
         {{ masses_of('levels') }},
         {{ lambda_of('_mass, _i') }} {{ share }} * ln(greatest({{ share }}, 1e-300) / _mass)
     )))
-{%- endmacro %}
-
-{# Skill: how the log of a pair's ratio moves when one shared question is left out. #}
-{% macro shift_without(own, other) -%}
-    if(
-        n_positive > 1,
-        ln(greatest(1 - {{ own }} / own_total, 1e-15)) - ln(greatest(1 - {{ other }} / other_total, 1e-15)),
-        null
-    )
 {%- endmacro %}

@@ -28,6 +28,9 @@ create or replace macro top_rate(eti, pareto_a := null, gamma := 1) as case when
     {{ saez_rate('eti', 'coalesce(pareto_a, ' ~ pareto_a ~ '::double)', 'gamma') }}
 end;
 comment on macro top_rate is 'The Saez top rate at an elasticity: top_rate(eti [, pareto_a [, gamma]]). The Pareto parameter defaults to the one in the table study.';
+
+create or replace macro families_needed(variance, half_width) as {{ families_needed('variance', 'half_width') }};
+comment on macro families_needed is 'The families of quantities that a 95% interval of this half-width needs: families_needed(variance, half_width), with the variance of a row of study_plans.';
 {% endmacro %}
 
 {# Define a macro for lists of beliefs, and for lists of seven knots. It asks for the type, since

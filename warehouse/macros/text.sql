@@ -41,3 +41,8 @@
         labels[{{ literal(name) }}] as "{{ name | replace('"', '""') }}",
     {% endfor %}
 {%- endmacro %}
+
+{# Those of these sentences that are not null, as one text; null if none. #}
+{% macro sentences(parts) -%}
+    nullif(concat_ws(' ', {{ parts | join(', ') }}), '')
+{%- endmacro %}

@@ -1,0 +1,35 @@
+{# All that a comparison knows of an outcome. The effect on a ratio is reported as exp() of its
+   estimate, which is a difference of means, or else the log of a ratio of means. The outcomes of
+   accuracy need true values. They are adjusted as a group of their own, so that a truth that
+   arrives later moves no other p-value, and they have no movement, interactions or shares. #}
+{% macro outcomes() -%}
+    (
+        values
+        ('position', false, false, false),
+        ('spread', true, false, false),
+        ('error', true, true, true),
+        ('coverage', false, false, true)
+    ) as outcomes (outcome, is_ratio, is_ratio_of_means, is_accuracy)
+{%- endmacro %}
+
+{# An estimate and its interval as they are reported. Reads `is_ratio` and the columns of
+   with_t_test from the row. #}
+{% macro effect_columns() -%}
+    if(is_ratio, exp(estimate), estimate) as effect,
+    if(is_ratio, exp(estimate - margin), estimate - margin) as effect_low,
+    if(is_ratio, exp(estimate + margin), estimate + margin) as effect_high
+{%- endmacro %}
+
+{# The families that a study needs for a 95% interval of this half-width. A pilot's variance is
+   itself uncertain: without the factor 1.5, two studies in five miss their target. #}
+{% macro families_needed(variance, within) -%}
+    case when {{ variance }} / {{ within }} is not null then
+        greatest(ceil(1.5 * 3.84 * {{ variance }} / {{ within }} ** 2) + 2, {{ fewest_families() }})::bigint
+    end
+{%- endmacro %}
+
+{# Joins two tables that have a row for each level, outcome and model, or all models. #}
+{% macro same_comparison(mine, other) -%}
+    {% for key in ['factor', 'level', 'outcome'] %}{{ mine }}.{{ key }} = {{ other }}.{{ key }} and {% endfor %}
+    {{ mine }}.model_id is not distinct from {{ other }}.model_id
+{%- endmacro %}
