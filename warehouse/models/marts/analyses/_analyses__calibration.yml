@@ -12,9 +12,9 @@ models:
         description: Whether the row scores the cell's mixture, as against one run.
       - {name: true_value, description: '{{ doc("true_value") }}'}
       - name: is_covered_50
-        description: Whether the true value lies between p25 and p75, ends included; null unless all runs state both.
+        description: Whether the true value lies between p25 and p75, ends included; null unless its own runs state both.
       - name: is_covered_90
-        description: Whether the true value lies between p05 and p95, ends included; null unless all runs state both.
+        description: Whether the true value lies between p05 and p95, ends included; null unless its own runs state both.
       - name: pit
         description: >-
           The probability integral transform: the CDF at the true value, or the middle of its jump
@@ -28,10 +28,15 @@ models:
         description: The median's distance from the truth, in the quantity's unit; null if not shared.
       - name: levels
         description: The levels that all runs share, and that are scored, as fractions.
+      - name: is_last_round
+        description: >-
+          Whether the arm is the main one, in the quantity's last round before it resolved.
+          Calibration and Cooke's weights use these rows.
 
   - name: calibration
     description: >-
-      One row per model, averaging its scores over the resolved quantities of the main arm.
+      One row per model, averaging its scores over the resolved quantities of the main arm, each in
+      its last round before it resolved.
     config:
       meta:
         export:
@@ -89,15 +94,17 @@ models:
 
   - name: recalibration
     description: >-
-      One row per model with ten or more resolved quantities, before and after recalibration, on
-      held-out questions.
+      One row per model with 20 resolved quantities in five families or more, before and after
+      recalibration, on held-out questions.
     config:
       meta:
         export:
           file: recalibration
           title: Recalibration, judged on held-out questions
-          needs: model with ten or more resolved quantities
-          note: Each tenth of a model's questions is adjusted by where the truth fell in the rest.
+          needs: model with 20 or more resolved quantities
+          note: >-
+            Each tenth of a model's questions, in whole families, is adjusted by where the truth
+            fell in the rest.
           order_by: [model_id]
           columns:
             - {header: "model_id", cell: "{model_id}"}
@@ -131,7 +138,9 @@ models:
           needs: *resolved
           note: >-
             Higher is better. With few questions the calibration score is noisy. A model that
-            answered under half as many questions as the most complete one is left out.
+            answered under half as many questions as the most complete one is left out. On five
+            real sets of answers, these weights never did clearly better than equal ones on new
+            questions.
           order_by: [set_id, -combined_score, model_id]
           columns:
             - {header: "set_id", cell: "{set_id}"}
@@ -176,7 +185,10 @@ models:
           file: expert-pools
           title: The pools of Cooke's classical model
           needs: *resolved
-          note: The weights are scored on the questions that set them, which flatters them.
+          note: >-
+            Cooke's pools are judged on the questions that set their weights, which flatters them.
+            On five real sets of answers, optimized weights never did clearly better than equal
+            weights on new questions. The table skill scores pools that are not trained.
           order_by: [set_id, weighting]
           columns:
             - {header: "set_id", cell: "{set_id}"}

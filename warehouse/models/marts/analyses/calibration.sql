@@ -16,5 +16,5 @@ select
     count(*) filter (where not is_pooled) as n_runs,
     avg(absolute_error) filter (where is_pooled) as absolute_error
 from {{ ref('calibration_scores') }} as scores
-where arm = {{ lead_arm() }}
+where is_last_round
 group by model_id

@@ -14,5 +14,6 @@ select
     relative_wis,
     relative_crps,
     absolute_error,
-    {{ as_fractions('levels') }} as levels
+    {{ as_fractions('levels') }} as levels,
+    is_last_round
 from {{ ref('int_forecasts_scored') }}

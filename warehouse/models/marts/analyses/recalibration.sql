@@ -1,12 +1,32 @@
--- If 5% of a model's truths fall below its 1% quantile, report that one as its 5% quantile. The
--- levels for each tenth of its questions are learned from the other nine tenths alone.
-with questions as (
+-- If 5% of a model's truths fall below its 1% quantile, report that one as its 5% quantile. A
+-- truth's place is the chance below it. Past the tails, which may be short, places run on below 0
+-- and above 1, by one for each width of the forecast.
+with placed as (
+    select
+        scored.*,
+        if(frame.scale = 'linear', scaled.lower_support, frame.lower_floor) as lower_end,
+        if(frame.scale = 'linear', scaled.upper_support, frame.upper_floor) as upper_end,
+        coalesce(
+            nullif({{ without_noise('quantiles[-1] - quantiles[1]') }}, 0), yardstick
+        ) as width,
+        least(greatest(truth, list_min(flatten(cell_knots))), list_max(flatten(cell_knots)))
+            as nearest,
+        pit + (truth - nearest) / width as place,
+        dense_rank() over (partition by model_id order by {{ family_id() }}) as family_number
+    from {{ ref('int_forecasts_scored') }} as scored
+    inner join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id, yardstick)
+    inner join {{ ref('stg_registry__quantities') }} using (quantity_id)
+    where is_last_round and run_index is null and wis is not null
+),
+
+-- The levels for each tenth of its families are learned from the other nine tenths alone.
+questions as (
     select
         *,
-        row_number() over (partition by model_id order by quantity_id) % 10 as fold
-    from {{ ref('int_forecasts_scored') }}
-    where arm = {{ lead_arm() }} and run_index is null
-    qualify count(*) over (partition by model_id) >= 10
+        family_number % 10 as fold
+    from placed
+    window model as (partition by model_id)
+    qualify count(*) over model >= 20 and max(family_number) over model >= {{ fewest_families() }}
 ),
 
 folds as (
@@ -20,31 +40,43 @@ learned as (
     select
         folds.model_id,
         folds.fold,
-        list(questions.pit order by questions.pit) as pits
+        list(questions.place order by questions.place) as places
     from folds
     inner join questions on folds.model_id = questions.model_id and folds.fold != questions.fold
     group by folds.model_id, folds.fold
 ),
 
-held_out as materialized (
+-- A new place falls below the kth of n earlier ones with the chance k / (n + 1).
+targeted as materialized (
     select
         questions.*,
-        pool_quantiles(questions.cell_knots, questions.cell_levels, list_transform(
-            -- quantile_cont(), which would take only constant levels.
-            list_transform(questions.levels, lambda level: 1 + (len(pits) - 1) * level / 1e6),
-            lambda at_: pits[floor(at_)::bigint]
-            + (pits[ceil(at_)::bigint] - pits[floor(at_)::bigint]) * (at_ - floor(at_))
-        )) as adjusted
+        list_transform(
+            [least(greatest((len(places) + 1) * level / 1e6, 1), len(places)) for level in levels],
+            lambda at_: places[floor(at_)::bigint]
+            + (places[ceil(at_)::bigint] - places[floor(at_)::bigint]) * (at_ - floor(at_))
+        ) as targets,
+        [least(greatest(target, 0), 1) for target in targets] as chances,
+        pool_quantiles(cell_knots, cell_levels, chances) as inside
     from questions
     inner join learned using (model_id, fold)
+),
+
+held_out as (
+    select
+        *,
+        [
+            least(greatest(inside[k] + (targets[k] - chances[k]) * width, lower_end), upper_end)
+            for k in range(1, len(levels) + 1)
+        ] as adjusted
+    from targeted
 )
 
 select
     model_id,
     count(*) as n_questions,
-    avg(is_covered_50::integer) as coverage_50,
+    avg({{ covers('quantiles', central(50)) }}::integer) as coverage_50,
     avg({{ covers('adjusted', central(50)) }}::integer) as recalibrated_coverage_50,
-    avg(is_covered_90::integer) as coverage_90,
+    avg({{ covers('quantiles', central(90)) }}::integer) as coverage_90,
     avg({{ covers('adjusted', central(90)) }}::integer) as recalibrated_coverage_90,
     avg(held_out.wis) as wis,
     avg(2 * {{ pinball_loss('adjusted') }}) as recalibrated_wis

@@ -7,7 +7,7 @@ with answered as (
         count(*) over (partition by sets.set_id, scored.model_id) as n_questions
     from {{ ref('int_forecasts_scored') }} as scored
     inner join {{ ref('int_sets_listed') }} as sets using (quantity_id)
-    where scored.arm = {{ lead_arm() }} and scored.run_index is null
+    where scored.is_last_round and scored.run_index is null
 ),
 
 -- Everyone is judged on as few questions as anyone answered, so a dropout would make all look
@@ -32,9 +32,8 @@ shared as (
 answers as (
     select
         *,
-        if(is_left_out, null, list_transform(
-            levels, lambda level: question_quantiles[list_position(question_levels, level)]
-        )) as quantiles,
+        if(is_left_out, null, {{ at_levels('question_quantiles', 'question_levels', 'levels') }})
+            as quantiles,
         least(min(quantiles[1]) over question, truth) as lowest,
         greatest(max(quantiles[-1]) over question, truth) as highest,
         coalesce(nullif({{ without_noise('highest - lowest') }}, 0), yardstick) / 10 as overshoot

@@ -36,7 +36,8 @@ cells as (
         model_id,
         quantity_id,
         list(knots order by run_index) as cell_knots,
-        list(own_levels order by run_index) as cell_levels
+        list(own_levels order by run_index) as cell_levels,
+        {{ shared_levels('runs.own_levels') }} as own_levels
     from runs
     group by arm, model_id, quantity_id
 ),
@@ -45,10 +46,9 @@ cells as (
 scored as materialized (
     select
         cells.*,
-        pool_quantiles(cell_knots, cell_levels, {{ as_fractions('levels') }}) as quantiles,
+        pool_quantiles(cell_knots, cell_levels, {{ as_fractions('own_levels') }}) as own_quantiles,
         score_pool(cell_knots, cell_levels, truth) as score
     from cells
-    inner join shared using (arm, quantity_id)
     inner join questions using (quantity_id)
     union all by name
     select
@@ -56,11 +56,10 @@ scored as materialized (
         model_id,
         quantity_id,
         run_index,
-        list_transform(levels, lambda level: knots[list_position(own_levels, level) + 1])
-            as quantiles,
+        own_levels,
+        knots[2:-2] as own_quantiles,
         score_run_at(knots, own_levels, truth) as score
     from runs
-    inner join shared using (arm, quantity_id)
     inner join questions using (quantity_id)
 ),
 
@@ -69,8 +68,9 @@ losses as (
         * exclude (score, frame),
         score.pit,
         score.crps,
-        {{ covers('quantiles', central(50)) }} as is_covered_50,
-        {{ covers('quantiles', central(90)) }} as is_covered_90,
+        {{ at_levels('own_quantiles', 'own_levels', 'levels') }} as quantiles,
+        {{ covers('own_quantiles', central(50), 'own_levels') }} as is_covered_50,
+        {{ covers('own_quantiles', central(90), 'own_levels') }} as is_covered_90,
         {{ stated_at('quantiles', 'levels', 50) }} as working_median,
         abs({{ from_working('working_median') }} - true_value) as absolute_error,
         {{ pinball_loss('quantiles') }} as pinball_loss,
@@ -81,8 +81,10 @@ losses as (
 )
 
 select
-    * exclude (working_median),
+    losses.* exclude (working_median),
     wis / nullif(avg(if(run_index is null, wis, null)) over question, 0) as relative_wis,
-    crps / nullif(avg(if(run_index is null, crps, null)) over question, 0) as relative_crps
+    crps / nullif(avg(if(run_index is null, crps, null)) over question, 0) as relative_crps,
+    {{ is_last_of_main('quantity_id') }} as is_last_round
 from losses
+inner join {{ ref('int_arms_listed') }} using (arm)
 window question as (partition by arm, quantity_id)
