@@ -62,7 +62,8 @@ def outside(once):
         }
 
     def make(folder):
-        write_csv(folder / "quantities.csv", list(quantities.values()))
+        asked = reference("prompt-arms/quantities.csv")
+        write_csv(folder / "quantities.csv", [*quantities.values(), *asked])
         (folder / "models.csv").write_text("model_id,litellm_model\n")
         (folder / "sets.csv").write_text("set_id,role\narkansas,headline\nwis,appendix\n")
         cli("import", write_csv(folder / "answers.csv", rows), "--register", "--study", folder)
@@ -182,10 +183,25 @@ def test_the_effects_of_real_prompt_variations(outside):
     columns = ("n_quantities", "effect", "effect_low", "effect_high")
     effects = f"select level, coalesce(model_id, ''), outcome, {', '.join(columns)} from effects"
     ours = {row[:3]: row[3:] for row in query(outside, effects)}
-    expected = reference("prompt-arms/expected_effects.csv")
-    assert len(ours) == len(expected) == 36
+    expected = [
+        *reference("prompt-arms/expected_effects.csv"),
+        *reference("prompt-arms/expected_accuracy.csv"),
+    ]
+    assert len(ours) == len(expected) == 72
     for row in expected:
-        assert ours[row["arm"], row["model_id"], row["outcome"]] == close_to(row, *columns)
+        level = row.get("arm") or row["level"]
+        assert ours[level, row["model_id"], row["outcome"]] == close_to(row, *columns)
+
+
+def test_asking_for_quantiles_widens_one_models_intervals_and_narrows_the_others(outside):
+    about = "level = 'quantile' and outcome = 'spread'"
+    ratios = dict(query(outside, f"select model_id, effect from effects where {about}"))
+    assert (ratios["gpt-4o"], ratios["o4-mini"]) == pytest.approx((1.21, 0.69), abs=5e-3)
+    assert value(
+        outside, f"select effect from interactions where {about} and other_level = 'gpt-4o'"
+    ) == pytest.approx(ratios["gpt-4o"] / ratios["o4-mini"])
+    remark = value(outside, f"select remark from effects where {about} and model_id is null")
+    assert "depends on the model" in remark
 
 
 def test_openestimates_single_runs(outside):
@@ -224,7 +240,7 @@ def test_recalibration_uses_only_other_questions(outside):
     pits, folds, covered = np.array([cell[1] for cell in cells]), np.arange(len(cells)) % 10, []
     for (knots, _, truth), fold in zip(cells, folds, strict=True):
         low, high = mixture_quantiles(
-            np.array(knots), np.quantile(pits[folds != fold], [0.25, 0.75])
+            np.array(knots), np.quantile(pits[folds != fold], [0.25, 0.75], method="weibull")
         )
         covered.append(low <= truth <= high)
     ours = value(

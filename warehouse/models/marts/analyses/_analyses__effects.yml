@@ -9,11 +9,12 @@ models:
           file: effects
           title: What each factor did to the answers
           note: >-
-            A row without a model is for all models together. An effect on position is in yardsticks, the
-            usual width of a 90% interval, so 0 is no effect. An effect on spread is a ratio of
-            widths, so 1 is none. The low and high ends are of 95% intervals over quantities, which
-            need five. Movement is above 0 when answers shift, even in directions that cancel.
-          order_by: [factor, level_order, outcome, model_order]
+            A row without a model is for all models together. Position is in yardsticks, the usual
+            width of a 90% interval, and coverage is a change in the share of intervals that held
+            the truth, so 0 is no effect. Spread and error are ratios, so 1 is none, and an error
+            below 1 is a better forecast. The low and high ends are of 95% intervals over
+            quantities. Movement tests whether answers shift, even in directions that cancel.
+          order_by: [factor, level_order, is_accuracy, outcome, model_order]
           columns:
             - {header: factor, cell: "{factor}", missing: ""}
             - {header: level, cell: "{level}", missing: ""}
@@ -31,6 +32,10 @@ models:
             - {header: movement_p_holm, label: "Adjusted p of movement", cell: "{movement_p_holm}", missing: ""}
             - {header: n_clipped_runs, cell: "{n_clipped_runs}", missing: "", is_csv_only: true}
             - {header: served_model_change, cell: "{served_model_change}", missing: "", is_csv_only: true}
+            - {header: n_models, cell: "{n_models}", missing: ""}
+            - {header: typical_shift, cell: "{typical_shift}", missing: "", is_csv_only: true}
+            - {header: n_questions, cell: "{n_questions}", missing: "", is_csv_only: true}
+            - {header: remark, cell: "{remark}", missing: ""}
     columns:
       - {name: factor, description: '{{ doc("factor") }}'}
       - {name: level, description: '{{ doc("level") }}'}
@@ -43,28 +48,30 @@ models:
       - name: effect
         description: >-
           The mean over quantities of the level less its reference, with the model and all other
-          factors held fixed. In yardsticks for position, and a ratio for spread.
+          factors held fixed. In yardsticks for position, a difference of shares for coverage, and a
+          ratio for spread. For error, the ratio of the mean scores; null if only the reference's is 0.
       - name: effect_low
-        description: >-
-          The lower end of its 95% interval; null with under five quantities, or if all of them
-          moved by the same amount.
+        description: The lower end of its 95% interval; null if `no_interval_reason` says why.
       - name: effect_high
         description: The upper end of its 95% interval; null like the lower.
       - name: p_value
         description: The two-sided p-value of no effect, not adjusted; null like the interval.
       - name: p_holm
         description: >-
-          That p-value after Holm's adjustment over the factor's levels and both outcomes.
+          That p-value after Holm's adjustment over the factor's levels and outcomes. The outcomes
+          of accuracy are adjusted apart from the others.
       - name: movement
         description: >-
-          The share of the runs' variance that lies between the factor's levels, beyond what chance
-          gives. It is the same for all levels of a factor. Null if no cell has two runs.
+          The share of the runs' variance that lies between the level and its reference, beyond what
+          chance gives. It only describes. Null if no cell has two runs, and for accuracy.
       - name: movement_p_value
-        description: The one-sided p-value of no movement; null like the interval.
+        description: >-
+          The one-sided p-value of a typical shift of zero. Null unless five families have two runs
+          at both levels and differ in their shifts, and for accuracy.
       - name: movement_p_holm
         description: >-
-          That p-value after Holm's adjustment over both outcomes, and over the models in a row of
-          one model.
+          That p-value after Holm's adjustment over the factor's levels and outcomes, and over the
+          models in a row of one model.
       - name: n_clipped_runs
         description: >-
           The runs in the comparison that were over five yardsticks from the middle, or a hundred
@@ -73,10 +80,30 @@ models:
         description: >-
           The models that the provider says answered at the reference and at this level, if they
           differ; null if they do not.
-      - name: level_order
-        description: The level's position in its factor, from 1.
+      - {name: level_order, description: '{{ doc("level_order") }}'}
       - name: model_order
         description: The model's position in the registry, from 1; 0 for all models.
+      - name: n_models
+        description: The number of models that answered at both levels, and are compared.
+      - name: typical_shift
+        description: >-
+          The root mean square of a cell's shift, less the noise of its runs, whatever its sign. In
+          yardsticks for position, and in log width for spread. Null without two runs at both
+          levels, and for accuracy.
+      - name: n_questions
+        description: The number of quantities that are compared, each counted by itself.
+      - {name: n_families, description: '{{ doc("n_families") }}'}
+      - {name: is_ratio, description: '{{ doc("is_ratio") }}'}
+      - {name: is_accuracy, description: '{{ doc("is_accuracy") }}'}
+      - name: interacts_with
+        description: >-
+          The factors, among them `model`, with which the level has an interaction at an adjusted
+          p-value under 0.05. Null if none, and in the row of one model.
+      - {name: no_interval_reason, description: '{{ doc("no_interval_reason") }}'}
+      - name: remark
+        description: >-
+          What a reader should know of the row: why it has no interval, that the levels were asked
+          of different models, or that an interaction qualifies it. Null if nothing.
 
   - name: variance_shares
     description: >-
@@ -88,9 +115,11 @@ models:
           file: variance-shares
           title: Where the variation among answers comes from
           note: >-
-            The shares of model, arm, their interaction and runs add up to 1. One that is about zero
-            can come out negative. Stated is another measure: the uncertainty that the answers
-            themselves state, as a share of that and the variation together.
+            On each quantity, the shares of model, arm, their interaction and runs add up to 1. One
+            that is about zero can come out negative, and one that cannot be measured is empty. An
+            arm that was asked of only some of the models is left out. Stated is another measure:
+            the uncertainty that the answers themselves state, as a share of that and the variation
+            together.
           order_by: [outcome, source_order]
           columns:
             - {header: outcome, cell: "{outcome}", missing: ""}
@@ -99,6 +128,9 @@ models:
             - {header: share, cell: "{share}", missing: ""}
             - {header: share_low, label: "Share, low", cell: "{share_low}", missing: ""}
             - {header: share_high, label: "Share, high", cell: "{share_high}", missing: ""}
+            - {header: n_models, cell: "{n_models}", missing: ""}
+            - {header: n_arms, cell: "{n_arms}", missing: ""}
+            - {header: n_arms_left_out, label: "Arms left out", cell: "{n_arms_left_out}", missing: ""}
     columns:
       - {name: outcome, description: '{{ doc("outcome") }}'}
       - name: source
@@ -106,15 +138,29 @@ models:
           What varies: model, arm, interaction or runs. For position, stated is the answers' own
           variance over that plus the four others.
       - name: n_quantities
-        description: The number of quantities that take part, with each family counted once.
+        description: The number of quantities on which it is measured, with a family counted once.
       - name: share
-        description: The mean over quantities of the source's share; it can be a little negative.
+        description: >-
+          The mean over quantities of the source's share, which can be a little negative. Null if it
+          cannot be measured, as that of the arm cannot with one arm.
       - name: share_low
-        description: The lower end of its 95% interval; null with under five quantities.
+        description: The lower end of its 95% interval; null if `no_interval_reason` says why.
       - name: share_high
         description: The upper end of its 95% interval; null like the lower.
       - name: source_order
         description: The source's position in printed lists.
+      - name: n_models
+        description: The number of models that take part.
+      - name: n_arms
+        description: The number of arms that take part.
+      - name: n_questions
+        description: The number of quantities on which it is measured, each counted by itself.
+      - {name: n_families, description: '{{ doc("n_families") }}'}
+      - name: round
+        description: The round whose answers are used, which is the latest; null without rounds.
+      - name: n_arms_left_out
+        description: The number of arms that are left out, since they would lose models.
+      - {name: no_interval_reason, description: '{{ doc("no_interval_reason") }}'}
 
   - name: arm_contrasts
     description: >-
@@ -186,3 +232,9 @@ models:
       - name: is_generated
         description: >-
           Whether the arm comes of factors or rounds. Such arms get no file of their own.
+      - name: position_shift
+        description: The shift in yardsticks, which compares across quantities; null like shift.
+      - name: position_shift_low
+        description: The lower end of its 95% interval; null like shift_low.
+      - name: position_shift_high
+        description: The upper end of its 95% interval; null like the lower.

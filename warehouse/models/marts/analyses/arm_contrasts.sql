@@ -28,9 +28,9 @@ select
     cells.pooled_p05,
     cells.pooled_p95,
     cells.width_90,
-    positions.yardstick * positions.change as shift,
-    positions.yardstick * (positions.change - positions.margin) as shift_low,
-    positions.yardstick * (positions.change + positions.margin) as shift_high,
+    scaled.yardstick * positions.change as shift,
+    scaled.yardstick * (positions.change - positions.margin) as shift_low,
+    scaled.yardstick * (positions.change + positions.margin) as shift_high,
     positions.p_value,
     positions.p_bh,
     exp(spreads.change) as spread_ratio,
@@ -38,11 +38,15 @@ select
     exp(spreads.change + spreads.margin) as spread_ratio_high,
     spreads.p_value as spread_p_value,
     spreads.p_bh as spread_p_bh,
-    arms.is_generated or arms.round_order > 1 as is_generated
+    arms.is_generated or arms.round_order > 1 as is_generated,
+    positions.change as position_shift,
+    positions.change - positions.margin as position_shift_low,
+    positions.change + positions.margin as position_shift_high
 from {{ ref('cells') }} as cells
 inner join {{ ref('int_arms_listed') }} as arms using (arm)
 inner join {{ ref('stg_registry__models') }} as models using (model_id)
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
+inner join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id)
 left join positions using (arm, model_id, quantity_id)
 left join spreads using (arm, model_id, quantity_id)
 inner join {{ ref('cells') }} as baseline using (model_id, quantity_id)

@@ -1,74 +1,75 @@
-{% set keys = 'factor, test, level, reference_level, outcome' %}
-
-with cells as (
-    select *
-    from {{ ref('int_cells_measured') }}
-    inner join {{ ref('int_arms_compared') }} using (arm)
-),
-
-differences as (
-    select
-        cells.*,
-        cells.mean_y - reference.mean_y as difference,
-        cells.n_clipped_runs + reference.n_clipped_runs as n_clipped,
-        if(
-            cells.served_models != reference.served_models,
-            reference.served_models || ', then ' || cells.served_models,
-            null
-        ) as served_change
-    from cells
-    inner join cells as reference using (factor, test, stratum, model_id, quantity_id, outcome)
-    where cells.level != cells.reference_level and reference.level = cells.reference_level
-),
-
-remarks as (
-    select
-        {{ keys }},
-        model_id,
-        min(level_order) as level_order,
-        sum(n_clipped)::bigint as n_clipped_runs,
-        string_agg(distinct served_change, '; ' order by served_change) as served_model_change
-    from differences
-    group by {{ keys }}, rollup (model_id)
+with estimates as (
+    {{ over_families(
+        ref('int_families_compared'),
+        'factor, level, outcome, model_id, is_ratio, is_accuracy',
+        'if(is_ratio_of_means, mean_y, difference)',
+        base='if(is_ratio_of_means, reference_y, null)'
+    ) }}
 ),
 
 tested as materialized (
-    select
-        *,
-        {{ t_margin('error', 'n_quantities - 1') }} as margin,
-        {{ t_p_value('estimate', 'error', 'n_quantities - 1') }} as p_value
-    from ({{ over_quantities('differences', 'difference', keys) }})
+    {{ with_t_test('estimates') }}
 ),
 
-moved as (
-    select * rename (factor as moved_factor, test as moved_test, outcome as moved_outcome)
-    from {{ ref('int_movements_tested') }}
+adjusted as (
+    {{ with_holm('tested', 'factor, model_id, is_accuracy') }}
+),
+
+-- A clear interaction qualifies the average effects of both of its levels.
+qualifiers as (
+    select
+        side['factor'] as factor,
+        side['level'] as level,
+        outcome,
+        null::varchar as model_id,
+        list(distinct side['other'] order by side['other']) as interacts_with
+    from (
+        select
+            outcome,
+            unnest([
+                { 'factor': factor, 'level': level, 'other': other_factor },
+                { 'factor': other_factor, 'level': other_level, 'other': factor }
+            ]) as side
+        from {{ ref('interactions') }}
+        where p_holm < 0.05
+    ) as sides
+    group by all
 )
 
 select
-    factor,
-    level,
-    reference_level,
+    adjusted.factor,
+    adjusted.level,
+    described.reference_level,
     adjusted.model_id,
-    outcome,
-    n_quantities,
-    {% for name, end in [('', ''), ('_low', ' - margin'), ('_high', ' + margin')] %}
-        if(outcome = 'spread', exp(estimate{{ end }}), estimate{{ end }}) as effect{{ name }},
-    {% endfor %}
+    adjusted.outcome,
+    n_families as n_quantities,
+    {{ effect_columns() }},
     p_value,
     p_holm,
-    movement,
-    movement_p_value,
-    movement_p_holm,
-    n_clipped_runs,
-    served_model_change,
-    level_order,
-    coalesce(models.model_order, 0) as model_order
-from ({{ with_holm('tested', 'factor, model_id') }}) as adjusted
-inner join remarks using ({{ keys }})
+    moved.movement,
+    moved.movement_p_value,
+    moved.movement_p_holm,
+    described.n_clipped_runs,
+    described.served_model_change,
+    described.level_order,
+    coalesce(models.model_order, 0) as model_order,
+    described.n_models,
+    moved.typical_shift,
+    n_questions,
+    n_families,
+    is_ratio,
+    is_accuracy,
+    qualifiers.interacts_with,
+    no_interval_reason,
+    {{ sentences([
+        'no_interval_reason',
+        'described.models_remark',
+        "'The effect depends on the ' || array_to_string(interacts_with, ' and the ')"
+        " || ', so this average may mislead. The table interactions says how.'"
+    ]) }} as remark
+from adjusted
+inner join {{ ref('int_levels_described') }} as described
+    on {{ same_comparison('adjusted', 'described') }}
+left join {{ ref('int_movements_tested') }} as moved on {{ same_comparison('adjusted', 'moved') }}
+left join qualifiers on {{ same_comparison('adjusted', 'qualifiers') }}
 left join {{ ref('stg_registry__models') }} as models on adjusted.model_id = models.model_id
-left join moved
-    on
-        (factor, test, outcome) = (moved_factor, moved_test, moved_outcome)
-        and adjusted.model_id is not distinct from moved.model_id
-where adjusted.model_id is not distinct from remarks.model_id

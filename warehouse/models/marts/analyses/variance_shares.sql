@@ -1,58 +1,41 @@
--- The arms of the latest round: those of the factors if there are any, and else all that have a
--- baseline. A model counts on a quantity if it has two runs or more in each of them.
-with arms as (
-    select arm
-    from {{ ref('int_arms_listed') }}
-    where is_in_lead_round and has_answers and (is_lead or baseline_arm is not null)
-    qualify is_lead or is_generated or not bool_or(is_generated) over ()
-),
-
-complete as (
-    select *
-    from (
-        select
-            *,
-            count(distinct arm) over (partition by quantity_id, outcome) as n_arms
-        from {{ ref('int_cells_measured') }}
-        semi join arms using (arm)
-        where n_runs > 1
-    )
-    qualify count(*) over (partition by quantity_id, outcome, model_id) = n_arms
-),
-
-centered as (
-    select
-        *,
-        sum_of_squares / (n_runs - 1) as run_variance,
-        avg(mean_y) over (partition by quantity_id, outcome, model_id) as model_mean,
-        avg(mean_y) over (partition by quantity_id, outcome, arm) as arm_mean
-    from complete
-),
+{% set question = 'quantity_id, outcome' %}
 
 -- Means of a few runs are noisy, which would pass for a difference between models or arms.
+with centered as (
+    select
+        *,
+        avg(mean_y) over (partition by {{ question }}, model_id) as model_mean,
+        avg(mean_y) over (partition by {{ question }}, arm) as arm_mean
+    from {{ ref('int_cells_crossed') }}
+    where not is_left_out
+),
+
 components as (
     select
-        quantity_id,
-        outcome,
+        {{ question }},
         count(distinct model_id) - 1 as model_df,
         count(distinct arm) - 1 as arm_df,
         avg(run_variance / n_runs) / count(*) as noise,
         [
-            var_pop(model_mean) - model_df * noise,
-            var_pop(arm_mean) - arm_df * noise,
-            var_pop(mean_y - model_mean - arm_mean) - model_df * arm_df * noise,
+            if(model_df > 0, var_pop(model_mean) - model_df * noise, null),
+            if(arm_df > 0, var_pop(arm_mean) - arm_df * noise, null),
+            if(
+                model_df * arm_df > 0,
+                var_pop(mean_y - model_mean - arm_mean) - model_df * arm_df * noise,
+                null
+            ),
             avg(run_variance)
         ] as variances,
         list_sum(variances) as total,
-        if(outcome = 'position', avg(stated_variance), null) as stated
+        avg(stated_variance) as stated
     from centered
-    group by quantity_id, outcome
+    group by {{ question }}
 ),
 
 shares as (
     select
-        quantity_id,
-        outcome,
+        {{ question }},
+        stated,
         unnest(['model', 'arm', 'interaction', 'runs', 'stated']) as source,
         unnest(range(1, 6)) as source_order,
         unnest(list_transform(variances, lambda part: part / total) || [stated / (stated + total)])
@@ -64,14 +47,55 @@ shares as (
 known as (
     select * from shares
     where share is not null
+),
+
+estimates as (
+    {{ over_quantities('known', 'share', 'outcome, source', by_model=false) }}
+),
+
+tested as materialized (
+    {{ with_t_test('estimates') }}
+),
+
+sources as (
+    select distinct
+        outcome,
+        source,
+        source_order
+    from shares
+    where source != 'stated' or stated is not null
+),
+
+scopes as (
+    select
+        outcome,
+        any_value(round) as round,
+        count(distinct model_id) filter (where not is_left_out) as n_models,
+        count(distinct arm) filter (where not is_left_out) as n_arms,
+        count(distinct arm) filter (where is_left_out) as n_arms_left_out
+    from {{ ref('int_cells_crossed') }}
+    group by outcome
 )
 
 select
     outcome,
     source,
-    n_quantities,
+    coalesce(n_families, 0) as n_quantities,
     estimate as share,
-    estimate - {{ t_margin('error', 'n_quantities - 1') }} as share_low,
-    2 * estimate - share_low as share_high,
-    source_order
-from ({{ over_quantities('known', 'share', 'outcome, source, source_order', by_model=false) }})
+    estimate - margin as share_low,
+    estimate + margin as share_high,
+    source_order,
+    n_models,
+    n_arms,
+    coalesce(n_questions, 0) as n_questions,
+    coalesce(n_families, 0) as n_families,
+    scopes.round,
+    n_arms_left_out,
+    case
+        when estimate is not null then no_interval_reason
+        when source = 'interaction' then 'This share needs two models in two arms.'
+        else format('This share needs two {}s.', source)
+    end as no_interval_reason
+from sources
+inner join scopes using (outcome)
+left join tested using (outcome, source)

@@ -1,45 +1,38 @@
--- A stratum fixes all other factors and the round. A written arm has a test of its own, with its
--- baseline, since such arms have nothing in common.
+-- A stratum fixes all other factors and the round, so its arms differ in one factor alone. A
+-- written arm is compared with its baseline.
 with levels as (
     select
         factors.*,
         arms.round_order,
-        arms.levels
+        if(
+            factor = 'round',
+            factors.base_arm,
+            list_filter(map_entries(arms.levels), lambda entry: entry.key != factor)::varchar
+            || arms.round_order
+        ) as stratum
     from {{ ref('arm_factors') }} as factors
     inner join {{ ref('int_arms_listed') }} as arms using (arm)
     where arms.has_answers
-),
-
-written as (
-    select * from levels
-    where factor = 'arm' and level != reference_level
 )
 
+{% set level = 'levels.factor, levels.level, levels.level_order, levels.reference_level' %}
+
 select
-    factor,
-    '' as test,
-    if(
-        factor = 'round',
-        base_arm,
-        list_filter(map_entries(levels), lambda entry: entry.key != factor)::varchar || round_order
-    ) as stratum,
-    arm,
-    level,
-    level_order,
-    reference_level
+    {{ level }},
+    levels.arm,
+    reference.arm as reference_arm
 from levels
-where factor != 'arm'
+inner join levels as reference using (factor, stratum)
+where
+    factor != 'arm' and levels.level != levels.reference_level
+    and reference.level = levels.reference_level
 union all
 select
-    written.factor,
-    written.level as test,
-    written.round_order::varchar as stratum,
-    arms.arm,
-    arms.base_arm as level,
-    written.level_order,
-    written.reference_level
-from written
-inner join {{ ref('int_arms_listed') }} as arms
-    on
-        written.round_order = arms.round_order
-        and arms.base_arm in (written.level, written.reference_level)
+    {{ level }},
+    levels.arm,
+    reference.arm as reference_arm
+from levels
+inner join {{ ref('int_arms_listed') }} as reference using (round_order)
+where
+    levels.factor = 'arm' and levels.level != levels.reference_level
+    and reference.base_arm = levels.reference_level and reference.has_answers

@@ -1,36 +1,43 @@
--- Movement is the share of the runs' variance that lies between levels, less what chance gives. It
--- catches shifts whose signs cancel across quantities.
-with strata as (
-    select
-        factor,
-        test,
-        outcome,
-        model_id,
-        quantity_id,
-        count(*) as n_levels,
-        sum(n_runs) as n_all,
-        greatest(sum(n_runs * mean_y ** 2) - sum(n_runs * mean_y) ** 2 / n_all, 0) as between_ss,
-        between_ss + sum(sum_of_squares) as total_ss,
-        if(total_ss < 1e-12, 0, between_ss / total_ss - (n_levels - 1) / (n_all - 1)) as movement
-    from {{ ref('int_cells_measured') }}
-    inner join {{ ref('int_arms_compared') }} using (arm)
-    group by factor, test, stratum, outcome, model_id, quantity_id
-    having n_levels > 1 and n_all > n_levels
+{% set keys = 'factor, level, outcome, model_id' %}
+
+-- Movement catches shifts whose signs cancel across quantities.
+with families as (
+    select * from {{ ref('int_families_compared') }}
+    where not is_accuracy
+),
+
+squares as (
+    {{ over_families('families', keys, 'squared_shift') }}
 ),
 
 tested as materialized (
+    {{ with_t_test('squares') }}
+),
+
+one_sided as (
     select
-        *,
-        student_tail(n_quantities - 1, estimate / error) as p_value
-    from ({{ over_quantities('strata', 'movement', 'factor, test, outcome') }})
+        {{ keys }},
+        if(estimate > 0, sqrt(estimate), 0) as typical_shift,
+        if(estimate > 0, p_value / 2, 1 - p_value / 2) as p_value
+    from tested
+),
+
+adjusted as (
+    {{ with_holm('one_sided', 'factor, model_id is null') }}
+),
+
+described as (
+    select
+        {{ keys }},
+        if(abs(avg(families.movement)) < 1e-12, 0, avg(families.movement)) as movement
+    from families
+    group by {{ keys }}
 )
 
 select
-    factor,
-    test,
-    outcome,
-    model_id,
-    estimate as movement,
-    p_value as movement_p_value,
-    p_holm as movement_p_holm
-from ({{ with_holm('tested', 'factor, test, model_id is null') }})
+    described.*,
+    adjusted.typical_shift,
+    adjusted.p_value as movement_p_value,
+    adjusted.p_holm as movement_p_holm
+from described
+left join adjusted on {{ same_comparison('described', 'adjusted') }}
