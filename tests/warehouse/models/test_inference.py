@@ -166,7 +166,7 @@ def test_variance_shares(once):
 def test_relative_skill_on_three_questions(worked):
     rows = query(
         worked,
-        "select relative_skill, relative_skill_low from skill where arm = 'example' order by all",
+        "select relative_skill, relative_skill_low from skill where arm = 'example' and pool is null order by all",
     )
     assert rows == [(pytest.approx(0.5**0.5), None), (pytest.approx(2**0.5), None)]
 

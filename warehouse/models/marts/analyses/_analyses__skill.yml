@@ -2,7 +2,7 @@ models:
   - name: skill
     description: >-
       One row per arm and respondent, saying how well it forecast the quantities with a true value.
-      A respondent is a model, a person, or the pool of a group.
+      A respondent is a model, a person, or a pool. Skill is relative within one arm and round.
     config:
       meta:
         export:
@@ -11,10 +11,12 @@ models:
           needs: answers on a quantity with a true_value
           note: >-
             Relative skill is a respondent's interval score over the others', on the questions that
-            they share. Lower is better: 0.8 is a score 20% below the typical respondent's. Coverage
-            is the share of its intervals that held the truth. The low and high ends are of 95%
-            intervals.
-          order_by: [arm, relative_skill, respondent_name]
+            they share. Lower is better: 0.8 is a score 20% below the typical respondent's. It is
+            relative within one arm and round, so compare arms and rounds by the outcome error in
+            the table effects. A model's pool of five runs scores 4 to 10% better than its runs do
+            one by one, which favours it over a person who answered once. Coverage is the share of
+            its intervals that held the truth. The low and high ends are of 95% intervals.
+          order_by: [arm, field_id, relative_skill, respondent_name]
           columns:
             - {header: arm, cell: "{arm}"}
             - {header: respondent_name, cell: "{respondent_name}"}
@@ -29,41 +31,105 @@ models:
             - {header: coverage_low, label: "Coverage, low", cell: "{coverage_low}", missing: ""}
             - {header: coverage_high, label: "Coverage, high", cell: "{coverage_high}", missing: ""}
             - {header: remark, cell: "{remark}", missing: ""}
+            - {header: n_families, cell: "{n_families}", missing: "", is_csv_only: true}
+            - {header: pool, cell: "{pool}", missing: "", is_csv_only: true}
+            - {header: field_id, cell: "{field_id}", missing: "", is_csv_only: true}
+            - {header: runs_per_question, cell: "{runs_per_question}", missing: "", is_csv_only: true}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
       - &name
         name: respondent_name
-        description: The respondent's display name, or "Pool of" and the name of a group.
+        description: The respondent's display name, or that of a pool.
       - &id
         name: model_id
-        description: The respondent's id in models.csv; null for the pool of a group.
+        description: The respondent's id in models.csv; null for a pool.
       - {name: group, description: '{{ doc("group") }}'}
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
       - name: relative_skill
         description: >-
-          The geometric mean of the respondent's score over each other's, on the questions that the
-          two share. A score is the WIS in yardsticks. Lower is better, and 1 is typical.
+          The geometric mean of the respondent's score over that of each member of the field, on the
+          questions that the two share. A score is the WIS in yardsticks. Lower is better, and 1 is
+          typical. Null if it shares no question with a field.
       - name: relative_skill_low
-        description: The lower end of its 95% jackknife interval; null if `remark` says why not.
+        description: The lower end of its 95% jackknife interval; null if `no_interval_reason` says why.
       - name: relative_skill_high
         description: The upper end of its 95% jackknife interval; null like the lower.
       - name: stated_coverage
         description: >-
-          The chance that the judged intervals claim: 0.9, or that of the outermost shared levels
-          where 5% and 95% are not shared. Null if fewer than two levels are.
+          The chance that the judged intervals claim: 0.9, or that of the respondent's outermost
+          levels where it lacks 5% and 95%. Null if it has fewer than two.
       - name: coverage
         description: The fraction of those intervals that held the truth; null like stated_coverage.
       - name: coverage_low
-        description: The lower end of Wilson's 95% interval for the coverage.
+        description: >-
+          The lower end of a 95% interval for the coverage: Wilson's, or the jackknife's where a
+          family has several questions. That needs five families, and is null without them.
       - name: coverage_high
-        description: The upper end of Wilson's 95% interval for the coverage.
+        description: The upper end of that interval; null like the lower.
       - name: remark
-        description: Why the relative skill has no interval; null if it has one.
+        description: >-
+          What a reader should know of the row: why it has no interval, that it is outside the
+          field, that there are several fields, or that one question decides its score. Null if
+          nothing.
+      - {name: n_families, description: '{{ doc("n_families") }}'}
+      - &pool
+        name: pool
+        description: >-
+          How a pool combines its members: `linear` averages their distributions, and `median` takes
+          the median of each quantile. It is of a group if `group` is set, and else of the whole
+          field. Null for a model or a person.
+      - name: is_in_field
+        description: >-
+          Whether others are measured against it. That takes ten scored questions, or half as many
+          as the most complete respondent.
+      - name: field_id
+        description: >-
+          The field that it is measured against, known by its first model's id. Respondents that no
+          shared questions link are of different fields, and cannot be ranked together. Null if
+          none.
+      - name: runs_per_question
+        description: The mean number of runs that are pooled in its answers; null for a pool.
+      - name: dominant_quantity_id
+        description: >-
+          The question that makes over half of its score; null if none, or with under three.
+      - {name: no_interval_reason, description: '{{ doc("no_interval_reason") }}'}
+      - name: round
+        description: The arm's round; null without rounds.
+      - name: is_last_round
+        description: Whether the arm is the main one, in the last round that has any scores.
 
   - name: skill_pairs
     description: >-
       One row per arm and two respondents that share a scored question, in both orders, comparing
       the first with the other.
+    config:
+      meta:
+        export:
+          file: skill-pairs
+          title: Each two forecasters, head to head
+          needs: two respondents on a quantity with a true_value
+          leave_out: is_reversed
+          note: >-
+            Relative skill is the respondent's interval score over the other's, on the questions
+            that they share, and the better of the two stands first. It is clearly better if the 95%
+            interval ends below 1. The p-values are not adjusted, so about one in twenty equal pairs
+            will seem to differ. Each pair is within one arm and round; the table effects compares
+            those. A model's pool of five runs scores 4 to 10% better than its runs do one by one,
+            which favours it over a person who answered once.
+          order_by: [arm, respondent_name, relative_skill, other_respondent_name]
+          columns:
+            - {header: arm, cell: "{arm}", missing: ""}
+            - {header: respondent_name, cell: "{respondent_name}", missing: ""}
+            - {header: model_id, cell: "{model_id}", missing: "", is_csv_only: true}
+            - {header: other_respondent_name, label: "Against", cell: "{other_respondent_name}", missing: ""}
+            - {header: other_model_id, cell: "{other_model_id}", missing: "", is_csv_only: true}
+            - {header: n_questions, cell: "{n_questions}", missing: ""}
+            - {header: n_families, cell: "{n_families}", missing: "", is_csv_only: true}
+            - {header: relative_skill, cell: "{relative_skill}", missing: ""}
+            - {header: relative_skill_low, label: "Skill, low", cell: "{relative_skill_low}", missing: ""}
+            - {header: relative_skill_high, label: "Skill, high", cell: "{relative_skill_high}", missing: ""}
+            - {header: p_value, cell: "{p_value}", missing: ""}
+            - {header: no_interval_reason, cell: "{no_interval_reason}", missing: "", is_csv_only: true}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
       - *name
@@ -79,10 +145,18 @@ models:
           The first's mean score over the other's, so below 1 the first is better. Null if only the
           other's is zero.
       - name: relative_skill_low
-        description: >-
-          The lower end of its 95% jackknife interval. Null with under ten questions, or under two
-          on which both scores are above zero.
+        description: The lower end of its 95% jackknife interval; null if `no_interval_reason` says why.
       - name: relative_skill_high
         description: The upper end of its 95% jackknife interval; null like the lower.
       - name: p_value
         description: The two-sided p-value of equal skill, not adjusted; null like the interval.
+      - {name: n_families, description: '{{ doc("n_families") }}'}
+      - *pool
+      - {<<: *pool, name: other_pool}
+      - name: field_id
+        description: The field of which the first is a member or the pool; null if none.
+      - name: other_field_id
+        description: The same, for the other.
+      - {name: no_interval_reason, description: '{{ doc("no_interval_reason") }}'}
+      - name: is_reversed
+        description: Whether this is the pair's row with the worse first, which is not exported.

@@ -1,25 +1,14 @@
-with respondents as (
-    select distinct
-        arm,
-        respondent,
-        respondent_name,
-        model_id,
-        "group"
-    from {{ ref('int_respondents_scored') }}
+with pairs as (
+    select * from {{ ref('int_respondents_paired') }}
+    where respondent != other_respondent
 ),
 
 tested as materialized (
-    select
-        *,
-        if(n_questions >= 10, error, null) as usable_error,
-        {{ t_margin('usable_error', 'n_questions - 1') }} as margin,
-        {{ t_p_value('log_ratio', 'usable_error', 'n_questions - 1') }} as p_value
-    from {{ ref('int_respondents_paired') }}
-    where respondent != other_respondent
+    {{ with_t_test('pairs', too_few_questions()) }}
 )
 
 select
-    tested.arm,
+    arm,
     mine.respondent_name,
     mine.model_id,
     mine."group",
@@ -27,11 +16,20 @@ select
     other.model_id as other_model_id,
     other."group" as other_group,
     tested.n_questions,
-    if(tested.own_total = 0 and tested.other_total > 0, 0, exp(tested.log_ratio)) as relative_skill,
-    exp(tested.log_ratio - tested.margin) as relative_skill_low,
-    exp(tested.log_ratio + tested.margin) as relative_skill_high,
-    tested.p_value
+    exp(tested.estimate) as relative_skill,
+    exp(tested.estimate - tested.margin) as relative_skill_low,
+    exp(tested.estimate + tested.margin) as relative_skill_high,
+    tested.p_value,
+    tested.n_families,
+    mine.pool,
+    other.pool as other_pool,
+    mine.own_field_id as field_id,
+    other.own_field_id as other_field_id,
+    tested.no_interval_reason,
+    -- Of a pair's two rows, the one that has the better respondent first is enough to print.
+    (tested.own_total, tested.respondent) > (tested.other_total, tested.other_respondent)
+        as is_reversed
 from tested
-inner join respondents as mine using (arm, respondent)
-inner join respondents as other
-    on tested.arm = other.arm and tested.other_respondent = other.respondent
+inner join {{ ref('int_respondents_described') }} as mine using (arm, outcome, respondent)
+inner join {{ ref('int_respondents_described') }} as other using (arm, outcome)
+where tested.other_respondent = other.respondent

@@ -7,7 +7,3 @@ models:
     description: One row per set and model, with Cooke's scores.
   - name: int_pools_scored
     description: One row per set and weighting, with the pool's quantiles and Cooke's scores.
-  - name: int_respondents_scored
-    description: One row per arm, respondent and scored question, with its WIS in yardsticks.
-  - name: int_respondents_paired
-    description: One row per arm and two respondents that share a question, each with itself too.

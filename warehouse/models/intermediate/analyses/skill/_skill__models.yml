@@ -1,0 +1,13 @@
+models:
+  - name: int_fields_formed
+    description: One row per arm, scored outcome and model, with the field that it is part of.
+  - name: int_respondents_scored
+    description: One row per arm, scored outcome, respondent and question, with its score.
+  - name: int_respondents_paired
+    description: >-
+      One row per arm, scored outcome and two respondents that share a question, each with itself
+      too.
+  - name: int_respondents_rated
+    description: One row per arm, scored outcome and respondent, with its skill against the field.
+  - name: int_respondents_described
+    description: One row per arm, scored outcome and respondent, with its name and its coverage.
