@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from beliefs.cli_results import diff, priors, report, show, sql
+from beliefs.planning import plan
 from ingest.cli import elicit, import_, init, status
 from warehouse import files
 from warehouse.options import reading_option, study_option, trust_option
@@ -42,7 +43,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-for command in (diff, elicit, import_, init, priors, report, show, sql, status):
+for command in (diff, elicit, import_, init, plan, priors, report, show, sql, status):
     main.add_command(command)
 
 
