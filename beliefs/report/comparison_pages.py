@@ -14,6 +14,8 @@ _N_PATHS = 4
 _OUTCOMES = {
     "position": (Axis("Shift of the answers, in widths"), 0),
     "spread": (Axis("Ratio of interval widths", frame=Scale("log")), 1),
+    "error": (Axis("Ratio of errors (lower is better)", frame=Scale("log")), 1),
+    "coverage": (Axis("Change in the share of intervals that held the truth"), 0),
 }
 _SOURCES = {
     "model": "Which model",
@@ -66,7 +68,7 @@ def skill(catalog: Catalog) -> Iterator[Page]:
             select model_id, n_questions as n_weighed, global_weight from expert_weights
             where is_headline
         ) using (model_id)
-        where arm = getvariable('lead_arm') order by relative_skill, respondent_name"""
+        where is_last_round order by field_id, relative_skill, respondent_name"""
     )
     if not scores:
         return
@@ -74,7 +76,7 @@ def skill(catalog: Catalog) -> Iterator[Page]:
         row |= {"name": row["respondent_name"]}
         row["href"] = catalog.models.get(row["model_id"], {}).get("path")
     promised = sorted({round(row["stated_coverage"] or 0, 2) for row in scores} - {0})
-    pooled = "from calibration_scores where is_pooled and arm = getvariable('lead_arm')"
+    pooled = "from calibration_scores where is_pooled and is_last_round"
     charts = {
         "skill": plots.intervals(
             [row | _ends(row, "relative_skill") for row in scores],
@@ -96,6 +98,7 @@ def skill(catalog: Catalog) -> Iterator[Page]:
         f"select avg(is_covered_90::int) as coverage, count(is_covered_90) as n {pooled}"
     )
     values = {"rows": [_skill_row(row) for row in scores], "overall": overall}
+    values["round"] = scores[0]["round"]
     figures = {name: f"calibration-{name}" for name in charts}
     yield Page("calibration.html", "skill", "Skill", values, charts, figures)
 
@@ -116,7 +119,7 @@ def _skill_row(row: Row) -> Row:
 
 def effects(catalog: Catalog) -> Iterator[Page]:
     values, charts = _forests(catalog, "factor != 'round'")
-    shares = catalog.rows("from variance_shares order by source_order")
+    shares = catalog.rows("from variance_shares where share is not null order by source_order")
     for outcome in _OUTCOMES:
         rows = [
             {"name": _SOURCES[row["source"]]}
@@ -129,8 +132,9 @@ def effects(catalog: Catalog) -> Iterator[Page]:
             key = ["Shares, with 95% intervals."]
             charts[f"shares-{outcome}"] = plots.intervals(rows, axis, key, marks=plots.reference(0))
     values["stated"] = [row for row in shares if row["source"] == "stated"]
+    values["scope"] = shares[0] if shares else None
     if values["levels"]:
-        figures = {outcome: f"effects-{outcome}" for outcome in _OUTCOMES}
+        figures = {outcome: f"effects-{outcome}" for outcome in _OUTCOMES if outcome in charts}
         yield Page("effects.html", "effects", "Effects", values, charts, figures)
 
 
@@ -140,7 +144,7 @@ def rounds(catalog: Catalog) -> Iterator[Page]:
     moved = catalog.rows(
         """select quantity_id from arm_contrasts join arm_factors using (arm)
         where factor = 'round' and base_arm = 'main'
-        group by quantity_id order by avg(abs(shift)) desc, quantity_id limit ?""",
+        group by quantity_id order by avg(abs(position_shift)) desc, quantity_id limit ?""",
         _N_PATHS,
     )
     values["moved"] = [catalog.quantities[row["quantity_id"]] for row in moved]
@@ -154,7 +158,7 @@ def _forests(catalog: Catalog, condition: str) -> tuple[Row, dict[str, Row]]:
     """Draw each outcome for all levels together, and then each level model by model."""
     rows = catalog.rows(
         f"from effects where {condition} "
-        "order by factor = 'arm', factor, level_order, level, model_order, outcome"
+        "order by factor = 'arm', factor, level_order, level, model_order, is_accuracy, outcome"
     )
     levels: list[Row] = []
     charts: dict[str, Row] = {}
@@ -175,9 +179,9 @@ def _forests(catalog: Catalog, condition: str) -> tuple[Row, dict[str, Row]]:
 
 def _forest(rows: list[Row], suffix: str) -> dict[str, Row]:
     key = ["Effects, with 95% intervals. The dashed line is no effect."]
-    key += ["A dot alone has too few quantities for an interval."] * any(
-        row["effect_low"] is None for row in rows
-    )
+    rows = [row for row in rows if row["effect"] is not None]
+    if any(row["effect_low"] is None for row in rows):
+        key.append("A dot alone has no interval, and the table says why.")
     return {
         outcome + suffix: plots.intervals(drawn, axis, key, marks=plots.reference(nothing))
         for outcome, (axis, nothing) in _OUTCOMES.items()
@@ -190,10 +194,12 @@ def _effect_row(row: Row) -> Row:
     return {
         "Of": Cell(row["name"], href=row["href"]),
         "Outcome": row["outcome"],
+        "Models": number(row["n_models"], count),
         "Quantities": number(row["n_quantities"], count),
         "Effect": number(row["effect"], write),
         "95% interval": interval(row["effect_low"], row["effect_high"], write),
         "Adjusted p-value": number(row["p_holm"], p_value),
         "Movement's adjusted p-value": number(row["movement_p_holm"], p_value),
         "The model that answered changed": row["served_model_change"],
+        "Remark": row["remark"],
     }

@@ -39,10 +39,15 @@ def findings(catalog: Catalog) -> list[Finding]:
 
 def _describe(row: Row) -> str:
     """Say what a row of `effects` did, as the end of a sentence."""
-    if abs(row["effect"] - (row["outcome"] == "spread")) < 0.0005:
+    change = row["effect"] - 1 if row["is_ratio"] else row["effect"]
+    if abs(change) < 0.0005:
         return f"left the {row['outcome']} of the answers as it was"
+    if row["outcome"] == "error":
+        return f"made errors {percent(abs(change))} {'larger' if change > 0 else 'smaller'}"
+    if row["outcome"] == "coverage":
+        way = "raised" if change > 0 else "lowered"
+        return f"{way} the share of intervals that held the truth by {100 * abs(change):.1f} points"
     if row["outcome"] == "spread":
-        change = row["effect"] - 1
         return f"made intervals {percent(abs(change))} {'wider' if change > 0 else 'narrower'}"
     way = "up" if row["effect"] > 0 else "down"
     return f"moved answers {way} by {abs(row['effect']):.1%} of a usual interval's width"
@@ -108,7 +113,8 @@ class Rules:
 
     def skill(self) -> Iterator[Finding]:
         rows = self.catalog.rows(
-            "from skill where arm = getvariable('lead_arm') and model_id is not null "
+            "from skill where is_last_round and is_in_field "
+            "qualify rank() over (order by field_id) = 1 "
             "order by relative_skill_low is null, relative_skill, model_id"
         )
         for best in rows[:1]:
@@ -120,20 +126,22 @@ class Rules:
                 )
             questions, name = counted(best["n_questions"], "question"), best["respondent_name"]
             [beaten] = self.catalog.rows(
-                "select count(*) as n from skill_pairs where arm = getvariable('lead_arm') "
-                "and model_id = ? and other_model_id is not null and relative_skill_high < 1",
+                "select count(*) as n from skill_pairs where arm = ? and model_id = ? and "
+                "other_model_id is not null and other_field_id = field_id "
+                "and relative_skill_high < 1",
+                best["arm"],
                 best["model_id"],
             )
             sentence = f"On {questions} with a known answer, {name}'s {held}."
-            is_alone = len(rows) > 1 and rows[1]["relative_skill"] != best["relative_skill"]
+            is_alone = beaten["n"] > 0 and rows[1]["relative_skill"] != best["relative_skill"]
             if is_alone:
                 sentence = (
                     f"{name} forecast best, with {written(best['relative_skill'])} times the usual "
                     f"error on {questions} with a known answer."
                 ) + f" Its {held}." * (best["coverage"] is not None)
             firmness = (
-                f"This may be chance. {best['remark']}"
-                if best["remark"]
+                f"This may be chance. {best['no_interval_reason']}"
+                if best["no_interval_reason"]
                 else (
                     f"95% interval {written(best['relative_skill_low'])} to "
                     f"{written(best['relative_skill_high'])}; clearly ahead of {beaten['n']} of "
@@ -146,8 +154,9 @@ class Rules:
     def effect(self, is_round: bool) -> Iterator[tuple[Finding, bool]]:
         """Yield the clearest effect over all models, and whether chance fails to explain it."""
         rows = self.catalog.rows(
-            "from effects where model_id is null and (factor = 'round') = ? "
-            "order by p_holm, n_quantities desc, factor, level_order, outcome",
+            "from effects where model_id is null and effect is not null "
+            "and (factor = 'round') = ? "
+            "order by p_holm, n_quantities desc, factor, level_order, is_accuracy, outcome",
             is_round,
         )
         title = "Rounds" if is_round else "Effects"
@@ -155,14 +164,12 @@ class Rules:
         for row in rows[:1]:
             verb = "Going" if is_round else f"Changing the {row['factor']}"
             cause = f"{verb} from {'round ' * is_round}{row['reference_level']} to {row['level']}"
-            sentence, over = f"{cause} {_describe(row)}.", count(row["n_quantities"])
+            sentence = f"{cause} {_describe(row)}."
             if row["p_holm"] is None:
-                firmness = (
-                    f"This may be chance. An interval needs five quantities, and it has {over}."
-                )
+                firmness = f"This may be chance. {row['remark']}"
                 yield Finding(sentence, firmness, [page]), False
                 continue
-            offset = row["outcome"] == "spread"
+            offset = 1 if row["is_ratio"] else 0
             low, high = (
                 written(row[f"effect_{e}"] - offset, "{:+.1%}".format) for e in ("low", "high")
             )
@@ -171,8 +178,11 @@ class Rules:
                 subject = "later round" if is_round else "way of asking"
                 sentence = f"No {subject} clearly moved the answers in one direction. {cause} "
                 sentence += f"{_describe(row)}, which may be chance."
-                if any((each["movement_p_holm"] or 1) < 0.05 for each in rows):
+                moves = [each["movement_p_holm"] for each in rows]
+                if any(p is not None and p < 0.05 for p in moves):
                     firmness += " Single answers did move, some up and some down."
+            if row["remark"]:
+                firmness += f" {row['remark']}"
             yield Finding(sentence, firmness, [page]), row["p_holm"] < 0.05
 
     def rereading(self) -> Iterator[Finding]:

@@ -228,8 +228,10 @@ def _contrasts(catalog: Catalog, rows: list[Row]) -> dict[tuple[str, str], list[
                 "Model": Cell(row["model_name"], href=catalog.runs_path(row)),
                 "Center before": number(row["baseline_center"], write, before),
                 "Center in this arm": number(row["center"], write, catalog.other(row, "center")),
-                "Shift, in widths": number(row["shift"], "{:.2f}".format),
-                "Its 95% interval": interval(row["shift_low"], row["shift_high"], "{:.2f}".format),
+                "Shift, in widths": number(row["position_shift"], "{:.2f}".format),
+                "Its 95% interval": interval(
+                    row["position_shift_low"], row["position_shift_high"], "{:.2f}".format
+                ),
                 "Adjusted p-value": number(row["p_bh"], p_value),
                 "90% interval before": interval(row["baseline_p05"], row["baseline_p95"], write),
                 "90% interval in this arm": interval(row["pooled_p05"], row["pooled_p95"], write),
