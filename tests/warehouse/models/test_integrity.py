@@ -23,6 +23,7 @@ DAMAGE = f"""
     insert into intermediate.int_edits_checked (arm) values ('main');
     insert into intermediate.int_quantities_checked (arm) values ('main');
     insert into claim_checks (claim_order) values (1);
+    insert into recalibration (n_questions) values (1);
 """
 
 
