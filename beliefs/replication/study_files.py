@@ -9,6 +9,7 @@ import tomli_w
 
 from ingest.readers.package import is_study_file
 from warehouse.errors import StudyError
+from warehouse.files import is_litter
 from warehouse.study.contents import template_hash
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import REGISTRIES, Entry, Settings
@@ -26,7 +27,8 @@ def masked_files(study: StudyFolder, mask: Redactor) -> Iterator[tuple[str, str]
         for kind in REGISTRIES
         if study.path_of(kind).exists()
     }
-    dbt_files = [file for folder in study.own_dbt_folders for file in folder.rglob("[!.]*")]
+    dbt_files = [file for folder in study.own_dbt_folders for file in folder.rglob("*")]
+    dbt_files = [file for file in dbt_files if not is_litter(file.relative_to(study.folder))]
     for file in [*_templates(study), *filter(Path.is_file, dbt_files)]:
         name = file.relative_to(study.folder).as_posix()
         if not is_study_file(name):
