@@ -1,4 +1,7 @@
-"""A provider on loopback that speaks the OpenAI, Anthropic, Gemini and OpenRouter formats."""
+"""A provider on loopback that speaks each provider's format, and refuses what its docs refuse.
+
+DeepSeek, Groq and Mistral share OpenAI's paths, so their addresses end in their names: /groq.
+"""
 
 import contextlib
 import json
@@ -27,6 +30,7 @@ class Act:
     hold: threading.Event | None = None
     drip: bool = False
     drop: bool = False
+    tier: str | None = None  # the one that is served, if not the one asked for
 
 
 def failure(status, message="no", **options):
@@ -58,7 +62,8 @@ def chat(body, act):
     usage = (
         act.usage is not None and {"prompt_tokens": 100, "completion_tokens": 50 * n} | act.usage
     )
-    return {"model": act.served, "choices": choices, "usage": usage or None}
+    tier = act.tier or body.get("service_tier")
+    return {"model": act.served, "choices": choices, "usage": usage or None, "service_tier": tier}
 
 
 def responses(body, act):
@@ -119,18 +124,68 @@ def ollama(body, act):
         "model": act.served,
         "message": message,
         "done": True,
+        "done_reason": act.finish or "stop",
         "prompt_eval_count": 100,
         "eval_count": 50,
     }
 
 
+def bedrock(body, act):
+    content = [{"reasoningContent": {"reasoningText": {"text": '{"p50": 9}'}}}]
+    content.append({"toolUse": {"input": "@RAW@"}} if "toolConfig" in body else {"text": act.text})
+    return {
+        "output": {"message": {"role": "assistant", "content": content}},
+        "stopReason": act.finish or "end_turn",
+        "usage": {"inputTokens": 100, "outputTokens": 50, "totalTokens": 150},
+    }
+
+
+def mistral(body, act):
+    """A model that reasons answers in chunks."""
+    answer = chat(body, act)
+    message = answer["choices"][0]["message"]
+    if message["content"]:
+        thought = {"type": "thinking", "thinking": [{"type": "text", "text": '{"p50": 9}'}]}
+        message["content"] = [thought, {"type": "text", "text": act.text}]
+    return answer
+
+
 FORMATS = {
+    "/mistral/v1/chat/completions": mistral,
     "/completions": chat,
     "/responses": responses,
     "/messages": anthropic,
+    ":rawPredict": anthropic,
     ":generateContent": gemini,
+    "/converse": bedrock,
     "/api/chat": ollama,
 }
+GOOGLE_TOKEN = "token-from-the-loopback-provider"
+
+
+def refusal(request):
+    """Return how the real provider would turn this request away, if it would."""
+    path, body = request.path, request.body
+    headers = {name.lower(): value for name, value in request.headers.items()}
+    output = body.get("response_format", {}).get("type")
+    if path.startswith(("/deepseek", "/groq")) and body.get("n", 1) > 1:
+        return failure(400, "n must be 1")
+    if path.startswith("/deepseek") and output == "json_schema":
+        return failure(400, "This response_format type is unavailable now")
+    is_thinking = body.get("thinking") != {"type": "disabled"}
+    if path.startswith("/deepseek") and "tool_choice" in body and is_thinking:
+        return failure(400, "Thinking mode does not support this tool_choice")
+    if path.startswith("/mistral") and body.keys() & {"seed", "max_completion_tokens"}:
+        return Act(
+            status=422, body='{"object": "error", "message": "Extra inputs are not permitted"}'
+        )
+    if "/deployments/" in path and json.dumps(body).count('{"type": "number"}') > 96:
+        return failure(400, "Invalid schema: more than 100 object properties")
+    if "/projects/" in path and headers.get("authorization") != f"Bearer {GOOGLE_TOKEN}":
+        return failure(401, "Request had invalid authentication credentials")
+    if path.endswith("/converse") and headers.get("authorization") == "Bearer none":
+        return Act(status=403, body='{"Message": "Invalid API Key format"}')
+    return None
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -145,12 +200,18 @@ class Handler(BaseHTTPRequestHandler):
             dict(self.headers),
             time.monotonic(),
         )
+        if path == "/token":
+            server.n_tokens += 1
+            return self.answer(
+                Act(), json.dumps({"access_token": GOOGLE_TOKEN, "expires_in": 3600}).encode()
+            )
         speak = next((speak for end, speak in FORMATS.items() if path.endswith(end)), None)
         if speak is None:
             return self.send_error(404)
         with server.changed:
             server.requests.append(request)
-            act = server.script.pop(0) if server.script else server.otherwise(request)
+            act = refusal(request)
+            act = act or (server.script.pop(0) if server.script else server.otherwise(request))
             server.changed.notify_all()
         if act.hold:
             act.hold.wait(60)
@@ -164,7 +225,7 @@ class Handler(BaseHTTPRequestHandler):
                 self.answer(act, request.sent)
 
     def answer(self, act, content):
-        padding = 100 * act.drip
+        padding = 100 if act.drip else 0
         self.send_response(act.status)
         for name, value in {
             "content-type": "application/json",
@@ -191,6 +252,7 @@ class Provider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests, self.script, self.otherwise = [], [], lambda request: Act()
+        self.n_tokens = 0
         self.changed = threading.Condition()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

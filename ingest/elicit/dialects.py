@@ -14,7 +14,10 @@ from ingest.storage.usage import member_at, reported_cost
 
 Json = dict[str, Any]
 TOOL_NAME = "report_belief"
-_REFUSED = {"refusal", "content_filter", "safety", "recitation", "prohibited_content", "blocklist"}
+_REFUSED = {
+    *("refusal", "content_filter", "safety", "recitation", "prohibited_content", "blocklist"),
+    *("content_filtered", "guardrail_intervened"),
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Reply:
     cost_usd: float | None = None
     n_web_calls: int = 0
     n_code_calls: int = 0
+    service_tier: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,9 @@ class Dialect:
 
 def dialect_of(path: str) -> Dialect | None:
     """Tell the format from a request's path."""
-    return next((dialect for end, dialect in _DIALECTS.items() if path.endswith(end)), None)
+    return next(
+        (dialect for end, dialect in _DIALECTS.items() if re.search(f"({end})$", path)), None
+    )
 
 
 def _text(content: Any) -> str:
@@ -109,7 +115,8 @@ def chat_reply(body: Json, _: str) -> Reply:
     if sent is not None and received is not None:  # xAI counts reasoning in the total alone
         received = max(received, (_count(usage, "total_tokens") or 0) - sent)
     n_web_calls = _count(member_at(usage, "server_tool_use"), "web_search_requests") or 0
-    return Reply(choices, body.get("model"), sent, received, reported_cost(usage), n_web_calls)
+    cost, tier = reported_cost(usage), body.get("service_tier")
+    return Reply(choices, body.get("model"), sent, received, cost, n_web_calls, service_tier=tier)
 
 
 def _responses_asked(body: Json) -> Asked:
@@ -140,6 +147,7 @@ def _responses_reply(body: Json, _: str) -> Reply:
         reported_cost(usage),
         kinds.count("web_search_call"),
         kinds.count("code_interpreter_call"),
+        body.get("service_tier"),
     )
 
 
@@ -186,7 +194,7 @@ def _gemini_asked(body: Json) -> Asked:
 
 def _gemini_reply(body: Json, text: str) -> Reply:
     is_blocked = bool(member_at(body, "promptFeedback", "blockReason"))
-    choices = [Choice(None, "content_filter")] * is_blocked
+    choices = [Choice(None, "content_filter")] if is_blocked else []
     n_web_calls = n_code_calls = 0
     for candidate in [] if is_blocked else body["candidates"]:
         parts = member_at(candidate, "content", "parts") or []
@@ -206,9 +214,56 @@ def _gemini_reply(body: Json, text: str) -> Reply:
     )
 
 
-_DIALECTS = {
-    "/chat/completions": Dialect(_chat_asked, chat_reply),
+def _bedrock_asked(body: Json) -> Asked:
+    texts = [body.get("system"), *(message["content"] for message in body["messages"])]
+    return Asked(
+        [_text(text) for text in texts if text],
+        _mechanism(
+            member_at(body, "toolConfig", "toolChoice"),
+            member_at(body, "outputConfig", "textFormat", "type"),
+        ),
+        member_at(body, "inferenceConfig", "maxTokens"),
+        "systemTool" in json.dumps(body.get("toolConfig")),
+    )
+
+
+def _bedrock_reply(body: Json, text: str) -> Reply:
+    blocks, usage = body["output"]["message"]["content"], body.get("usage")
+    calls = [_as_written(text, "input", b["toolUse"]["input"]) for b in blocks if "toolUse" in b]
+    return Reply(
+        [Choice("\n".join(calls) or _text(blocks), body.get("stopReason"))],
+        None,
+        _count(usage, "inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"),
+        _count(usage, "outputTokens"),
+        service_tier=member_at(body, "serviceTier", "type"),
+    )
+
+
+def _ollama_asked(body: Json) -> Asked:
+    """It can be offered a function, but not made to call one."""
+    output = "json_schema" if isinstance(body.get("format"), dict) else None
+    return Asked(
+        [_text(message["content"]) for message in body["messages"]],
+        "json_object" if body.get("format") == "json" else output,
+        member_at(body, "options", "num_predict"),
+        False,
+    )
+
+
+def _ollama_reply(body: Json, _: str) -> Reply:
+    return Reply(
+        [Choice(_text(body["message"].get("content")), body.get("done_reason"))],
+        body.get("model"),
+        _count(body, "prompt_eval_count"),
+        _count(body, "eval_count"),
+    )
+
+
+_DIALECTS = {  # by a pattern for the end of the path
+    "chat/completions|/mistralai/.*:rawPredict": Dialect(_chat_asked, chat_reply),
     "/responses": Dialect(_responses_asked, _responses_reply),
-    "/messages": Dialect(_anthropic_asked, _anthropic_reply),
+    "/messages|/anthropic/.*:rawPredict": Dialect(_anthropic_asked, _anthropic_reply),
     ":generateContent": Dialect(_gemini_asked, _gemini_reply),
+    "/converse": Dialect(_bedrock_asked, _bedrock_reply),
+    "/api/chat": Dialect(_ollama_asked, _ollama_reply),
 }

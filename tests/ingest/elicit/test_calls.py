@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from ingest.elicit import dialects
 from ingest.elicit.routes import Route
 from tests.provider import GOOD, Act
 from tests.support import write_csv
@@ -72,7 +73,10 @@ def test_the_responses_bridge_is_recorded_too(provider, register, elicit, stored
     assert [response["raw_response"] for response in stored("responses")] == [GOOD] * 2
 
 
-def test_a_format_that_we_do_not_know_is_read_by_litellm(provider, register, elicit, stored):
+def test_a_format_that_we_do_not_know_is_read_by_litellm(
+    provider, register, elicit, stored, monkeypatch
+):
+    monkeypatch.delitem(dialects._DIALECTS, "/api/chat")
     register({"litellm_model": "ollama_chat/small"})
     elicit()
     assert stored("responses")[0]["raw_response"] == GOOD
