@@ -40,7 +40,7 @@ def worst_case(route: Route, prompt: str, n: int) -> float:
         sent + len(json.dumps(answer_schema(route.levels))) + _MOST_EXTRA_TOKENS,
         n * route.model.max_tokens,
     )
-    return route.prices.of(*tokens) if route.prices else 0
+    return route.prices.at_most(*tokens) if route.prices else 0
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ class Budget:
     def reserve(self, route: Route, prompt: str, n: int) -> Hold | None:
         nominal = worst_case(route, prompt, n)
         usd = max(nominal, n * self.dearest_usd.get(route.model.model_id, 0))
-        hold = Hold(usd, _MARGIN * usd * (usd > nominal or route.is_limit_loose))
+        may_overrun = usd > nominal or route.is_limit_loose
+        hold = Hold(usd, _MARGIN * usd if may_overrun else 0)
         margins = sum(each.margin_usd for each in [*self._holds, hold]) if self._holds else 0
         needed = self.committed_usd + usd + margins
         if self.cap_usd is not None and not needed <= self.cap_usd + 1e-12:
@@ -94,4 +95,5 @@ class Budget:
         unknown = f"{self.n_unpriced:,} requests of unknown cost"
         if self.n_unpriced and not self.spent_usd:
             return unknown
-        return f"${self.spent_usd:,.4f}" + f" and {unknown}" * bool(self.n_unpriced)
+        spent = f"${self.spent_usd:,.4f}"
+        return f"{spent} and {unknown}" if self.n_unpriced else spent

@@ -17,10 +17,11 @@ from ingest.elicit.selection import Selection, enter_round
 from ingest.storage import spool
 from ingest.storage.holdings import Holdings, describe_orphans, read_holdings
 from ingest.storage.opening import open_copy, open_study
-from ingest.storage.secrets import Masker, without_account_ids
+from ingest.storage.secrets import Masker
 from warehouse.database import DatabaseBusyError
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
+from warehouse.study.secrets import Redactor
 from warehouse.terminal import plain, warn
 
 
@@ -43,12 +44,13 @@ def elicit(
         study = enter_round(study, holdings, selection.round)
         plan = make_plan(study, holdings, selection)
         if plan.cells:
-            asyncio.run(rehearse(study, plan))
+            _rehearse(study, plan)
         cells = {cell.route_key: cell for cell in plan.cells}
         routes = {key: Route(cell.model, cell.arm, cell.levels) for key, cell in cells.items()}
         for note in plan.notes:
             click.echo(plain(note))
-        reasons = plan.describe_refusals()
+        mask = Redactor.of(study)
+        reasons = mask(plan.describe_refusals())
         if not plan.cells and not reasons:
             click.echo("Nothing to ask for. Next: beliefs build")
             return
@@ -56,13 +58,17 @@ def elicit(
             raise _error(study, "Nothing was sent.", reasons)
         for reason in reasons:
             warn(reason)
-        click.echo(plain("\n".join(describe_plan(plan, routes, holdings, dry_run))))
+        click.echo(plain("\n".join(map(mask, describe_plan(plan, routes, holdings, dry_run)))))
         if study.new_rounds and study.rounds[1:]:
             click.echo(f"This opens the round {study.rounds[-1]}, and closes {study.rounds[-2]}.")
         if limits.budget_usd is not None:
             check_priced(routes)
         if dry_run:
             click.echo("This was a dry run: nothing was sent.")
+            if unset := sorted({r.key_variable or "" for r in routes.values() if r.lacks_key}):
+                warn(f"A real run would stop until you set {', '.join(unset)}.")
+            if reasons:
+                raise StudyError("Some of what is planned could not be asked, as said above.")
         elif yes or click.confirm("Send these requests? (--yes skips this question)", abort=True):
             study.save_rounds()
             reasons += _run(study, plan, routes, limits, holdings)
@@ -72,9 +78,17 @@ def elicit(
             click.echo("Next: beliefs build")
 
 
+def _rehearse(study: StudyFolder, plan: Plan) -> None:
+    # Windows's usual event loop connects by a way that a rehearsal cannot seal.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        try:
+            runner.run(rehearse(study, plan))
+        except StudyError as error:
+            raise _error(study, error.message, []) from None
+
+
 def _error(study: StudyFolder, heading: str, reasons: list[str]) -> StudyError:
-    text = Masker.of(study).mask_error("\n  ".join([heading, *reasons]))
-    return StudyError(plain(without_account_ids(text)))
+    return StudyError(plain("\n  ".join(Redactor.of(study)([heading, *reasons]))))
 
 
 def _run(
@@ -98,12 +112,18 @@ def _run(
         finally:
             await close_connections()
 
-    with (
-        spool.writing(study.spool) as writer,
-        tqdm(total=plan.n_slots, unit=" answers", disable=None) as bar,
-    ):
-        runner = Runner(lanes, routes, limits.concurrency, budget, writer, masker, show)
-        asyncio.run(work())
+    try:
+        with (
+            spool.writing(study.spool) as writer,
+            tqdm(total=plan.n_slots, unit=" answers", disable=None) as bar,
+        ):
+            runner = Runner(lanes, routes, limits.concurrency, budget, writer, masker, show)
+            asyncio.run(work())
+    except OSError as error:
+        raise StudyError(
+            f"{study.spool}: {error.strerror or error}. No more requests were sent, and the "
+            "replies that were saved are kept. Mend that, and running again continues."
+        ) from None
 
     click.echo(f"Filled {runner.n_filled:,} of {plan.n_slots:,} slots, for {budget}.")
     try:
@@ -116,7 +136,8 @@ def _run(
     if runner.n_filled == plan.n_slots:
         return []
     reasons = [problem for lane in lanes for problem in lane.problems.values()]
-    reasons += ["Interrupted."] * runner.is_interrupted
+    if runner.is_interrupted:
+        reasons.append("Interrupted.")
     if budget.is_reached:
         reasons.append(f"One more request could have passed the budget of ${budget.cap_usd:g}.")
     return reasons or ["Not every slot got a usable answer."]

@@ -9,9 +9,11 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+import httpx
+
 from ingest.elicit.dialects import Choice, Reply, chat_reply
 from ingest.elicit.plan import PlannedCell
-from ingest.elicit.routes import Prices
+from ingest.elicit.prices import Prices
 from ingest.elicit.wire import Exchange
 from ingest.storage.secrets import Masker
 from udfs.answers import is_cut_off, parse_reply
@@ -24,7 +26,10 @@ _PHRASES = {
         "|reached your specified (workspace )?API usage limits|enforced_spend_limit_reached"
         "|prepayment credits are depleted|Key limit exceeded"
     ),
-    "authentication": "API_KEY_INVALID|API key not valid|Incorrect API key",
+    "authentication": (
+        "API_KEY_INVALID|API key not valid|Incorrect API key|Invalid API Key"
+        "|security token included in the request is (invalid|expired)"
+    ),
     "server_error": "Grammar compilation timed out",
     "refusal": r'"code":\s*"(content_filter|invalid_prompt|content_policy_violation)"',
 }
@@ -35,6 +40,16 @@ _STATUSES = {
     409: "server_error",
     429: "rate_limit",
 }
+_MALFORMED = ("json_validate_failed", "tool_use_failed")  # Groq's codes for one bad sample
+_SERVER_FAULTS = ("error", "failed", "insufficient_system_resource")  # as reasons to finish
+# The HTTP client would not make the request, and would say the same however often it was asked.
+_LOCAL_ERRORS = (
+    ValueError,
+    TypeError,
+    httpx.InvalidURL,
+    httpx.LocalProtocolError,
+    httpx.UnsupportedProtocol,
+)
 _RETRY_DELAY = re.compile(r'"retryDelay":\s*"([0-9.]+)s"')  # Gemini's, in place of a header
 
 
@@ -62,6 +77,8 @@ def judge(exchange: Exchange, prices: Prices | None, cell: PlannedCell) -> Outco
         body = None
     status = exchange.status or 0
     error = body.get("error") if isinstance(body, dict) else None
+    if isinstance(error, dict) and error.get("code") in _MALFORMED:
+        return _malformed(error)
     if error or status >= 300:
         return _turned_away(exchange, status, error, text)
     try:
@@ -78,6 +95,13 @@ def judge(exchange: Exchange, prices: Prices | None, cell: PlannedCell) -> Outco
     return outcome
 
 
+def _malformed(error: dict[str, Any]) -> Outcome:
+    """The model did answer, and may be billed. What it wrote is kept in the request's record."""
+    is_cut = "max completion tokens reached" in str(error.get("failed_generation"))
+    choice = Choice(None, "length" if is_cut else error["code"])
+    return Outcome(reply=Reply([choice]), verdicts=["budget_exhausted" if is_cut else "malformed"])
+
+
 def _unanswered(exchange: Exchange) -> Outcome:
     error = exchange.error
     message = str(error or "").strip().partition("\n")[0][:400] or type(error).__name__
@@ -89,6 +113,8 @@ def _unanswered(exchange: Exchange) -> Outcome:
         return Outcome("timeout" if is_slow else "bad_request", message, is_refused=is_unsent)
     if error is None:
         return Outcome("interrupted", "Abandoned when the run was stopped.")
+    if exchange.status is None and isinstance(error, _LOCAL_ERRORS):
+        return Outcome("bad_request", message, is_refused=True)
     kind = type(error).__name__
     if kind in ("ConnectError", "ConnectTimeout", "ProxyError") and exchange.status is None:
         # aiohttp reports a connection that was dropped after sending as a failure to connect.
@@ -137,7 +163,7 @@ def _verdict(choice: Choice, cell: PlannedCell) -> str | None:
     reason = answer.unusable_reason
     if is_cut_off(choice.finish_reason):
         return "budget_exhausted" if reason in ("empty", "unclosed_reasoning") else "truncated"
-    if choice.finish_reason in ("error", "failed"):
+    if choice.finish_reason in _SERVER_FAULTS:
         return "server_error"
     return "refusal" if choice.is_refused else reason
 
@@ -147,7 +173,7 @@ def _cost(reply: Reply, prices: Prices | None) -> float | None:
     if reply.cost_usd is not None or reply.n_web_calls or reply.n_code_calls:
         return reply.cost_usd
     if prices and reply.prompt_tokens is not None and reply.completion_tokens is not None:
-        return prices.of(reply.prompt_tokens, reply.completion_tokens)
+        return prices.served_at(reply.service_tier).of(reply.prompt_tokens, reply.completion_tokens)
     return None
 
 

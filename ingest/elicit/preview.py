@@ -38,7 +38,7 @@ def describe_plan(
                 sum(budget.n_requests(routes[cell.route_key], cell) for cell in cells),
                 f"${cost:,.4f}" if route.prices else "unknown",
                 "observed" if usage.n_measured else f"{budget.ASSUMED_ANSWER_TOKENS} assumed",
-                route.model.api_base or route.provider,
+                route.address or route.provider,
                 f"{route.key_variable or '-'}{' (not set)' * route.lacks_key}",
             ]
         )
@@ -72,7 +72,12 @@ def _wordings(plan: Plan) -> Iterator[str]:
 
 
 def _unpriced(routes: Routes) -> list[str]:
-    return list({model_id: None for (_, model_id), route in routes.items() if not route.prices})
+    names = (
+        f"{key} (with {', '.join(route.unpriced_options)})" if route.unpriced_options else key
+        for (_, key), route in routes.items()
+        if not route.prices
+    )
+    return list(dict.fromkeys(names))
 
 
 def check_priced(routes: Routes) -> None:

@@ -1,14 +1,20 @@
 """Have LiteLLM make each kind of request without sending it, to see what it would really say."""
 
+from contextlib import suppress
+
 from ingest.elicit.plan import Plan, as_asked
+from ingest.elicit.providers import lacks_the_word_json
 from ingest.elicit.routes import Route, close_connections
 from ingest.elicit.selection import current_arms
+from udfs.levels import Levels
 from warehouse.errors import StudyError
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Model
 
 _PROMPT = "A rehearsal, in JSON."
+_SAY_JSON = "The provider takes the mechanism json_object only if the prompt has the word JSON."
+_MECHANISMS = ("json_schema", "function_call", "json_object")
 
 
 async def rehearse(study: StudyFolder, plan: Plan) -> None:
@@ -33,6 +39,9 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
                 plan.cells = [cell for cell in plan.cells if cell.route_key != (arm, model_id)]
     finally:
         await close_connections()
+    for cell in [cell for cell in plan.cells if lacks_the_word_json(cell.model, cell.prompt)]:
+        plan.refusals.setdefault(_SAY_JSON, []).append(cell)
+        plan.cells.remove(cell)
 
 
 async def _problems(
@@ -52,10 +61,22 @@ async def _problems(
         try:
             body = await route.rehearse(_PROMPT)
         except StudyError as error:
-            problems |= dict.fromkeys((arm.arm for arm in group), error.message)
+            problem = error.message + await _other_mechanism(route.model, group[0], route.levels)
+            problems |= dict.fromkeys((arm.arm for arm in group), problem)
             continue
         if body and (twins := senders.setdefault(body, group)) is not group:
             problem = f"LiteLLM sends it the same request in {twins[0].arm} and {group[0].arm}."
             varied = (arm.arm for arm in group + twins if as_asked(model, arm) != model)
             problems |= dict.fromkeys(varied, problem)
     return {arm: problem for arm, problem in problems.items() if arm in planned}
+
+
+async def _other_mechanism(model: Model, arm: PlannedArm, levels: Levels) -> str:
+    """Name the strictest mechanism with which the model could be asked, if there is one."""
+    for mechanism in [name for name in _MECHANISMS if name != model.mechanism]:
+        with suppress(StudyError):
+            await Route(model.model_copy(update={"mechanism": mechanism}), arm, levels).rehearse(
+                _PROMPT
+            )
+            return f" It can be asked with the mechanism {mechanism}."
+    return ""

@@ -1,42 +1,24 @@
-"""How LiteLLM is asked for each model: provider, key, prices and arguments.
+"""How LiteLLM is asked for each model, and whether it would ask as the model's row says."""
 
-This is the only module that imports LiteLLM, and the place for a provider's quirks.
-"""
-
-import ipaddress
 import json
-import logging
-import os
 import re
-import warnings
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
-from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
+from ingest.elicit import credentials, options, providers
 from ingest.elicit.dialects import TOOL_NAME, Asked
-from ingest.elicit.wire import Exchange, listen
+from ingest.elicit.library import litellm
+from ingest.elicit.options import CONNECTION_OPTIONS, Options
+from ingest.elicit.prices import Prices, prices_of, unpriced_options
+from ingest.elicit.seal import sealed
+from ingest.elicit.wire import Exchange, MismatchError, listen
 from udfs.levels import STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
 from warehouse.study.registries import Arm, Model
+from warehouse.study.secrets import public_address
 
-_KEY_VARIABLES = {
-    "openai": ["OPENAI_API_KEY"],
-    "anthropic": ["ANTHROPIC_API_KEY"],
-    "gemini": ["GEMINI_API_KEY", "GOOGLE_API_KEY"],
-    "xai": ["XAI_API_KEY"],
-    "openrouter": ["OPENROUTER_API_KEY"],
-}
 _LIMIT_LEAVES_OUT_REASONING = re.compile(r"xai/|openrouter/x-ai/")
-# LiteLLM makes the requests of these without first asking any server for a token.
-_REHEARSED = {
-    *_KEY_VARIABLES,
-    *("azure", "deepseek", "fireworks_ai", "groq", "hosted_vllm", "mistral", "ollama_chat"),
-}
-_CONNECTION_OPTIONS = {"api_version", "aws_region_name", "vertex_location", "vertex_project"}
-_ONE_ANSWER_PER_REQUEST = {"anthropic"}
 _RESPONSES_TOOLS = {  # these two offer tools only in their Responses API
     "openai": [{"type": "web_search"}, {"type": "code_interpreter", "container": {"type": "auto"}}],
     "xai": [{"type": "web_search"}, {"type": "code_interpreter"}],
@@ -69,33 +51,8 @@ def answer_schema(levels: Levels = STANDARD_LEVELS) -> dict[str, Any]:
     )
 
 
-@cache
-def _litellm() -> Any:
-    """Import it on first use, which takes seconds, and keep it from fetching files of its own."""
-    os.environ.update(
-        LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_OFFLINE_MODE="true", LITELLM_MODE="PRODUCTION"
-    )
-    warnings.filterwarnings("ignore", module="pydantic")
-    import litellm
-
-    logging.getLogger("LiteLLM").disabled = True  # its lines are not masked, and we report failures
-    litellm.suppress_debug_info = True
-    return litellm
-
-
 async def close_connections() -> None:
-    await _litellm().close_litellm_async_clients()
-
-
-@dataclass(frozen=True)
-class Prices:
-    """US dollars per token."""
-
-    input: float
-    output: float
-
-    def of(self, prompt_tokens: float, completion_tokens: float) -> float:
-        return self.input * prompt_tokens + self.output * completion_tokens
+    await litellm().close_litellm_async_clients()
 
 
 class Route:
@@ -104,7 +61,7 @@ class Route:
     def __init__(self, model: Model, arm: Arm, levels: Levels) -> None:
         self.model, self.has_tools, self.levels = model, arm.has_tools, levels
         self.provider, _, self._name = (model.litellm_model or "").partition("/")
-        if not self._name or self.provider not in _litellm().provider_list:
+        if not self._name or self.provider not in litellm().provider_list:
             raise StudyError(
                 f"models.csv, {model.model_id}: litellm_model should start with a provider that "
                 "LiteLLM knows, as in openai/gpt-5.4. For a local server, use openai/ and api_base."
@@ -113,16 +70,22 @@ class Route:
             self._check_tools(arm)
         self._options = self._read_options()
         self.is_limit_loose = bool(_LIMIT_LEAVES_OUT_REASONING.match(model.litellm_model or ""))
-        self.prices = self._prices()
+        self.prices: Prices | None = prices_of(model, self._options)
+        self.unpriced_options = unpriced_options(model, self._options)
         self._declare()
-        self.key_variable, self._key = self._find_key()
-        is_single = self.provider in _ONE_ANSWER_PER_REQUEST or arm.has_tools
+        self.key_variable, self._key = credentials.find_key(model)
+        is_single = providers.provider_of(model)[1].has_one_answer or arm.has_tools
         self.most_samples = 1 if is_single else model.samples_per_request
 
     @property
     def account(self) -> tuple[str, str | None, str | None]:
         """Routes with the same account share a concurrency limit, and halt together."""
         return self.provider, self.model.api_base, self.key_variable
+
+    @property
+    def address(self) -> str | None:
+        """The model's own address, as it may be shown."""
+        return self.model.api_base and public_address(self.model.api_base)
 
     @property
     def lacks_key(self) -> bool:
@@ -137,19 +100,34 @@ class Route:
         settings = self.model.model_dump(
             include={"temperature", "reasoning_effort"}, exclude_none=True
         )
-        settings |= {k: v for k, v in self._options.items() if k not in _CONNECTION_OPTIONS}
-        return Exchange(self.expected(prompt), settings | settings.pop("extra_body", {}))
+        return Exchange(self.expected(prompt), settings)
 
     async def rehearse(self, prompt: str) -> bytes | None:
-        """Return what LiteLLM would send, where that can be known, or say why it must not."""
-        if self.provider not in _REHEARSED:
-            return None
-        exchange = self.exchange(prompt)
+        """Return what LiteLLM would send, or say why it must not. Nothing can be sent."""
+        with sealed(), credentials.without_tokens(self.model):
+            for objection in self._objections():
+                raise StudyError(objection)
+            whole = await self._rehearse(prompt, self._options)
+            for name, others in options.each_left_out(self._options):
+                without = await self._rehearse(prompt, others)
+                if problem := options.objection_to_effect(name, without, whole):
+                    raise StudyError(problem)
+        return whole.request
+
+    def _objections(self) -> Iterator[str]:
+        yield from options.objections(self.model, self._options, self.has_tools)
+        yield from providers.objections(self.model, answer_schema(self.levels))
+        yield from credentials.objections(self.model, self.key_variable, self._key)
+
+    async def _rehearse(self, prompt: str, given: Options) -> Exchange:
+        exchange, key = self.exchange(prompt), credentials.STAND_IN
         exchange.is_rehearsal = True
-        await listen(exchange, lambda: self.call(prompt, self.most_samples, "rehearsal"), 60)
-        if exchange.error:
-            raise StudyError(self._advice(str(exchange.error)))
-        return exchange.request
+        await listen(exchange, lambda: self.call(prompt, self.most_samples, key, given), 60)
+        if isinstance(exchange.error, MismatchError):
+            raise StudyError(str(exchange.error))
+        if exchange.request is None:
+            raise StudyError(self._advice(str(exchange.error or "")))
+        return exchange
 
     def _advice(self, error: str) -> str:
         """LiteLLM's own advice is to drop the setting unseen, which we never do."""
@@ -161,11 +139,26 @@ class Route:
                     f"litellm_model as azure/gpt5_series/{self._name}, or with o_series."
                 )
             return f"{self.provider} does not take {names} for this model. Remove that setting."
+        if "default credentials were not found" in error:
+            return (
+                "no Google credentials were found. Run `gcloud auth application-default login`, "
+                "or name a key file in GOOGLE_APPLICATION_CREDENTIALS."
+            )
+        if "Could not resolve project_id" in error:
+            return 'Vertex needs a project. Put {"vertex_project": "NAME"} in request_options.'
+        if not error or re.search("(?i)rehearsal may not|connection error|cannot connect", error):
+            return (
+                "LiteLLM would reach this provider by a way that cannot be checked and recorded. "
+                "If it has an OpenAI-compatible address, use that as api_base, with openai/."
+            )
         cause = re.split(r"\n|To drop", error.strip())[0]
         return re.sub(r"^litellm\.\w+: ", "", cause)[:400].strip()
 
-    def call(self, prompt: str, n: int, key: str | None = None) -> Awaitable[Any]:
-        model = self.model
+    def call(
+        self, prompt: str, n: int, key: str | None = None, given: Options | None = None
+    ) -> Awaitable[Any]:
+        """Start a request. A rehearsal gives its own key and options."""
+        model, given = self.model, self._options if given is None else given
         messages = [
             {"role": role, "content": text}
             for role, text in (("system", model.system_message), ("user", prompt))
@@ -180,11 +173,11 @@ class Route:
             "max_retries": 0,
         }
         if self.has_tools and self.provider in _RESPONSES_TOOLS:
-            function, own = _litellm().aresponses, self._responses_arguments(messages)
+            function, own = litellm().aresponses, self._responses_arguments(messages)
         else:
-            function, own = _litellm().acompletion, self._chat_arguments(messages, n)
+            function, own = litellm().acompletion, self._chat_arguments(messages, n)
         call: Awaitable[Any] = function(
-            **{k: v for k, v in (common | own | deepcopy(self._options)).items() if v is not None}
+            **{k: v for k, v in (common | own | deepcopy(given)).items() if v is not None}
         )
         return call
 
@@ -196,7 +189,7 @@ class Route:
             "reasoning_effort": model.reasoning_effort,
             "n": n if n > 1 else None,
         }
-        if self.provider == "gemini" and model.temperature is not None:
+        if self.provider in ("gemini", "vertex_ai") and model.temperature is not None:
             arguments["allowed_openai_params"] = ["temperature"]  # else refused for Gemini 3.6
         if self.provider == "azure":  # any deployment takes this, and one that reasons no other
             arguments["max_completion_tokens"] = arguments.pop("max_tokens")
@@ -226,16 +219,16 @@ class Route:
             "tools": _RESPONSES_TOOLS[self.provider],
         }
 
-    def _read_options(self) -> dict[str, Any]:
+    def _read_options(self) -> Options:
         """Options go to the provider. Those that steer LiteLLM could retry, fake or reroute."""
-        options: dict[str, Any] = json.loads(self.model.request_options or "{}")
-        steering = set(_litellm().types.utils.all_litellm_params) - _CONNECTION_OPTIONS
-        if refused := sorted(options.keys() & steering):
+        given: Options = json.loads(self.model.request_options or "{}")
+        steering = set(litellm().types.utils.all_litellm_params) - CONNECTION_OPTIONS
+        if refused := sorted(given.keys() & steering):
             raise StudyError(
                 f"models.csv, {self.model.model_id}: request_options holds {refused[0]}, which is "
                 "a setting of LiteLLM and not of the provider. Remove it."
             )
-        return options
+        return given
 
     def _check_tools(self, arm: Arm) -> None:
         if self.provider not in _RESPONSES_TOOLS | _CHAT_TOOLS:
@@ -250,7 +243,7 @@ class Route:
 
     def _declare(self) -> None:
         """For an unknown name, LiteLLM would swap the schema for a tool or for text."""
-        table = _litellm().model_cost
+        table = litellm().model_cost
         is_known = self.model.litellm_model in table or self._name in table
         if not is_known and self.provider in ("anthropic", "gemini"):
             abilities = (
@@ -260,47 +253,12 @@ class Route:
                 "tool_choice",
             )
             entry = {f"supports_{ability}": True for ability in abilities}
-            _litellm().register_model(
+            litellm().register_model(
                 {
                     self.model.litellm_model: entry
                     | {"litellm_provider": self.provider, "mode": "chat"}
                 }
             )
 
-    def _prices(self) -> Prices | None:
-        """Prefer the registry's prices to LiteLLM's, in whose table zero can mean unknown."""
-        table = _litellm().model_cost
-        listed = table.get(self.model.litellm_model) or table.get(self._name) or {}
-        if not str(listed.get("litellm_provider")).startswith(self.provider):
-            listed = {}
-        prices = [
-            listed.get(f"{side}_cost_per_token") or None if own is None else own / 1e6
-            for side, own in (
-                ("input", self.model.input_usd_per_mtok),
-                ("output", self.model.output_usd_per_mtok),
-            )
-        ]
-        known = [price for price in prices if price is not None]
-        return Prices(*known) if len(known) == 2 else None
-
-    def _find_key(self) -> tuple[str | None, str | None]:
-        """A provider's usual key goes to that provider or to this machine, and nowhere else."""
-        base, named = self.model.api_base, self.model.api_key_env
-        usual = _KEY_VARIABLES.get(self.provider, []) if not base or _is_local(base) else []
-        for variable in [named] if named else usual:
-            if key := os.environ.get(variable, "").strip():
-                return variable, key
-        if named or (usual and not base):
-            return named or usual[0], None
-        return None, "none" if base else None  # other providers' keys are LiteLLM's to find
-
 
 Routes = Mapping[tuple[str, str], Route]  # by arm and model
-
-
-def _is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import signal
+import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -27,7 +28,7 @@ def queue(plan: Plan, routes: Routes, patience: float) -> list[Lane]:
     for cell in plan.cells:
         route = routes[cell.route_key]
         size = route.most_samples
-        name = route.provider + (f" at {cell.model.api_base}" if cell.model.api_base else "")
+        name = route.provider + (f" at {route.address}" if route.address else "")
         lane = lanes.setdefault(route.account, Lane(name, patience))
         if route.lacks_key:
             lane.halt(f"the environment variable {route.key_variable} is not set.")
@@ -37,6 +38,24 @@ def queue(plan: Plan, routes: Routes, patience: float) -> list[Lane]:
     for lane in lanes.values():
         lane.jobs = deque(sorted(lane.jobs, key=lambda job: job.slots[0]))
     return list(lanes.values())
+
+
+@contextlib.contextmanager
+def _on_signals(react: Callable[[], None]) -> Iterator[None]:
+    """Windows has no `loop.add_signal_handler`. Only the main thread can have handlers at all."""
+    loop, is_main = (
+        asyncio.get_running_loop(),
+        threading.current_thread() is threading.main_thread(),
+    )
+    before = {
+        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(react))
+        for number in ((signal.SIGINT, signal.SIGTERM) if is_main else ())
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 @dataclass
@@ -50,21 +69,24 @@ class Runner:
     on_progress: Callable[[int], None]
     n_filled: int = 0
     is_interrupted: bool = False
+    _disk_error: OSError | None = None
     _tasks: set[asyncio.Task[None]] = field(default_factory=set)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def run(self) -> None:
         """Work until the lanes are empty, the budget is reached or the user interrupts."""
-        loop = asyncio.get_running_loop()
-        with contextlib.suppress(NotImplementedError, ValueError):  # Windows, or not main thread
-            for number in (signal.SIGINT, signal.SIGTERM):
-                loop.add_signal_handler(number, self._interrupt)
+        with _on_signals(self._interrupt):
+            await self._work()
+        if self._disk_error:
+            raise self._disk_error
+
+    async def _work(self) -> None:
         while True:
             self._changed.clear()
             for task in [task for task in self._tasks if task.done()]:
                 self._tasks.remove(task)
                 if not task.cancelled():
-                    task.result()  # a reply that cannot be saved stops everything
+                    task.result()
             while any([self._start(lane) for lane in self.lanes]):  # noqa: C419 - lanes take turns
                 pass
             now = time.monotonic()
@@ -121,9 +143,12 @@ class Runner:
                 raise
         outcome = judge(exchange, route.prices, cell)
         times = (started_at, datetime.now(UTC))
-        self.writer.write(
-            cell.place, to_records(cell, job.slots, exchange, outcome, times, self.masker)
-        )
+        records = to_records(cell, job.slots, exchange, outcome, times, self.masker)
+        try:
+            self.writer.write(cell.place, records)
+        except OSError as error:  # nothing more is bought, and those in flight try to be saved
+            self._disk_error, self.is_interrupted = error, True
+            return
 
         self.budget.settle(hold, cell.model.model_id, outcome)
         lane.n_in_flight -= 1

@@ -1,7 +1,8 @@
 """See what LiteLLM sends before it leaves, and keep the reply's bytes.
 
 LiteLLM builds its HTTP clients in several ways, and ignores one that it is given on some routes.
-All of them end in `httpx.AsyncClient.send`, so that is where we listen.
+All of them end in `httpx.AsyncClient.send`, so that is where we listen. Should one not, the
+rehearsal sees no request, and the model is not asked.
 """
 
 import asyncio
@@ -9,7 +10,7 @@ import json
 from collections.abc import Awaitable, Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, wraps
 from typing import Any
 
 import httpx
@@ -37,6 +38,8 @@ class Exchange:
     is_complete: bool = False
     error: BaseException | None = None
     parsed: Any = None  # LiteLLM's reading, for a provider whose dialect we do not know
+    url: str | None = None  # these two are kept only in a rehearsal, which has no real key
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 class MismatchError(Exception):
@@ -69,17 +72,19 @@ async def listen(exchange: Exchange, call: Callable[[], Awaitable[Any]], timeout
 def _install() -> None:
     send = httpx.AsyncClient.send
 
+    @wraps(send)
     async def tapped(client: httpx.AsyncClient, request: httpx.Request, **options: Any) -> Any:
         exchange = _exchange.get()
         if exchange is None or not _is_question(request, exchange.expected):
             if exchange and exchange.is_rehearsal:
-                raise _Done
+                raise httpx.ConnectError("a rehearsal may not use the network")
             return await send(client, request, **options)
         if exchange.request is not None:
             raise _Done  # a retry inside LiteLLM, which would go unrecorded
         try:
             _admit(exchange, request)
             if exchange.is_rehearsal:
+                exchange.url, exchange.headers = str(request.url), dict(request.headers)
                 raise _Done
             response = await send(client, request, **options | {"stream": True})
             await _receive(exchange, response)
@@ -102,6 +107,7 @@ def _is_question(request: httpx.Request, expected: Asked) -> bool:
 
 
 def _admit(exchange: Exchange, request: httpx.Request) -> None:
+    _check_address(request)
     if dialect := dialect_of(request.url.path):
         asked, expected = dialect.asked(json.loads(request.content)), exchange.expected
         if asked.texts != expected.texts:
@@ -116,17 +122,27 @@ def _admit(exchange: Exchange, request: httpx.Request) -> None:
     exchange.request, exchange.path, exchange.dialect = request.content, request.url.path, dialect
 
 
+def _check_address(request: httpx.Request) -> None:
+    if request.url.userinfo and "authorization" in request.headers:
+        raise MismatchError(
+            "a user and password in api_base cannot be sent beside a key. Take them out, and name "
+            "the key's variable in api_key_env."
+        )
+    if dialect_of(request.url.query.decode()):
+        raise MismatchError(
+            "LiteLLM would add its path after the ? in api_base. End api_base before that, and "
+            "name the key's variable in api_key_env."
+        )
+
+
 def _check_settings(wanted: Mapping[str, Any], body: Mapping[str, Any]) -> None:
-    """Providers have their own names for settings, such as `topP` and `stop_sequences`."""
     for name, value in wanted.items():
         if name == "reasoning_effort":
             is_sent = value == "none" or bool(_EFFORTS & body.keys())
         else:
-            is_sent = any(key.startswith(name.replace("_", "").lower()) for key in body)
+            is_sent = name in body
         if not is_sent:
-            raise MismatchError(
-                f"LiteLLM would leave out {name} without a word. Check its spelling, or remove it."
-            )
+            raise MismatchError(f"LiteLLM would leave out {name} without a word. Remove it.")
     if (thinking := body.get("budgettokens") or 0) >= (body.get("maxtokens") or thinking + 1):
         raise MismatchError(
             f"its reasoning_effort sets {thinking:,} tokens aside for thinking, and max_tokens has "

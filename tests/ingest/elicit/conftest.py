@@ -1,10 +1,31 @@
 import json
+import os
 import socket
 
 import pytest
 
 from tests.provider import Provider
 from tests.support import cli, query, write_csv
+
+# Google's library would look for a cloud machine's credentials. It reads these on being imported.
+os.environ.update(
+    NO_GCE_CHECK="true", GCE_METADATA_HOST="127.0.0.1:1", GCE_METADATA_IP="127.0.0.1:1"
+)
+
+
+@pytest.fixture(autouse=True)
+def no_cloud_credentials(monkeypatch, tmp_path):
+    for name in list(os.environ):
+        if name.startswith(("AWS_", "AZURE_", "GOOGLE_", "VERTEX")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in (
+        "AWS_CONFIG_FILE",
+        "AWS_SHARED_CREDENTIALS_FILE",
+        "BOTO_CONFIG",
+        "CLOUDSDK_CONFIG",
+    ):
+        monkeypatch.setenv(name, str(tmp_path / name))
 
 
 @pytest.fixture(autouse=True)

@@ -1,13 +1,16 @@
 """Real processes, killed, interrupted, locked out and run twice at once."""
 
+import errno
 import signal
 import subprocess
 import threading
 
 import pytest
 
+from ingest.storage import spool
 from tests.provider import Act
 from tests.support import BIN, cli, open_shell, query, value
+from tests.windows import posix_only
 
 
 @pytest.fixture
@@ -50,6 +53,7 @@ def test_after_kill_9_only_the_request_in_flight_is_repeated(study, provider, st
     assert list((study / "spool").glob("*.spool")) == []
 
 
+@posix_only
 def test_ctrl_c_keeps_a_reply_that_is_on_its_way(study, provider, start, stored, gate):
     provider.script = [Act(hold=gate), Act(hold=threading.Event())]
     process = start("--concurrency", "2")
@@ -60,6 +64,24 @@ def test_ctrl_c_keeps_a_reply_that_is_on_its_way(study, provider, start, stored,
     assert (process.returncode, "Interrupted." in output, "Traceback" in output) == (1, True, False)
     assert (len(provider.requests), len(stored("responses"))) == (2, 1)
     assert stored("failed_attempts")[0]["failure_class"] == "interrupted"
+
+
+def test_a_full_disk_stops_the_buying_with_one_line(study, provider, elicit, monkeypatch, caplog):
+    write = spool.Writer.write
+
+    def until_full(self, *arguments):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(self, *arguments)
+
+    room = iter(range(3))
+    with monkeypatch.context() as patch:
+        patch.setattr(spool.Writer, "write", until_full)
+        output = elicit("--concurrency", 4, runs=30, status=1)
+    assert "No space left on device" in output.splitlines()[-1]
+    assert "replies that were saved are kept" in output
+    assert (caplog.records, len(provider.requests) <= 3 + 4) == ([], True)
+    assert "Filled 27 of 27" in elicit(runs=30)
 
 
 def test_an_open_shell_does_not_stop_elicitation(study, provider, elicit):

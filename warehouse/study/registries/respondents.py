@@ -21,7 +21,8 @@ from warehouse.study.registries.fields import (
 # What a column of its own sets, or what would change the shape of a request or hold a key.
 _NOT_OPTIONS = re.compile(
     "model|messages|input|n|stream|temperature|reasoning_effort|response_format|tools|tool_choice"
-    "|timeout|max_(completion_|output_)?tokens|base_url|drop_params|.*(headers|_key|secret.*|_token)"
+    "|timeout|max_(completion_|output_)?tokens|base_url|drop_params"
+    "|(?!prompt_cache_key).*(headers|_key|secret.*|_token)"
 )
 
 

@@ -1,0 +1,95 @@
+"""What each provider requires and refuses, where LiteLLM would not say so before sending."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from warehouse.study.registries import Model
+
+
+@dataclass(frozen=True)
+class Provider:
+    key_variables: tuple[str, ...] = ()
+    hosts: str = ""  # a pattern for its own, to which its usual key may go
+    has_one_answer: bool = False  # for each request
+    highest_temperature: float = 2
+    most_properties: int | None = None  # in a schema
+    needs_the_word_json: bool = False  # in the prompt, for the mechanism json_object
+
+
+PROVIDERS = {
+    "anthropic": Provider(
+        ("ANTHROPIC_API_KEY",), r"api\.anthropic\.com", has_one_answer=True, highest_temperature=1
+    ),
+    "azure": Provider(
+        ("AZURE_API_KEY", "AZURE_OPENAI_API_KEY"),
+        r"[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)",
+        most_properties=100,
+        needs_the_word_json=True,
+    ),
+    "bedrock": Provider(
+        ("AWS_BEARER_TOKEN_BEDROCK",),
+        r"([\w-]+\.)?bedrock-runtime(-fips)?\.[a-z]{2}-[a-z-]+-\d\.(vpce\.)?amazonaws\.com",
+        has_one_answer=True,
+        highest_temperature=1,
+    ),
+    "deepseek": Provider(
+        ("DEEPSEEK_API_KEY",), r"api\.deepseek\.com", has_one_answer=True, needs_the_word_json=True
+    ),
+    "gemini": Provider(
+        ("GEMINI_API_KEY", "GOOGLE_API_KEY"), r"generativelanguage\.googleapis\.com"
+    ),
+    "groq": Provider(
+        ("GROQ_API_KEY",), r"api\.groq\.com", has_one_answer=True, needs_the_word_json=True
+    ),
+    "mistral": Provider(("MISTRAL_API_KEY",), r"api\.mistral\.ai"),
+    "openai": Provider(("OPENAI_API_KEY",), r"(\w+\.)?api\.openai\.com", needs_the_word_json=True),
+    "openrouter": Provider(("OPENROUTER_API_KEY",), r"openrouter\.ai"),
+    "xai": Provider(("XAI_API_KEY",), r"api\.x\.ai"),
+}
+
+
+def provider_of(model: Model) -> tuple[str, Provider]:
+    name = (model.litellm_model or "").partition("/")[0]
+    return name, PROVIDERS.get(name, Provider())
+
+
+def objections(model: Model, schema: dict[str, Any]) -> Iterator[str]:
+    """Yield the reasons for which the provider would turn down a request that LiteLLM sends."""
+    name, provider = provider_of(model)
+    if (model.temperature or 0) > provider.highest_temperature:
+        yield f"{name} takes no temperature above {provider.highest_temperature:g}."
+    n_properties, most = _n_properties(schema), provider.most_properties
+    if model.mechanism != "json_object" and most and n_properties > most:
+        yield (
+            f"{name} takes a schema of at most {most} properties, and this one has {n_properties}. "
+            f"Ask for {n_properties - most} fewer quantiles in study.toml."
+        )
+    if name == "deepseek" and model.mechanism == "json_schema":
+        yield "deepseek does not take the mechanism json_schema."
+    if name == "deepseek" and model.mechanism == "function_call" and _deepseek_thinks(model):
+        yield "deepseek forces a function call only if reasoning_effort is none."
+    if name == "ollama":
+        yield "LiteLLM would change the prompt. Start litellm_model with ollama_chat/ instead."
+
+
+def lacks_the_word_json(model: Model, prompt: str) -> bool:
+    """Whether the provider would refuse this prompt. Many servers that borrow openai/ do not."""
+    name, provider = provider_of(model)
+    if not provider.needs_the_word_json or (name == "openai" and model.api_base):
+        return False
+    said = f"{model.system_message} {prompt}".lower()
+    return model.mechanism == "json_object" and "json" not in said
+
+
+def _n_properties(schema: dict[str, Any]) -> int:
+    return sum(1 + _n_properties(each) for each in schema.get("properties", {}).values())
+
+
+def _deepseek_thinks(model: Model) -> bool:
+    if thinking := json.loads(model.request_options or "{}").get("thinking"):
+        return bool(thinking != {"type": "disabled"})
+    if model.reasoning_effort:
+        return model.reasoning_effort != "none"
+    return model.litellm_model != "deepseek/deepseek-chat"
