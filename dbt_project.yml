@@ -35,7 +35,8 @@ seeds:
     +schema: seeds
     +full_refresh: true
 
-# Each layer has a folder for each tier: core, analyses and paper.
+# Each layer has a folder for each tier: core, analyses and paper. A tag such as needs_truths says
+# that a dbt model has no rows without such data; warehouse/building/needs.py defines each.
 models:
   beliefs:
     +materialized: table
@@ -59,12 +60,43 @@ models:
         +tags: analyses
         ranking:
           int_cells_ranked: *largest
-      paper: {+tags: paper}
+          int_organizations_left_out: &needs_labs {+tags: needs_labs}
+        calibration: &needs_truths {+tags: needs_truths}
+        correlates:
+          int_countries_contrasted: *needs_labs
+          int_scores_correlated: &needs_scores {+tags: needs_scores}
+          int_scores_ranked: *needs_scores
+        costs: &needs_replies {+tags: needs_replies}
+        effects:
+          int_cells_contrasted: &needs_arms {+tags: needs_arms}
+      paper:
+        +tags: paper
+        int_conventions_audited: &needs_paper {+tags: needs_paper}
+        int_facts_taxed: *needs_paper
+        int_top_rates_implied: *needs_paper
     marts:
       core:
         +tags: core
         runs: *largest
       analyses:
         +tags: analyses
-        citations: *largest
-      paper: {+tags: paper}
+        citations: {<<: [*largest, *needs_replies]}
+        claim_checks: {+tags: needs_claims}
+        calibration: *needs_truths
+        calibration_scores: *needs_truths
+        expert_pools: *needs_truths
+        expert_weights: *needs_truths
+        recalibration: *needs_truths
+        skill: *needs_truths
+        skill_pairs: *needs_truths
+        arm_contrasts: *needs_arms
+        effects: *needs_arms
+        paper_country_contrast: *needs_labs
+        paper_leave_one_organization_out: *needs_labs
+        paper_posthoc_correlations: *needs_scores
+        paper_score_correlations: *needs_scores
+        citation_coverage: *needs_replies
+        costs: *needs_replies
+        paper_tool_use: *needs_replies
+        works_cited: *needs_replies
+      paper: {+tags: [paper, needs_paper]}

@@ -9,7 +9,7 @@ import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
 
-from warehouse.building import stamps
+from warehouse.building import needs, stamps
 from warehouse.building.seeding import seed_table
 from warehouse.errors import StudyError
 from warehouse.exporting.exporter import export, read_layouts
@@ -63,6 +63,7 @@ class Plugin(BasePlugin):
         for result in call["results"]:  # dbt's graph is from before anything was compiled
             if str(result.status) == "fail" and (key := result.node.unique_id) in nodes:
                 nodes[key] = nodes[key] | {"compiled_code": result.node.compiled_code}
-        gate = Gate(nodes, statuses)
+        left_alone = needs.as_if_run(nodes, os.environ.get(needs.LEFT_ALONE, "").split())
+        gate = Gate(nodes, left_alone | statuses)
         for line in export(cursor, gate, self._study, self._inputs, StudyFolder(Path()).exports):
             call["messages"].append(line)

@@ -15,6 +15,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from warehouse.building import needs
 from warehouse.building.project import project_files, project_hash
 from warehouse.building.stamps import exported
 from warehouse.database import connect
@@ -58,14 +59,16 @@ def build(
 ) -> None:
     """Run `dbt build`, or the dbt command that the arguments start with.
 
-    dbt's progress is shown only when it is given arguments. It runs in a process of its own,
+    Unless dbt is given arguments, it shows no progress, and leaves alone the empty tables that the
+    study has no data for. It runs in a process of its own,
     because in this one it would keep the database locked. With `aside`, it works quietly on the
     database and exports in that folder instead of the study's.
     """
-    arguments = list(dbt_arguments) or _QUIETLY + _NO_EXTRAS * (not study.own_dbt_folders)
+    arguments = list(dbt_arguments) or _QUIETLY + ([] if study.own_dbt_folders else _NO_EXTRAS)
     if arguments[0].startswith("-"):
         arguments.insert(0, "build")
-    arguments += _CORE * is_quick
+    if is_quick:
+        arguments += _CORE
     place = aside or study
     project = (place.scratch / "dbt").resolve()
     environment = {
@@ -83,6 +86,10 @@ def build(
             with connect(place.database) as connection:
                 if arguments[0] == "build":
                     check_free(place.exports / name for name in exported(connection, is_quick))
+                idle = [] if dbt_arguments else needs.idle_models(study, connection)
+            if idle:  # "cautious" keeps the tests that also read other dbt models
+                arguments += ["--indirect-selection=cautious", "--exclude", *idle]
+            environment[needs.LEFT_ALONE] = " ".join(idle)
             _stage_project(study, project)
             _copy_once(shared_parse, project / _PARSE)
             result = subprocess.run(

@@ -75,13 +75,17 @@ def start(connection: Connection, models: list[Mapping[str, Any]], selected: lis
     connection.execute(_SCHEMA)
     connection.execute(
         """create or replace table builds.models as
-        select project.*, known.fingerprint, known.reading, known.code_hash
-        from (select unnest(?) as name, unnest(?) as is_core, unnest(?) as is_mart) as project
+        select
+            project.name, list_contains(project.tags, 'core') as is_core, project.is_mart,
+            known.fingerprint, known.reading, known.code_hash, project.tags
+        from (
+            select unnest(?) as name, unnest(?::varchar[][]) as tags, unnest(?) as is_mart
+        ) as project
         left join builds.models as known
             on project.name = known.name and not list_contains(?::varchar[], known.name)""",
         [
             [model["name"] for model in models],
-            ["core" in model["tags"] for model in models],
+            [list(model["tags"]) for model in models],
             [model["schema"] == "main" for model in models],
             [model["name"] for model in models if model["unique_id"] in selected],
         ],
