@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,10 +17,10 @@ from pydantic import ValidationError
 from warehouse.building import stamps
 from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
-from warehouse.exporting import formats, latex, notation
+from warehouse.exporting import contents, formats, latex, notation
 from warehouse.exporting.gate import Gate
 from warehouse.exporting.latex_text import unset_in
-from warehouse.exporting.layouts import SYNTHETIC, Layout, Row, Text, fill, print_table
+from warehouse.exporting.layouts import MISSING, SYNTHETIC, Layout, Row, Text, fill, print_table
 from warehouse.exporting.masking import masked_rows
 from warehouse.files import check_free
 from warehouse.issue_kinds import ISSUE_KINDS
@@ -97,6 +98,7 @@ def _about(connection: duckdb.DuckDBPyConnection, study: StudyFolder, inputs: st
     return {
         "has_two_readings": False,
         **(built[0] if built else {}),
+        "title": study.settings.title,
         "has_runs": bool(connection.sql(answers).fetchall()),
         "is_synthetic": study.settings.is_synthetic,
         "is_paper": study.is_paper,
@@ -178,7 +180,7 @@ class _Exporter:
                     self._remove(_VARIABLES, _MACROS)
             try:
                 for name, part in _split(layout, rows).items():
-                    if f"{name}.csv" not in index:
+                    if f"{name}.csv" not in index and not _has_only_dashes(layout, part):
                         index[f"{name}.csv"] = self._write_table(name, mart, layout, part)
             except (AttributeError, LookupError, TypeError, ValueError) as error:
                 cause = f"it has no column {error}" if isinstance(error, KeyError) else error
@@ -191,6 +193,8 @@ class _Exporter:
         entries = sorted(index.values(), key=_place_in_index)
         lines = [[Text(entry.get(column) or "") for column in _INDEX_COLUMNS] for entry in entries]
         self._replace(INDEX, formats.to_csv([_INDEX_COLUMNS, *lines]))
+        title, is_synthetic = self.study["title"], self.study["is_synthetic"]
+        self._replace(contents.README, contents.readme(title, is_synthetic, entries))
         if not self.study["has_runs"]:
             ways = "`beliefs elicit` or `beliefs import`."
             yield _NO_RUNS.format("`beliefs reproduce`." if self.study["is_paper"] else ways)
@@ -292,6 +296,17 @@ def _split(layout: Layout, rows: list[dict[str, Any]]) -> dict[str, list[Row]]:
         suffix = f"-{file_name(str(row[layout.split_by]))}" if layout.split_by else ""
         parts[layout.file + suffix].append(row)
     return parts
+
+
+def _has_only_dashes(layout: Layout, rows: list[Row]) -> bool:
+    """Whether a table says nothing beyond its rows' labels, which are a name and an id at most."""
+    if not layout.columns:
+        return False
+    for cells in print_table(layout, rows, is_synthetic=False).rows:
+        n_labels = len(list(itertools.takewhile(lambda cell: isinstance(cell, Text), cells[:2])))
+        if set(cells[n_labels:]) != {MISSING}:
+            return False
+    return True
 
 
 def _place_in_index(entry: dict[str, str]) -> tuple[bool, int, str, str]:

@@ -31,8 +31,10 @@ def to_markdown(table: Printed, title: str, note: str) -> str:
         return f"| {' | '.join(cells)} |"
 
     rule = line("---" if is_text else "--:" for is_text in table.text_columns)
-    header, *rows = (line(map(_markdown, row)) for row in [table.header, *table.rows])
-    return "\n".join([f"**{_markdown(title)}**", "", header, rule, *rows, "", _markdown(note), ""])
+    header, *rows = (line(map(markdown_text, row)) for row in [table.header, *table.rows])
+    return "\n".join(
+        [f"**{markdown_text(title)}**", "", header, rule, *rows, "", markdown_text(note), ""]
+    )
 
 
 def read_markdown(text: str) -> list[list[str]]:
@@ -52,7 +54,7 @@ def read_markdown(text: str) -> list[list[str]]:
 def to_quarto_variables(table: Printed, note: str) -> str:
     """Return YAML that names the second column by the first. Quarto reads values as Markdown."""
     names = unique("_".join(words(row[0])).lower() for row in table.rows)
-    values = (json.dumps(_markdown(row[1]), ensure_ascii=False) for row in table.rows)
+    values = (json.dumps(markdown_text(row[1]), ensure_ascii=False) for row in table.rows)
     lines = (f"{name}: {value}\n" for name, value in zip(names, values, strict=True))
     return f"# {one_line(note)}\n{''.join(lines)}"
 
@@ -77,5 +79,5 @@ def one_line(text: str) -> str:
     )
 
 
-def _markdown(text: str) -> str:
+def markdown_text(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))

@@ -28,6 +28,7 @@ Row = Mapping[str, Any]
 _PAPER_DECIMALS = 9  # its tables lose their noise here; others at 12 significant digits
 _ROUNDING = re.compile(r"([ru])(\d)(.*)")
 SYNTHETIC = "synthetic"
+MISSING = "—"
 
 
 def _template(text: str) -> str:
@@ -44,7 +45,7 @@ class Column(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
     header: Template
     cell: Template
-    missing: Template = "—"  # the template for a cell in which a value is null
+    missing: Template = MISSING  # the template for a cell in which a value is null
     each: str | None = None  # a list of structs, each of which makes a column
     only_if_varies: bool = False
     label: str | None = None  # the heading for readers, where the header will not do
@@ -138,7 +139,7 @@ def _rounded(value: float, spec: str, is_paper: bool) -> tuple[float, str]:
     return value + 0.0, spec
 
 
-def fill(template: str, row: Row, missing: str = "—") -> str:
+def fill(template: str, row: Row, missing: str = MISSING) -> str:
     """Fill in one template."""
     return _Formatter().fill(template, row, missing)
 

@@ -1,0 +1,54 @@
+"""List the exported tables under the question that each answers, the most useful first."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+from warehouse.exporting.formats import markdown_text
+
+README = "README.md"
+_FIRST, _OWN = "Start here", "Your own tables"
+_MOST_LEADING = 4
+Entry = TypeVar("Entry", bound=Mapping[str, str])  # a row of index.csv
+
+
+@cache
+def _contents() -> dict[str, Any]:
+    return dict(yaml.safe_load(Path(__file__).with_suffix(".yml").read_text(encoding="utf-8")))
+
+
+def by_question(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """Group the index's rows. The paper's study starts with the tables of its main text."""
+    by_mart: dict[str, list[Entry]] = {}
+    for entry in entries:
+        by_mart.setdefault(entry["mart"], []).append(entry)
+    first = [each for found in by_mart.values() for each in found if each["table"].isdigit()]
+    leading = [by_mart[mart][0] for mart in _contents()["leading"] if mart in by_mart]
+    groups = {_FIRST: first or leading[:_MOST_LEADING]}
+    for question, marts in _contents()["questions"].items():
+        groups[question] = [each for mart in marts for each in by_mart.pop(mart, ())]
+    groups[_OWN] = [each for found in by_mart.values() for each in found]
+    for question in groups.keys() - {_FIRST}:
+        groups[question] = [each for each in groups[question] if each not in groups[_FIRST]]
+    return {question: found for question, found in groups.items() if found}
+
+
+def readme(title: str, is_synthetic: bool, entries: Sequence[Mapping[str, str]]) -> str:
+    lines = [
+        f"# Tables of {markdown_text(title)}{' (synthetic data)' if is_synthetic else ''}",
+        "",
+        "Each table is here three times: as `.md` to read, as `.tex` for a manuscript, and as "
+        "`.csv` for programs. `cells.parquet` has each model's pooled belief about each quantity, "
+        "and `runs.parquet` has every answer. A table that the study lacks the data for is left "
+        "out. Every build writes this folder again, so keep your own edits elsewhere.",
+    ]
+    for question, found in by_question(entries).items():
+        lines += ["", f"## {question}", ""]
+        for entry in found:
+            number = f"Table {entry['table']}. " if entry["table"] else ""
+            name = Path(entry["file"]).stem
+            lines.append(f"- [{name}]({name}.md): {number}{markdown_text(entry['title'])}")
+    return "\n".join([*lines, ""])
