@@ -14,9 +14,24 @@ from ingest.cli import elicit, import_, init, status
 from warehouse import files
 from warehouse.options import reading_option, study_option, trust_option
 
+_JOBS = {
+    "Run a study": ("init", "demo", "elicit", "import", "status", "plan", "build"),
+    "Read it": ("report", "show", "sql", "priors"),
+    "Share it": ("pack", "verify", "diff"),
+    "The paper (Ghenis, 2026)": ("reproduce",),
+}
+
 
 class _Group(click.Group):
-    """Reports faults of the machine, such as a full disk, without a traceback."""
+    """Lists its commands by job, and reports faults such as a full disk without a traceback."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in _JOBS.items():
+            commands = [(name, self.commands[name]) for name in names if name in self.commands]
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name, each.get_short_help_str(200)) for name, each in commands]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -56,7 +71,7 @@ for command in (diff, elicit, import_, init, plan, priors, report, show, sql, st
 def build(
     dbt_arguments: tuple[str, ...], quick: bool, force: bool, reading: str | None, folder: Path
 ) -> None:
-    """Build the marts with dbt, test them and export the tables."""
+    """Compute and test the results, and export their tables."""
     from ingest.storage.opening import open_study
     from warehouse.building.dbt_run import build
     from warehouse.building.stamps import is_current
@@ -102,7 +117,10 @@ def reproduce(archive: Path | None, repo: str | None, reading: str | None, folde
 )
 @study_option()
 def pack(output: Path, folder: Path) -> None:
-    """Write a replication package: the raw replies, the study's files and the exports."""
+    """Write a replication package, from which anyone can rebuild the tables.
+
+    It holds the raw replies, the study's files and the exports.
+    """
     from beliefs.replication.pack import pack
     from warehouse.study.folder import StudyFolder
 
@@ -126,7 +144,7 @@ def verify(package: Path, trust: bool) -> None:
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @study_option("demo")
 def demo(models: int, quantities: int, runs: int, seed: int, folder: Path) -> None:
-    """Simulate a panel of fictional models and build every table, offline."""
+    """Try everything offline, on a panel of fictional models."""
     from beliefs.demo.command import run_demo
     from beliefs.demo.simulation import Design
 

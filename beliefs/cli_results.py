@@ -159,7 +159,7 @@ def priors(
     weights: str,
     folder: Path,
 ) -> None:
-    """Write pooled medians, draws or fitted priors for a simulator or a Bayesian model."""
+    """Write the pooled beliefs as draws, medians or fitted priors."""
     from beliefs.priors.command import PriorsRequest, priors
     from beliefs.priors.panel import Panel
     from warehouse.files import check_free
@@ -185,7 +185,7 @@ def priors(
 @click.option("--open", "is_opened", is_flag=True, help="Open it in a browser.")
 @study_option()
 def report(is_opened: bool, folder: Path) -> None:
-    """Write a static site of the results to the study's report folder."""
+    """Write the results as web pages, in the study's report folder."""
     import webbrowser
 
     from beliefs.report.site import write_report
