@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: demo test lint docs setup
+.PHONY: demo test test-quick lint docs setup
 
 demo: setup  ## Simulate a panel offline and build every table
 	$(BIN)/beliefs demo
@@ -8,6 +8,9 @@ demo: setup  ## Simulate a panel offline and build every table
 
 test: setup
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+test-quick: setup  ## About a minute: all but the tests that start dbt or take seconds
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
 
 lint: setup
 	$(BIN)/ruff check .

@@ -19,7 +19,14 @@ QUANTILE_KEYS = tuple(map(level_key, STANDARD_LEVELS))
 LARGEST_NUMBER = 1e30  # sums of squares of anything smaller stay finite
 _POINT_KEY = "point_estimate"
 PROBABILITY_KEY = "probability"
-_CUT = {"length", "max_tokens", "max_output_tokens", "pause_turn", "model_context_window_exceeded"}
+_CUT = {
+    "length",
+    "model_length",
+    "max_tokens",
+    "max_output_tokens",
+    "pause_turn",
+    "model_context_window_exceeded",
+}
 
 _NUMBER = r"[-+−]?(?:[0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?:[eE][-+−]?[0-9]++)?"
 _SPACE = r"(?:\s|\\++[nrt])*+"  # a reply that was escaped twice spells its line breaks out
