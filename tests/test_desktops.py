@@ -119,6 +119,13 @@ def test_status_advises_a_build_only_when_one_is_needed(built):
     assert "Next: beliefs build" in cli("status", "--study", built)
 
 
+def test_exports_stay_plain_utf_8_and_the_docs_say_how_excel_opens_them(hostile):
+    content = (hostile / "exports/variance-decomposition.csv").read_bytes()
+    assert content.startswith(b"Model,") and "é".encode() in content
+    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    assert "—".encode().decode("cp1252") in page and "From Text/CSV" in page
+
+
 def test_advised_commands_are_quoted_for_the_systems_shell(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     assert command_line(["beliefs", r"C:\My study"]) == r'beliefs "C:\My study"'
