@@ -44,6 +44,11 @@ def verify(path: Path, is_trusted: bool, say: Callable[[str], None]) -> None:
     summary = f"{n_identical} of {len(faults)} tables are identical."
     if n_identical < len(faults) or not faults:
         details = [line for lines in faults.values() for line in lines]
+        if not is_own:
+            details.append(
+                "A method may have been corrected since, so these differences need not be the "
+                f"author's. To be sure, verify it with the release that made it, {made_by}."
+            )
         raise StudyError(plain("\n".join([summary, *details])))
     say(summary)
 
