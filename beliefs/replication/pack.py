@@ -124,8 +124,7 @@ def _lines(
     )
     for batch in connection.sql(query).to_arrow_reader(2048):
         lines = []
-        for row in batch.to_pylist():
-            row |= {k: mask(row[k]) for k in ("record", "reason", "text", "source") if k in row}
+        for row in map(mask, batch.to_pylist()):
             for old, new in template_hashes.items() if "record" in row else ():
                 row["record"] = row["record"].replace(old, new)
             if "content" in row:  # a rejected line may be any bytes

@@ -8,6 +8,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -48,7 +49,7 @@ _SECRET_NAME = (
 _LITERAL = r'"(?:[^"\\]++|\\.)*+"'
 _SECRET_MEMBER = re.compile(rf'((?:{_SECRET_NAME}|"key|"token)"\s*:\s*)({_LITERAL})')
 _SECRET_PARAMETER = re.compile(
-    rf"([?&;#](?:[\w.-]*(?:{_SECRET_NAME}|[Ss]ignature)|key|token|sig|code)=)([^&#\s\"'<>)]+)"
+    rf"([?&;#](?:[\w.-]*(?:{_SECRET_NAME}|[Ss]ignature)|key|token|sig)=)([^&#\s\"'<>)]+)"
 )
 _ADDRESS = re.compile(r"://\S+")
 
@@ -96,9 +97,12 @@ class Redactor:
         self, known: Iterable[str] = (), own_ids: Iterable[str] = (), folder: Path | None = None
     ) -> None:
         self.found: dict[str, set[str]] = defaultdict(set)
-        self._own = "\n".join(own_ids)
+        self._own = set(own_ids)
+        self._is_in_own = cache("\n".join(self._own).__contains__)
         secrets = {secret for secret in known if len(secret) >= _SHORTEST_KEY}
-        self._known = sorted((s for s in secrets if s not in self._own), key=lambda s: (-len(s), s))
+        self._known = sorted(
+            (s for s in secrets if not self._is_in_own(s)), key=lambda s: (-len(s), s)
+        )
         folders = {
             str(path.resolve()) for path in (folder, Path.home()) if path and path.resolve().name
         }
@@ -170,7 +174,11 @@ class Redactor:
         return shape.sub(replace, text)
 
     def _hide(self, kind: str, secret: str) -> str:
-        if secret in ("", MASK) or (kind != LOGIN and secret in self._own):
+        if (
+            secret in ("", MASK)
+            or secret in self._own
+            or (kind != LOGIN and self._is_in_own(secret))
+        ):
             return secret
         self.found[kind].add(secret)
         return MASK

@@ -11,6 +11,7 @@ import pytest
 
 from ingest.readers import package as packages
 from tests.support import cli, exported, query, record, run, value, write_lines
+from tests.windows import posix_only
 
 
 def members(path):
@@ -79,6 +80,7 @@ def test_a_package_is_the_same_however_it_was_passed_on(package, tmp_path, study
     assert "48 more usable answers" in cli("import", passed_on, "--register", "--study", study)
 
 
+@posix_only
 def test_an_edited_or_linked_file_in_a_folder_is_named(package, tmp_path):
     folder = unzipped(package, tmp_path)
     write_lines(folder / "exports/skill.csv", "saved again")
