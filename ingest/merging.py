@@ -30,6 +30,7 @@ from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
 from warehouse.study.registries import Model, Renamable
 from warehouse.study.registry_files import amend_registry, to_cells
+from warehouse.study.secrets import public_address
 from warehouse.terminal import plain, some
 
 Row = dict[str, Any]
@@ -88,7 +89,7 @@ def point_out_destinations(models: Iterable[Renamable], say: Callable[[str], Non
     for model in models:
         if isinstance(model, Model) and (model.api_base or model.api_key_env):
             what = f"the key in {model.api_key_env}" if model.api_key_env else "its requests"
-            where = model.api_base or f"the provider of {model.litellm_model}"
+            where = public_address(model.api_base or "") or f"the provider of {model.litellm_model}"
             warning = "Check this before you run `beliefs elicit`"
             say(plain(f"{warning}: for {model.model_id} it would send {what} to {where}."))
 

@@ -1,6 +1,7 @@
 """Read from a stored request how its answers were asked for."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +33,9 @@ class Protocol:
 
 def _shown(value: object) -> str:
     text = " ".join((f"{value:g}" if isinstance(value, float) else str(value)).split())
-    return "not set" if value is None else text[:60] + "..." * (len(text) > 60)
+    if len(text) > 60:  # cut between words, since part of a key could no longer be masked
+        text = re.sub("[!-~]*$", "", text[:61])[:60] + "..."
+    return "not set" if value is None else text
 
 
 @dataclass(frozen=True)
