@@ -92,7 +92,7 @@ def _check_copyable(study: StudyFolder, path: Path, row: Renamable, name: str) -
             f"{path} knows {known[0]} as {name} too. Add {name} to its "
             f"former_ids in {study.path_of(kind)}, and merge again."
         )
-    if isinstance(row, Arm) and row.prompt:
+    if isinstance(row, Arm) and (row.prompt or row.event_prompt):
         raise StudyError(
             f"{path} has answers in the arm {row.arm}. Copy its row of arms.csv to this study, "
             "with its prompt file, and merge again."

@@ -10,6 +10,9 @@ FEWEST_LEVELS, MOST_LEVELS = 3, 99
 STANDARD_LEVELS = (50_000, 250_000, 500_000, 750_000, 950_000)
 
 
+NO_LEVELS: Levels = ()  # an event's: its answer is one probability
+
+
 def level_key(level: int) -> str:
     """Name a level as prompts and replies do.
 

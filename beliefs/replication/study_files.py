@@ -47,7 +47,8 @@ def masked_template_hashes(study: StudyFolder, mask: Redactor) -> dict[str, str]
 
 
 def _templates(study: StudyFolder) -> list[Path]:
-    named = [study.prompt_file(arm.prompt) for arm in study.arms.values() if arm.prompt]
+    names = [name for arm in study.arms.values() for name in (arm.prompt, arm.event_prompt) if name]
+    named = [study.event_template, *map(study.prompt_file, names)]
     return list(filter(Path.is_file, dict.fromkeys([study.prompt_template, *named])))
 
 

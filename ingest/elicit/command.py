@@ -99,7 +99,7 @@ def _run(
     for key, route in routes.items():
         if route.is_limit_loose:
             seen = budget.dearest_usd.get(key[1], 0)
-            budget.dearest_usd[key[1]] = max(seen, holdings.usage[key].dearest_usd)
+            budget.dearest_usd[key[1]] = max(seen, holdings.usage[key[:2]].dearest_usd)
     masker = Masker.of(study)
 
     def show(n_filled: int) -> None:

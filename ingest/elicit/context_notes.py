@@ -1,5 +1,6 @@
 """Say where context.csv would not reach the prompts as its author probably means it to."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from string import Template
@@ -46,10 +47,12 @@ def describe_gaps(study: StudyFolder, sent: Sent) -> Iterator[str]:
     for name, keys in lacking.items():
         if name in given or name != CONTEXT:
             yield f"No {name}{place} for: {', '.join(some(keys))}."
+    arms = {(arm.prompt, arm.event_prompt): arm for arm in current_arms(study).values()}
+    kinds = {quantity.is_event for quantity in study.quantities.values()}
     used = {
         name
-        for arm in {arm.prompt: arm for arm in current_arms(study).values()}.values()
-        for name in Template(templates.template_of(study, arm)).get_identifiers()
+        for arm, is_event in itertools.product(arms.values(), kinds)
+        for name in Template(templates.template_of(study, arm, is_event)).get_identifiers()
     }
     for name in sorted(given - (used - set(templates.PLACEHOLDERS))):
         fix = (

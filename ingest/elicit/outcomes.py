@@ -16,7 +16,7 @@ from ingest.elicit.plan import PlannedCell
 from ingest.elicit.prices import Prices
 from ingest.elicit.wire import Exchange
 from ingest.storage.secrets import Masker
-from udfs.answers import is_cut_off, parse_reply
+from udfs.answers import is_cut_off, parse_probability, parse_reply
 
 # Replies whose status would mislead, each known by a phrase in its body. The first match counts.
 _PHRASES = {
@@ -157,10 +157,14 @@ def _seconds(retry_after: str | None) -> float | None:
 
 
 def _verdict(choice: Choice, cell: PlannedCell) -> str | None:
-    answer = parse_reply(choice.text, cell.levels, choice.finish_reason)
+    if cell.quantity.is_event:
+        answer = parse_probability(choice.text, choice.finish_reason)
+    else:
+        answer = parse_reply(choice.text, cell.levels, choice.finish_reason)
     if answer.quantiles:
         return None if cell.quantity.admits(answer.quantiles) else "outside_support"
-    reason = answer.unusable_reason
+    if not (reason := answer.unusable_reason):
+        return None
     if is_cut_off(choice.finish_reason):
         return "budget_exhausted" if reason in ("empty", "unclosed_reasoning") else "truncated"
     if choice.finish_reason in _SERVER_FAULTS:
@@ -221,7 +225,8 @@ def to_records(
         "prompt": cell.prompt,
         "quantity": cell.quantity.description,
         "context": cell.context,
-        "levels_ppm": cell.levels,
+        "kind": cell.quantity.kind,
+        "levels_ppm": cell.levels or None,
         "template_hash": cell.template_hash,
         "clarification": cell.arm.clarification or "",
     }

@@ -33,8 +33,8 @@ class PlannedCell:
     context: Mapping[str, str] = field(default_factory=dict)  # what fills the study's placeholders
 
     @property
-    def route_key(self) -> tuple[str, str]:
-        return self.arm.arm, self.model.model_id
+    def route_key(self) -> tuple[str, str, Levels]:
+        return self.arm.arm, self.model.model_id, self.levels
 
     @property
     def place(self) -> Place:
@@ -78,7 +78,8 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
     n_left = 0
     for arm, models, quantities in select(study, holdings, selection):
         uncallable |= {model.model_id: None for model in models if not model.litellm_model}
-        wording = Wording(study, holdings, arm)
+        kinds = {quantity.is_event for quantity in quantities}
+        wordings = {is_event: Wording(study, holdings, arm, is_event) for is_event in kinds}
         asked = [as_asked(model, arm) for model in models if model.litellm_model]
         for quantity, model in itertools.product(quantities, asked):
             held = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)
@@ -90,7 +91,8 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
             if quantity.has_resolved and quantity.id not in selection.quantities:
                 resolved[quantity.id] = None
                 continue
-            prompt, levels = wording.prompt_for(quantity, model.model_id), study.settings.levels
+            wording = wordings[quantity.is_event]
+            prompt, levels = wording.prompt_for(quantity, model.model_id), wording.levels
             hashed, context = template_hash(wording.template), wording.context_for(quantity)
             cell = PlannedCell(arm, model, quantity, prompt, hashed, levels, slots, context)
             reason = wording.objection(quantity, prompt) or _changed(study, holdings, cell)
@@ -106,6 +108,9 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
         )
     if late := {cell.quantity.id: None for cell in plan.cells if cell.quantity.has_resolved}:
         plan.notes.append(f"Past their resolved_on, and so not scored: {_list(late)}.")
+    has_events = any(cell.quantity.is_event and not cell.arm.event_prompt for cell in plan.cells)
+    if has_events and study.prompt_template.exists() and not study.event_template.exists():
+        plan.notes.append("prompt.txt is for numbers. To word events too, write event_prompt.txt.")
     sent: dict[str, dict[str, str]] = {}
     for cell in plan.cells:
         sent.setdefault(cell.quantity.id, {}).update(cell.context)

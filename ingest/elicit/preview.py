@@ -43,7 +43,7 @@ def describe_plan(
             ]
         )
     yield table(["Model", "Missing", "Requests", "Estimate", "Tokens", "Sent to", "Key"], rows)
-    unpriced, arms = _unpriced(routes), list({arm: None for arm, _ in routes})
+    unpriced, arms = _unpriced(routes), list({arm: None for arm, *_ in routes})
     price = "an unknown cost" if len(unpriced) == len(by_model) else f"about ${total:,.4f}"
     place = f"the arm {arms[0]}" if len(arms) == 1 else f"{len(arms):,} arms"
     yield f"\n{plan.n_slots:,} answers are missing in {place}, at {price}."
@@ -74,7 +74,7 @@ def _wordings(plan: Plan) -> Iterator[str]:
 def _unpriced(routes: Routes) -> list[str]:
     names = (
         f"{key} (with {', '.join(route.unpriced_options)})" if route.unpriced_options else key
-        for (_, key), route in routes.items()
+        for (_, key, _), route in routes.items()
         if not route.prices
     )
     return list(dict.fromkeys(names))

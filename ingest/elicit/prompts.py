@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from string import Template
 
+from udfs.answers import PROBABILITY_KEY
 from udfs.levels import PERCENT, STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
 from warehouse.study.contexts import CONTEXT
@@ -45,14 +46,13 @@ def render(
             "round": arm.round or "",
         }
     )
+    file = (arm.prompt or "prompt.txt") if levels else (arm.event_prompt or "event_prompt.txt")
     for placeholder, is_needed in (
         ("clarification", arm.clarification),
         ("sign_clarifier", arm.is_sign_reversed),
     ):
         if is_needed and placeholder not in Template(template).get_identifiers():
-            raise StudyError(
-                f"The arm {arm.arm} needs ${placeholder} in {arm.prompt or 'prompt.txt'}."
-            )
+            raise StudyError(f"The arm {arm.arm} needs ${placeholder} in {file}.")
     if "round" in Template(template).get_identifiers() and not arm.round:
         raise StudyError("The prompt uses $round, so name one: beliefs elicit --round NAME.")
     lines = [
@@ -65,6 +65,8 @@ def render(
 
 
 def _asking_for(levels: Levels) -> dict[str, str]:
+    if not levels:
+        return {"keys": f'"{PROBABILITY_KEY}"'}
     first, *others = keys = [level_key(level) for level in levels]
     return {
         "quantiles": (

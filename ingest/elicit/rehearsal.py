@@ -24,19 +24,20 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
     """
     planned = {cell.route_key for cell in plan.cells}
     try:
-        for model_id in dict.fromkeys(model_id for _, model_id in sorted(planned)):
+        for model_id, levels in dict.fromkeys(key[1:] for key in sorted(planned)):
             model = study.models[model_id]
             arms = [arm for arm in current_arms(study).values() if model in study.models_in(arm)]
-            names = {arm for arm, key in planned if key == model_id}
-            for arm, problem in (await _problems(study, model, arms, names)).items():
-                cells = [cell for cell in plan.cells if cell.route_key == (arm, model_id)]
+            names = {key[0] for key in planned if key[1:] == (model_id, levels)}
+            for arm, problem in (await _problems(model, levels, arms, names)).items():
+                key = (arm, model_id, levels)
+                cells = [cell for cell in plan.cells if cell.route_key == key]
                 if as_asked(model, study.arms[arm]) != model:
                     raise StudyError(
                         f"Nothing was sent, since {model_id} would not be asked as the arm {arm} "
                         f"says: {problem} Change the level, or leave the model out with --model."
                     )
                 plan.refusals.setdefault(f"Check models.csv: {problem}", []).extend(cells)
-                plan.cells = [cell for cell in plan.cells if cell.route_key != (arm, model_id)]
+                plan.cells = [cell for cell in plan.cells if cell.route_key != key]
     finally:
         await close_connections()
     for cell in [cell for cell in plan.cells if lacks_the_word_json(cell.model, cell.prompt)]:
@@ -45,7 +46,7 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
 
 
 async def _problems(
-    study: StudyFolder, model: Model, arms: list[PlannedArm], planned: set[str]
+    model: Model, levels: Levels, arms: list[PlannedArm], planned: set[str]
 ) -> dict[str, str]:
     """Return what is wrong in the planned arms. The others show which levels would be twins."""
     by_settings: dict[str, list[PlannedArm]] = {}
@@ -57,7 +58,7 @@ async def _problems(
         is_planned = any(arm.arm in planned for arm in group)
         if group[0].has_tools and not is_planned:
             continue
-        route = Route(as_asked(model, group[0]), group[0], study.settings.levels)
+        route = Route(as_asked(model, group[0]), group[0], levels)
         try:
             body = await route.rehearse(_PROMPT)
         except StudyError as error:

@@ -13,6 +13,7 @@ from ingest.elicit.options import CONNECTION_OPTIONS, Options
 from ingest.elicit.prices import Prices, prices_of, unpriced_options
 from ingest.elicit.seal import sealed
 from ingest.elicit.wire import Exchange, MismatchError, listen
+from udfs.answers import PROBABILITY_KEY
 from udfs.levels import STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
 from warehouse.study.registries import Arm, Model
@@ -40,6 +41,14 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
 
 def answer_schema(levels: Levels = STANDARD_LEVELS) -> dict[str, Any]:
     """Return a fresh copy each time, because LiteLLM edits a schema in place."""
+    if not levels:
+        return _object(
+            {
+                "interpretation": {"type": "string"},
+                PROBABILITY_KEY: {"type": "number"},
+                "reasoning_summary": {"type": "string"},
+            }
+        )
     return _object(
         {
             "interpretation": {"type": "string"},
@@ -261,4 +270,4 @@ class Route:
             )
 
 
-Routes = Mapping[tuple[str, str], Route]  # by arm and model
+Routes = Mapping[tuple[str, str, Levels], Route]  # by arm, model and the levels asked for

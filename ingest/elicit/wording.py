@@ -7,6 +7,8 @@ from ingest.elicit import prompts
 from ingest.elicit.selection import earlier_rounds
 from ingest.storage.holdings import Holdings
 from ingest.storage.loader import text_hash
+from udfs.answers import PROBABILITY_KEY
+from udfs.levels import NO_LEVELS
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study import templates
@@ -17,11 +19,18 @@ from warehouse.study.registries import Arm, Quantity
 
 
 class Wording:
-    """An imported prompt is preferred, so that new answers compare with the imported ones."""
+    """An arm's prompts for one kind of question.
 
-    def __init__(self, study: StudyFolder, holdings: Holdings, arm: PlannedArm) -> None:
+    An imported prompt is preferred, so that new answers compare with the imported ones.
+    """
+
+    def __init__(
+        self, study: StudyFolder, holdings: Holdings, arm: PlannedArm, is_event: bool = False
+    ) -> None:
         self._study, self._holdings, self._arm = study, holdings, arm
-        self.template = templates.template_of(study, arm)
+        self.template = templates.template_of(study, arm, is_event)
+        self.levels = NO_LEVELS if is_event else study.settings.levels
+        self._own_prompt = arm.event_prompt if is_event else arm.prompt
         self._rounds = [arm, *earlier_rounds(study, arm)]
         self._made: dict[tuple[str, str], str] = {}
 
@@ -57,7 +66,16 @@ class Wording:
                         "the edit to context.csv, and give the new text a new round, with --round."
                     )
                 break
-        if not prompts.asks_for(prompt, self._study.settings.levels):
+        if (self._arm.prompt or self._arm.event_prompt) and not self._own_prompt:
+            column = "prompt" if self.levels else "event_prompt"
+            return (
+                f"The arm {self._arm.arm} has no template of its own for this kind of question. "
+                f"Name one in the column {column} of factors.csv or arms.csv."
+            )
+        if not self.levels:
+            is_asked = PROBABILITY_KEY in prompt.casefold()
+            return None if is_asked else f'An event\'s prompt has to ask for "{PROBABILITY_KEY}".'
+        if not prompts.asks_for(prompt, self.levels):
             return (
                 "The prompt does not ask for the quantiles that study.toml sets. Use $quantiles "
                 "and $keys in your template. An imported prompt keeps its own levels."
@@ -78,7 +96,7 @@ class Wording:
         is_combination = arm.condition[ARM] == MAIN_ARM and arm.baseline == MAIN_ARM
         original = self._study.design.arm_of(to_text({ARM: MAIN_ARM}))
         inherited = holdings.wordings(original if is_combination else arm.baseline, key, True)
-        if inherited and not (arm.uses_template or arm.prompt):
+        if inherited and not (arm.uses_template or self._own_prompt):
             return prompts.adapt(holdings.prompts[_majority(inherited)], arm)
         return None
 
@@ -88,8 +106,9 @@ class Wording:
             path = self._study.path_of(Quantity)
             raise StudyError(f"{path}: give {quantity.id} a definition before asking it.")
         then = arm.model_copy(update={"round": self._told(quantity, arm).get(ROUND, arm.round)})
-        levels, texts = self._study.settings.levels, self._texts(quantity, arm)
-        return prompts.render(self.template, quantity, then, levels, texts)
+        return prompts.render(
+            self.template, quantity, then, self.levels, self._texts(quantity, arm)
+        )
 
     def _now(self, quantity: Quantity, arm: PlannedArm) -> dict[str, str]:
         return templates.own_texts(self._study, self.template, quantity, arm.round)

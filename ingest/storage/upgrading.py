@@ -167,7 +167,7 @@ class _Upgrade:
         seen = {
             (name, value)
             for name, value in set().union(*wanted.values())
-            if value == sent[name]
+            if value == sent.get(name)
             or (name == "clarification" and f"\n{value}\n" in f"\n{sent[name]}\n")
         }
         return [level for level, settings in wanted.items() if settings == seen]

@@ -26,7 +26,8 @@ def near_misses(study: StudyContents) -> Iterator[str]:
     """Name the files that look meant for the study, but that nothing reads."""
     if study.is_checkout or not study.folder.is_dir():
         return
-    wanted = {path.stem: path for path in (*map(study.path_of, SEEDED), study.prompt_template)}
+    templates = (study.prompt_template, study.event_template)
+    wanted = {path.stem: path for path in (*map(study.path_of, SEEDED), *templates)}
     for file in sorted(filter(Path.is_file, study.folder.iterdir())):
         stem, suffix = file.name.lower().partition(".")[0], file.suffix.lower()
         for name in difflib.get_close_matches(stem, wanted, 1, 0.9):

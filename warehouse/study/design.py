@@ -29,6 +29,7 @@ class PlannedArm(Arm):
     round: str | None = None
     is_generated: bool = False
     template_hash: str | None = None  # of its own prompt file
+    event_template_hash: str | None = None
     condition: dict[str, str] = Field(default={ARM: MAIN_ARM})  # what a new answer stores
     stored_as: tuple[str, ...] = ()  # the conditions of the rows that it has
     is_registered: bool = True
@@ -173,9 +174,13 @@ class Design:
                 "condition": condition,
                 "former_ids": fields.get("former_ids", ()) if arm == base_arm else (),
                 "is_excluded": fields.get("is_excluded") or self.levels.is_excluded(condition),
-                "template_hash": fields.get("prompt") and self._hash_template(fields["prompt"]),
+                "template_hash": self._hashed(fields.get("prompt")),
+                "event_template_hash": self._hashed(fields.get("event_prompt")),
             }
         )
+
+    def _hashed(self, prompt: str | None) -> str | None:
+        return self._hash_template(prompt) if prompt else None
 
     def _unregistered(self, condition: dict[str, str]) -> PlannedArm:
         """Answers whose round has lost its row are in no round, and are compared with nothing."""

@@ -55,6 +55,10 @@ class StudyPaths:
         return self.folder / "prompt.txt"
 
     @property
+    def event_template(self) -> Path:
+        return self.folder / "event_prompt.txt"
+
+    @property
     def report(self) -> Path:
         return self.folder / "report"
 

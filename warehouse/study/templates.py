@@ -27,9 +27,19 @@ PLACEHOLDERS = (
 )
 
 
-def template_of(study: StudyFolder, arm: Arm) -> str:
-    path = study.prompt_file(arm.prompt) if arm.prompt else study.prompt_template
-    return read_template(path if path.exists() else DEFAULT_TEMPLATE, own_placeholders(study))
+def template_of(study: StudyFolder, arm: Arm, is_event: bool = False) -> str:
+    """Return the arm's own template for a kind of question, or the study's, or ours."""
+    own, usual = (
+        (arm.event_prompt, study.event_template)
+        if is_event
+        else (arm.prompt, study.prompt_template)
+    )
+    path = study.prompt_file(own) if own else usual
+    path = path if path.exists() else DEFAULT_TEMPLATE.with_name(usual.name)
+    text = read_template(path, own_placeholders(study))
+    if is_event and (names := {"quantiles", "point"} & set(Template(text).get_identifiers())):
+        raise StudyError(f"{path} is for events, which have no ${min(names)}. Delete it.")
+    return text
 
 
 def own_placeholders(study: StudyFolder) -> list[str]:

@@ -20,6 +20,7 @@ class Variation(Labelled):
         prompt="template",
         is_excluded="exclude",
     )
+    later_columns = ("event_prompt",)
     prompt: str | None = None
     system_message: str | None = None
     temperature: float | None = Field(default=None, ge=0, le=2)
@@ -27,6 +28,7 @@ class Variation(Labelled):
     clarification: str | None = None
     mechanism: Mechanism | None = None
     max_tokens: int | None = Field(default=None, ge=1, le=10_000_000)
+    event_prompt: str | None = None
 
     @property
     def changes(self) -> dict[str, Any]:
