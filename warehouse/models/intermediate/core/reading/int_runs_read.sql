@@ -52,13 +52,15 @@ filled as (
 ),
 
 -- A later run may come nearer to a bound than any base run did. Unless there is a floor, its own
--- values on that bound are then held nearer still, so that they stay in order.
+-- values on that bound are then held nearer still, so that they stay in order. On the linear
+-- scale, numbers that were recorded apart from the text may be misread, and have no say in that.
 held as (
     select
         * exclude (lowest, highest),
         {{ low_bound() }} as low_bound,
-        list_min(list_filter(quantiles, lambda x: x > low_bound)) as least_inside,
-        list_max(list_filter(quantiles, lambda x: x < upper_support)) as most_inside,
+        if(frame.scale = 'linear' and recorded_point is not null, null, quantiles) as stated,
+        list_min(list_filter(stated, lambda x: x > low_bound)) as least_inside,
+        list_max(list_filter(stated, lambda x: x < upper_support)) as most_inside,
         least(
             scaled.lowest,
             if(frame.lower_floor is null, {{ halfway('low_bound', 'least_inside') }}, null)
