@@ -50,13 +50,15 @@ def plan(within: float, folder: Path) -> None:
         rows = fetch(connection, _PLANS, within)
     if all(row["no_plan_reason"] for row in rows):
         reason = rows[0]["no_plan_reason"] if rows else "No model has answered at two levels."
-        raise StudyError(f"This study cannot serve as a pilot yet. {reason} {_PILOT}")
+        click.echo(f"This study cannot serve as a pilot yet. {reason} {_PILOT}")
+        return
     for _, level in itertools.groupby(rows, lambda row: (row["factor"], row["level"])):
         click.echo(_describe_level(list(level)) + "\n")
     click.echo(
-        f"Each plan should give a 95% interval within ±{within:g} four times in five. That is in "
-        "widths of a usual 90% interval for position, in the share of intervals for coverage, and "
-        "in the log of the ratio for spread and error (0.05 is about 5%).\n"
+        f"Each plan should give a 95% interval within ±{within:g} about four times in five, or "
+        "less often if a few questions react far more than the rest. That is in widths of a usual "
+        "90% interval for position, in the share of intervals for coverage, and in the log of the "
+        "ratio for spread and error (0.05 is about 5%).\n"
         "* is the cheapest. A cost is that of the level and its reference, with the pilot's models "
         "and other factors. Levels share answers, so the costs do not add up."
     )

@@ -20,11 +20,10 @@
     if(is_ratio, exp(estimate + margin), estimate + margin) as effect_high
 {%- endmacro %}
 
-{# The families that a study needs for a 95% interval of this half-width. A pilot's variance is
-   itself uncertain: without the factor 1.5, two studies in five miss their target. #}
+{# The families that a study needs for a 95% interval of this half-width. #}
 {% macro families_needed(variance, within) -%}
     case when {{ variance }} / {{ within }} is not null then
-        greatest(ceil(1.5 * 3.84 * {{ variance }} / {{ within }} ** 2) + 2, {{ fewest_families() }})::bigint
+        greatest(ceil(3.84 * {{ variance }} / {{ within }} ** 2) + 2, {{ fewest_families() }})::bigint
     end
 {%- endmacro %}
 

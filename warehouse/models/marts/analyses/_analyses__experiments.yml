@@ -83,12 +83,15 @@ models:
         description: The number of runs in each cell of the planned study.
       - name: variance
         description: >-
-          The variance of one family's difference at that many runs: in the effect's unit squared,
+          The variance of one family's difference at that many runs, times the allowance. It is
+          in the effect's unit squared,
           or of its log for a ratio. Null if `no_plan_reason` says why.
+      - name: allowance
+        description: The factor that allows for a pilot's variance being too low by chance.
       - name: family_variance
-        description: The part of it that more runs do not lessen; null like variance.
+        description: The part of the pilot's variance that more runs do not lessen; null like variance.
       - name: run_variance
-        description: The part of it that is divided by the number of runs; null like variance.
+        description: The part that is divided by the number of runs; null like variance.
       - name: questions_per_family
         description: The mean number of quantities in one of the pilot's families.
       - name: runs_per_family

@@ -20,6 +20,8 @@ pilots as (
         {{ keys }},
         is_ratio,
         is_accuracy,
+        -- A pilot's variance is itself uncertain, and more so for scores, which have long tails.
+        if(any_value(is_ratio_of_means), 2.5, 1.5)::double as allowance,
         count(*) as n_pilot_families,
         avg(n_questions) as questions_per_family,
         avg(one_run_noise) as run_variance,
@@ -72,7 +74,9 @@ select
     reference_level,
     outcome,
     choices.n_runs,
-    if(no_plan_reason is null, family_variance + run_variance / n_runs, null) as variance,
+    if(no_plan_reason is null, allowance * (family_variance + run_variance / n_runs), null)
+        as variance,
+    allowance,
     if(no_plan_reason is null, family_variance, null) as family_variance,
     if(no_plan_reason is null, run_variance, null) as run_variance,
     questions_per_family,

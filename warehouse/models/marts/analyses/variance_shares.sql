@@ -94,7 +94,7 @@ select
     case
         when estimate is not null then no_interval_reason
         when source = 'interaction' then 'This share needs two models in two arms.'
-        else format('This share needs two {}s.', source)
+        else format('This share needs two {}s on one quantity.', source)
     end as no_interval_reason
 from sources
 inner join scopes using (outcome)
