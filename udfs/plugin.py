@@ -27,13 +27,14 @@ from udfs import (
     pools,
     protocols,
     random_effects,
+    reliability,
     scoring,
 )
 from udfs.columns import numbers_of, rows_of
 
 _ANSWER = (
     "struct(status varchar, unusable_reason varchar, quantiles double[], stated_point double,"
-    " is_coerced boolean)"
+    " is_coerced boolean, probability double)"
 )
 _REQUEST = (
     "struct(request_id varchar, protocol struct(litellm_model varchar, mechanism varchar,"
@@ -61,6 +62,7 @@ def exact_variance(values: mixture.Floats) -> float:
 _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
     (answers.parse_answer, ["varchar"], _ANSWER),
     (answers.parse_reply, ["varchar", "integer[]", "varchar"], _ANSWER),
+    (answers.parse_probability, ["varchar", "varchar"], _ANSWER),
     (protocols.read_request, ["varchar"], _REQUEST),
     (
         citations.parse_citations,
@@ -75,6 +77,7 @@ _FUNCTIONS: list[tuple[Callable[..., Any], list[str], str]] = [
     (scoring.score_mixture, [_LISTS, "double"], _SCORE),
     (distributions.chi_square_tail, ["integer", "double"], "double"),
     (bootstrap.resample_places, [_LIST, _LIST, _LIST, "integer", "integer"], _LISTS),
+    (reliability.isotonic_fit, [_LIST, _LIST], _LIST),
     (exact_variance, [_LIST], "double"),
     (mixture.mixture_quantiles, [_LISTS, _LIST], _LIST),
     (normals.normal_mixture_quantiles, [_LIST, _LIST, _LIST], _LIST),

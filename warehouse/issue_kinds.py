@@ -9,6 +9,7 @@ ISSUE_KINDS = {
     "unregistered_arm": "Arms that have answers, but are no longer in the study's files",
     "unit_slip": "Runs so far from the others that they may be in another unit",
     "truth_outside_support": "True values that lie outside their quantity's bounds",
+    "truth_on_bound": "Quantities on a logit scale whose true value is a bound, like an event's",
     "spans_magnitudes": "Quantities whose answers span orders of magnitude on a linear scale",
     "few_shared_levels": "Quantities whose runs have too few levels in common to be scored well",
     "levels_taken_away": "Cells that lack levels on which the other respondents could be scored",

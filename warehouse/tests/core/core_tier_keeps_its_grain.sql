@@ -1,6 +1,10 @@
 {{ broken_grains({
     'data_issues': ['(issue, arm, model_id, quantity_id, run_index, detail)'],
     'arm_factors': ['arm', 'factor'],
+    'event_beliefs': ['arm', 'quantity_id'],
+    'event_cells': ['arm', 'model_id', 'quantity_id'],
+    'event_runs': ['arm', 'model_id', 'quantity_id', 'run_index'],
+    'int_events_read': ['arm', 'model_id', 'quantity_id', 'run_index'],
     'int_arms_listed': ['arm'],
     'int_attempts_parsed': ['attempt_id'],
     'int_cells_checked': ['issue', 'arm', 'model_id', 'quantity_id'],

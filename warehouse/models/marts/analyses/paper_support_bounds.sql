@@ -4,3 +4,4 @@ select
     lower_support,
     upper_support
 from {{ ref('stg_registry__quantities') }}
+where kind = 'number'

@@ -20,7 +20,7 @@ models:
           name: no_likely_slip
           arguments:
             issue: >-
-              extra_runs unit_slip truth_outside_support spans_magnitudes few_shared_levels
+              extra_runs unit_slip truth_outside_support truth_on_bound spans_magnitudes few_shared_levels
               levels_taken_away zero_on_log
       - no_issue:
           name: no_misleading_cell

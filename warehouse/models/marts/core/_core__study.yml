@@ -110,6 +110,7 @@ models:
           The median width of the 90% intervals that were given in the quantity's first round,
           before it resolved, on the working scale. Dividing by it takes the unit out of a result.
       - {name: labels, description: '{{ doc("labels") }}'}
+      - {name: kind, description: '{{ doc("kind") }}'}
 
   - name: arm_factors
     description: >-

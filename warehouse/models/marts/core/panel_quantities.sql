@@ -8,14 +8,16 @@
 with yardsticks as (
     select
         quantity_id,
-        yardstick
-    from {{ ref('int_quantities_scaled') }}
+        coalesce(scaled.yardstick, 1) as yardstick
+    from {{ ref('stg_registry__quantities') }}
+    left join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id)
 )
 
 select
     {{ columns | join(', ') }},
-    {{ label_columns(ref('stg_registry__quantities'), columns) }}
-    labels
+    {{ label_columns(ref('stg_registry__quantities'), columns + ['kind']) }}
+    labels,
+    kind
 from {{ ref('stg_registry__quantities') }}
 inner join yardsticks using (quantity_id)
 order by quantity_order

@@ -9,7 +9,7 @@ runs as (
         parsed.parse_status,
         parsed.is_misrecorded,
         models.organization
-    from {{ ref('int_runs_read') }} as runs
+    from {{ all_slots() }} as runs
     inner join {{ ref('int_attempts_parsed') }} as parsed using (attempt_id)
     inner join {{ ref('stg_registry__models') }} as models on runs.model_id = models.model_id
     semi join specs using (spec_id)

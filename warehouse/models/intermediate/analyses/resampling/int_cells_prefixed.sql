@@ -5,7 +5,7 @@ with sizes as (
     select distinct ceil(n_usual_runs * unnest([1, 2, 3]) / 3)::integer as n_first_runs
     from (
         select n_usual_runs from {{ ref('int_cells_counted') }}
-        where arm = {{ lead_arm() }}
+        where arm = {{ lead_arm() }} and not is_event
         group by n_usual_runs
         order by n_usual_runs > 1 desc, count(*) desc, n_usual_runs desc
         limit 1

@@ -34,7 +34,12 @@ mismatches as (
                         null
                     ),
                 {% endfor %}
-                if(arms.template_hash != answers.template_hash, 'prompt', null),
+                if(
+                    if(answers.is_event, arms.event_template_hash, arms.template_hash)
+                    != answers.template_hash,
+                    'prompt',
+                    null
+                ),
                 if(coalesce(arms.clarification, '') != answers.clarification, 'clarification', null)
             ],
             lambda name: name is not null
@@ -74,11 +79,11 @@ select distinct
         'The study no longer has {}. If you renamed it, put the old name in the new row''s '
         || 'former_ids. To leave it out, put its row back with is_excluded set to true.',
         coalesce(
-            array_to_string(list_transform(map_entries(arms.lacking), lambda lost: if(
+            nullif(array_to_string(list_transform(map_entries(arms.lacking), lambda lost: if(
                 lost.key = 'round',
                 format('the round {} in rounds.csv', lost.value),
                 format('the level {}={} in factors.csv', lost.key, lost.value)
-            )), ', nor ').nullif(''),
+            )), ', nor '), ''),
             format('the arm {} in arms.csv', arm)
         )
     ) as detail

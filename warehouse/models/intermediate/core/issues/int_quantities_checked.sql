@@ -44,6 +44,14 @@ where
     or {{ is_off_the_scale('[true_value]') }}
 union all by name
 select
+    'truth_on_bound' as issue,
+    quantity_id,
+    'Its true value is on a bound, where a logit scale rewards whoever rounds furthest. If this is '
+    || 'whether something happened, ask it anew with kind set to event.' as detail
+from {{ ref('stg_registry__quantities') }}
+where scale = 'logit' and true_value in (lower_support, upper_support)
+union all by name
+select
     'spans_magnitudes' as issue,
     quantity_id,
     'The answers span orders of magnitude, so the largest decide the pool. Consider setting '

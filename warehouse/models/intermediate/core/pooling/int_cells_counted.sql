@@ -6,9 +6,10 @@ with counted as (
         arm,
         model_id,
         quantity_id,
+        is_event,
         count(*) as n_slots,
         count(*) filter (where is_usable) as n_runs
-    from {{ ref('int_runs_read') }}
+    from {{ all_slots() }} as slots
     group by all
 ),
 
@@ -29,13 +30,14 @@ grouped as (
 plans as (
     select
         arm,
+        is_event,
         plan_id,
         n_slots as n_usual_slots
     from grouped
-    group by arm, plan_id, n_slots
+    group by arm, is_event, plan_id, n_slots
     qualify
         row_number() over (
-            partition by arm, plan_id
+            partition by arm, is_event, plan_id
             order by count(*) desc, n_slots > (select runs from {{ ref('settings') }}), n_slots desc
         ) = 1
 )
@@ -45,4 +47,4 @@ select
     coalesce(grouped.n_stated_runs, plans.n_usual_slots) as n_usual_runs,
     greatest(grouped.n_slots, n_usual_runs) as n_planned_runs
 from grouped
-inner join plans using (arm, plan_id)
+inner join plans using (arm, is_event, plan_id)

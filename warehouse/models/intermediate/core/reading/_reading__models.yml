@@ -20,6 +20,8 @@ models:
               - is_usable = (point is not null)
               - knots is null or (len(list_filter(knots, lambda x:isfinite(x))) = len(levels) + 2)
               - knots = list_sort(knots)
+  - name: int_events_read
+    description: One row per slot of a yes/no question, with the probability that counts there.
   - name: int_sets_listed
     description: One row per set and member quantity, with the set's labels and role.
 

@@ -1,10 +1,22 @@
 {% set cell = 'arm, model_id, quantity_id' %}
 
-with answers as materialized (
+with kinds as (
     select
-        * exclude (response_text, line_hash),
-        parse_reply(response_text, levels, coalesce(finish_reason, '')) as answer
-    from {{ ref('stg_raw__attempts') }}
+        quantity_id,
+        kind = 'event' as is_event
+    from {{ ref('stg_registry__quantities') }}
+),
+
+answers as materialized (
+    select
+        attempts.* exclude (response_text, line_hash),
+        kinds.is_event,
+        case
+            when kinds.is_event then parse_probability(response_text, coalesce(finish_reason, ''))
+            else parse_reply(response_text, levels, coalesce(finish_reason, ''))
+        end as answer
+    from {{ ref('stg_raw__attempts') }} as attempts
+    left join kinds using (quantity_id)
 ),
 
 parsed as (
@@ -12,7 +24,8 @@ parsed as (
         answers.*,
         quantities.resolved_on,
         {{ is_off_the_scale('answer.quantiles') }} as is_off_the_scale,
-        is_answered and answer.quantiles is not null and not is_off_the_scale as is_readable
+        is_answered and coalesce(answer.status != 'unusable', false) and not is_off_the_scale
+            as is_readable
     from answers
     left join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 ),
@@ -69,6 +82,7 @@ select
     request.is_mechanism_checked,
     answer.quantiles as written_quantiles,
     answer.stated_point,
+    answer.probability,
     coalesce(answer.status, 'unusable') as parse_status,
     coalesce(answer.is_coerced, false) as is_coerced,
     coalesce(answer.quantiles != list_sort(answer.quantiles), false) as is_reordered,

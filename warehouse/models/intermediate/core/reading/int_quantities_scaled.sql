@@ -7,7 +7,9 @@ with answers as (
     from {{ ref('int_attempts_parsed') }} as attempts
     inner join {{ ref('int_arms_listed') }} using (arm)
     -- An archive may hold numbers without the text that they were read from.
-    where is_readable or (written_quantiles is null and len(recorded_quantiles) = 5)
+    where
+        not is_event
+        and (is_readable or (written_quantiles is null and len(recorded_quantiles) = 5))
     qualify {{ is_base_run() }}
 ),
 
@@ -21,6 +23,7 @@ bounded as (
         scale = 'count' as reaches_lower,
         scale in ('count', 'log') as reaches_upper
     from {{ ref('stg_registry__quantities') }}
+    where kind = 'number'
 ),
 
 located as (

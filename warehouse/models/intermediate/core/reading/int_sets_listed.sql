@@ -1,8 +1,14 @@
-with members as (
+-- Sets rank models by the size and the width of their answers, which events do not have.
+with numbers as (
+    select * from {{ ref('stg_registry__quantities') }}
+    where kind = 'number'
+),
+
+members as (
     select
         quantity_id,
         unnest(set_ids) as set_id
-    from {{ ref('stg_registry__quantities') }}
+    from numbers
 ),
 
 described as (
@@ -33,7 +39,7 @@ completed as (
         'all' as set_name,
         'All' as set_short_name,
         'headline' as set_role
-    from {{ ref('stg_registry__quantities') }} as quantities
+    from numbers as quantities
     cross join headline
     where headline.headline_id not in (select described.set_id from described)
 )

@@ -1,0 +1,23 @@
+{# Reads the `truth`, 0 or 1, from the row. #}
+{% macro brier_score(probability) -%}
+    (({{ probability }} - truth) ** 2)
+{%- endmacro %}
+
+{# The kind of question that a scored outcome belongs to. #}
+{% macro kind_of(outcome) -%}
+    if({{ outcome }} = 'brier', 'event', 'number')
+{%- endmacro %}
+
+{# The slots of both kinds of question in each specification, for counting them. #}
+{% macro all_slots() -%}
+    {%- set slot = 'arm, model_id, quantity_id, attempt_id, is_usable' -%}
+    (
+        select spec_id, is_chosen, has_paper_conventions, {{ slot }}, false as is_event
+        from {{ ref('int_runs_read') }}
+        union all
+        select spec_id, is_chosen, has_paper_conventions, {{ slot }}, true as is_event
+        from {{ ref('int_events_read') }}
+        cross join {{ ref('int_specifications_chosen') }}
+        where is_reading
+    )
+{%- endmacro %}

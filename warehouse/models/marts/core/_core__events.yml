@@ -1,0 +1,64 @@
+models:
+  - name: event_runs
+    description: One row per slot of a yes/no question, holding the attempt that counts.
+    config:
+      meta: {parquet: [arm, model_id, quantity_id, run_index]}
+    columns:
+      - &arm {name: arm, description: '{{ doc("arm") }}'}
+      - &model {name: model_id, description: '{{ doc("model_id") }}'}
+      - &quantity {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - {name: run_index, description: '{{ doc("run_index") }}'}
+      - name: is_usable
+        description: Whether the text gives a probability.
+      - name: parse_status
+        description: "How our parser read the text: json, unwrapped, salvaged or unusable."
+      - name: unusable_reason
+        description: Why the text gives no probability; null if it does.
+      - name: probability
+        description: The chance that the run gives the event, from 0 to 1; null if unusable.
+      - name: is_coerced
+        description: Whether the number was quoted, or had a percent sign.
+      - name: n_attempts
+        description: The number of attempts that are stored for this slot.
+      - name: served_model
+        description: The model that the provider says answered; null if unknown.
+      - {name: prompt_hash, description: '{{ doc("prompt_hash") }}'}
+      - name: response_text
+        description: The reply as it came; null if there was none.
+      - name: asked_at
+        description: When the question was asked, in UTC; null if unknown.
+      - name: is_after_resolution
+        description: Whether the truth could be known by then, so that the run is not scored.
+      - name: origin
+        description: "How the answer came: elicit, table or archive."
+
+  - name: event_cells
+    description: One row per arm, model and yes/no question, with the mean of its usable runs.
+    columns:
+      - *arm
+      - *model
+      - *quantity
+      - {name: n_runs, description: '{{ doc("n_runs") }}'}
+      - name: probability
+        description: The mean of the runs' probabilities, from 0 to 1.
+      - name: lowest_probability
+        description: The lowest of the runs' probabilities.
+      - name: highest_probability
+        description: The highest of the runs' probabilities.
+
+  - name: event_beliefs
+    description: One row per arm and yes/no question, with the mean over its models.
+    columns:
+      - *arm
+      - *quantity
+      - {name: n_models, description: '{{ doc("n_models") }}'}
+      - name: probability
+        description: The mean of the models' probabilities, in which each model counts equally.
+      - name: lowest_probability
+        description: The lowest of the models' probabilities.
+      - name: highest_probability
+        description: The highest of the models' probabilities.
+      - name: round
+        description: The arm's round; null without rounds.
+      - name: is_last_round
+        description: Whether the arm is the main one, in the last round that asked this question.

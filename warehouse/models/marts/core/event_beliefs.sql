@@ -1,0 +1,19 @@
+-- Each model counts equally, however many usable runs it has.
+with pooled as (
+    select
+        arm,
+        quantity_id,
+        count(*) as n_models,
+        {{ exact_mean('cells.probability', 'model_id') }} as probability,
+        min(cells.probability) as lowest_probability,
+        max(cells.probability) as highest_probability
+    from {{ ref('event_cells') }} as cells
+    group by arm, quantity_id
+)
+
+select
+    pooled.*,
+    arms.round,
+    {{ is_last_of_main('quantity_id') }} as is_last_round
+from pooled
+inner join {{ ref('int_arms_listed') }} as arms using (arm)
