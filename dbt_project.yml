@@ -54,6 +54,7 @@ models:
             # Free the old copy's blocks first, or each rebuild would need room for both copies.
             +pre-hook: "drop table if exists {{ this }}; checkpoint"
           int_attempts_parsed: *largest
+          int_events_read: &needs_events {+tags: needs_events}
         pooling:
           int_cells_pooled: *largest
       analyses:
@@ -69,6 +70,14 @@ models:
         costs: &needs_replies {+tags: needs_replies}
         effects:
           int_cells_contrasted: &needs_arms {+tags: needs_arms}
+          int_arms_compared: *needs_arms
+          int_cells_paired: *needs_arms
+          int_families_compared: *needs_arms
+          int_levels_described: *needs_arms
+          int_movements_tested: *needs_arms
+        skill:
+          +tags: needs_truths
+          int_events_scored: *needs_events
       paper:
         +tags: paper
         int_conventions_audited: &needs_paper {+tags: needs_paper}
@@ -78,12 +87,17 @@ models:
       core:
         +tags: core
         runs: *largest
+        event_beliefs: *needs_events
+        event_cells: *needs_events
+        event_runs: *needs_events
       analyses:
         +tags: analyses
         citations: {<<: [*largest, *needs_replies]}
         claim_checks: {+tags: needs_claims}
         calibration: *needs_truths
         calibration_scores: *needs_truths
+        event_calibration: *needs_events
+        event_reliability: *needs_events
         expert_pools: *needs_truths
         expert_weights: *needs_truths
         recalibration: *needs_truths
@@ -91,6 +105,8 @@ models:
         skill_pairs: *needs_truths
         arm_contrasts: *needs_arms
         effects: *needs_arms
+        interactions: *needs_arms
+        study_plans: *needs_arms
         paper_country_contrast: *needs_labs
         paper_leave_one_organization_out: *needs_labs
         paper_posthoc_correlations: *needs_scores

@@ -13,6 +13,13 @@ from warehouse.terminal import plain, table
 Row = dict[str, Any]
 _NARROWEST, _WIDEST = 0.001, 5
 _GOOD_PILOT = 20
+_LOG_RATIO = "the log of its ratio (0.05 is about 5%)"
+_UNITS = {
+    "position": "widths of a usual 90% interval",
+    "coverage": "the share of intervals",
+    "probability": "chances from 0 to 1",
+    **dict.fromkeys(("spread", "error", "brier"), _LOG_RATIO),
+}
 _PLANS = """
     select
         *,
@@ -54,11 +61,11 @@ def plan(within: float, folder: Path) -> None:
         return
     for _, level in itertools.groupby(rows, lambda row: (row["factor"], row["level"])):
         click.echo(_describe_level(list(level)) + "\n")
+    outcomes = dict.fromkeys(row["outcome"] for row in rows if not row["no_plan_reason"])
+    units = "; ".join(f"{outcome} in {_UNITS[outcome]}" for outcome in outcomes)
     click.echo(
         f"Each plan should give a 95% interval within ±{within:g} about four times in five, or "
-        "less often if a few questions react far more than the rest. That is in widths of a usual "
-        "90% interval for position, in the share of intervals for coverage, and in the log of the "
-        "ratio for spread and error (0.05 is about 5%).\n"
+        f"less often if a few questions react far more than the rest. That is with {units}.\n"
         "* is the cheapest. A cost is that of the level and its reference, with the pilot's models "
         "and other factors. Levels share answers, so the costs do not add up."
     )

@@ -1,6 +1,6 @@
 """List the exported tables under the question that each answers, the most useful first."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,11 @@ from warehouse.exporting.formats import markdown_text
 README = "README.md"
 _FIRST, _OWN = "Start here", "Your own tables"
 _MOST_LEADING = 4
+_PARQUETS = {
+    "cells.parquet": "each model's pooled belief about each number",
+    "runs.parquet": "every answer about a number",
+    "event_runs.parquet": "every answer about an event",
+}
 Entry = TypeVar("Entry", bound=Mapping[str, str])  # a row of index.csv
 
 
@@ -36,14 +41,16 @@ def by_question(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     return {question: found for question, found in groups.items() if found}
 
 
-def readme(title: str, is_synthetic: bool, entries: Sequence[Mapping[str, str]]) -> str:
+def readme(
+    title: str, is_synthetic: bool, entries: Sequence[Mapping[str, str]], parquets: Collection[str]
+) -> str:
     lines = [
         f"# Tables of {markdown_text(title)}{' (synthetic data)' if is_synthetic else ''}",
         "",
         "Each table is here three times: as `.md` to read, as `.tex` for a manuscript, and as "
-        "`.csv` for programs. `cells.parquet` has each model's pooled belief about each quantity, "
-        "and `runs.parquet` has every answer. A table that the study lacks the data for is left "
-        "out. Every build writes this folder again, so keep your own edits elsewhere.",
+        "`.csv` for programs. A table that the study lacks the data for is left out. Every build "
+        "writes this folder again, so keep your own edits elsewhere.",
+        *(f"`{name}` has {what}." for name, what in _PARQUETS.items() if name in parquets),
     ]
     for question, found in by_question(entries).items():
         lines += ["", f"## {question}", ""]

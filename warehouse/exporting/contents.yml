@@ -28,7 +28,6 @@ questions:
     - skill_pairs
     - event_calibration
     - calibration
-    - calibration_scores
     - recalibration
     - expert_weights
     - expert_pools
@@ -59,5 +58,4 @@ questions:
     - paper_harness_disclosure
     - paper_support_bounds
     - paper_tool_use
-    - works_cited
     - citation_coverage

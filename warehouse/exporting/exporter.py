@@ -185,16 +185,19 @@ class _Exporter:
             except (AttributeError, LookupError, TypeError, ValueError) as error:
                 cause = f"it has no column {error}" if isinstance(error, KeyError) else error
                 self.faults[mart] = f"{mart} was not exported. Mend its layout: {cause}."
-        parquets = [mart for mart in marts if _meta(mart).get("parquet")]
-        for node in parquets:
-            self._write_parquet(node["name"], _meta(node)["parquet"])
+        n_parquets = sum(
+            self._write_parquet(node["name"], order)
+            for node in marts
+            if (order := _meta(node).get("parquet"))
+        )
 
         self._remove(*(Path(row["file"]).stem for row in before if row["file"] not in index))
         entries = sorted(index.values(), key=_place_in_index)
         lines = [[Text(entry.get(column) or "") for column in _INDEX_COLUMNS] for entry in entries]
         self._replace(INDEX, formats.to_csv([_INDEX_COLUMNS, *lines]))
         title, is_synthetic = self.study["title"], self.study["is_synthetic"]
-        self._replace(contents.README, contents.readme(title, is_synthetic, entries))
+        parquets = [file.name for file in self.folder.glob("*.parquet")]
+        self._replace(contents.README, contents.readme(title, is_synthetic, entries, parquets))
         if not self.study["has_runs"]:
             ways = "`beliefs elicit` or `beliefs import`."
             yield _NO_RUNS.format("`beliefs reproduce`." if self.study["is_paper"] else ways)
@@ -206,7 +209,7 @@ class _Exporter:
                 f"pdfLaTeX cannot set {', '.join(some(sorted(self.unset)))}, and prints ? for each "
                 "in the .tex files. Use XeLaTeX or LuaLaTeX with a font that has them, or respell."
             )
-        yield self._summary(len(index) - n_kept, len(parquets))
+        yield self._summary(len(index) - n_kept, n_parquets)
 
     def _summary(self, n_tables: int, n_parquets: int) -> str:
         counts = {"table": n_tables, "Parquet file": n_parquets}
@@ -253,16 +256,18 @@ class _Exporter:
             "fingerprint": self.study["fingerprint"],
         }
 
-    def _write_parquet(self, mart: str, order: list[str]) -> None:
-        if not self.study["has_runs"]:
+    def _write_parquet(self, mart: str, order: list[str]) -> bool:
+        """Return whether there is a file. A mart without rows has none."""
+        if not self.connection.sql(f"from {mart} limit 1").fetchall():
             self._remove(f"{mart}.parquet")
-            return
+            return False
         label = f", '{SYNTHETIC}' as data" if self.study["is_synthetic"] else ""
         source = masked_rows(self.connection, mart, self.mask)
         rows = self.connection.sql(f"select *{label} from ({source}) order by {', '.join(order)}")
         rows.write_parquet(str(self._draft), compression="zstd", row_group_size=20_000)
         self._draft.replace(self.folder / f"{mart}.parquet")
         self.touched.add(f"{mart}.parquet")
+        return True
 
     @cached_property
     def notations(self) -> dict[str, notation.Notation]:

@@ -8,7 +8,9 @@
         ('position', false, false, false),
         ('spread', true, false, false),
         ('error', true, true, true),
-        ('coverage', false, false, true)
+        ('coverage', false, false, true),
+        ('probability', false, false, false),
+        ('brier', true, true, true)
     ) as outcomes (outcome, is_ratio, is_ratio_of_means, is_accuracy)
 {%- endmacro %}
 

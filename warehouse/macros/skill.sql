@@ -20,3 +20,17 @@
 {% macro too_few_questions() -%}
     if(n_questions < 10, 'An interval needs ten scored questions.', null)
 {%- endmacro %}
+
+{# The cells of both kinds that have a score. An event's probability stands as its one quantile,
+   without levels, so that medians and scores are taken in the same way. #}
+{% macro scored_cells() -%}
+    (
+        select *, 'error' as outcome, len(cell_knots) as n_runs
+        from {{ ref('int_forecasts_scored') }}
+        where run_index is null and wis is not null
+        union all by name
+        select *, 'brier' as outcome, [forecast] as quantiles
+        from {{ ref('int_events_scored') }}
+        where run_index is null
+    )
+{%- endmacro %}

@@ -22,6 +22,13 @@ DAMAGE = f"""
     insert into intermediate.int_protocols_checked (arm) values ('main');
     insert into intermediate.int_edits_checked (arm) values ('main');
     insert into intermediate.int_quantities_checked (arm) values ('main');
+    insert into intermediate.int_events_read (arm) values ('main');
+    insert into intermediate.int_events_scored (arm) values ('main');
+    insert into event_runs (arm) values ('main');
+    insert into event_cells (arm) values ('main');
+    insert into event_beliefs (arm) values ('main');
+    insert into event_calibration (arm) values ('main');
+    insert into event_reliability (arm) values ('main');
     insert into claim_checks (claim_order) values (1);
     insert into recalibration (n_questions) values (1);
 """

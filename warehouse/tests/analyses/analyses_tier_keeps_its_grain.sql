@@ -7,6 +7,9 @@
     'citations': ['model_id', 'quantity_id', 'run_index', 'citation_index'],
     'claim_checks': ['claim_id'],
     'costs': ['arm', 'model_id'],
+    'event_calibration': ['arm', 'model_id'],
+    'event_reliability': ['arm', 'model_id', 'probability'],
+    'int_events_scored': ['arm', 'model_id', 'quantity_id', '[run_index]'],
     'expert_pools': ['set_id', 'weighting'],
     'expert_weights': ['set_id', 'model_id'],
     'facts': ['fact_id'],
@@ -71,9 +74,9 @@
     'robustness': ['fact_id'],
     'set_disagreements': ['set_id', 'quantity_id'],
     'set_overviews': ['set_id', 'model_id'],
-    'skill': ['arm', '[model_id, "group", pool, field_id]'],
+    'skill': ['arm', 'kind', '[model_id, "group", pool, field_id]'],
     'skill_pairs': [
-        'arm', '[model_id, "group", pool, field_id]',
+        'arm', 'kind', '[model_id, "group", pool, field_id]',
         '[other_model_id, other_group, other_pool, other_field_id]'
     ],
     'specification_curves': ['fact_id', 'spec_id'],

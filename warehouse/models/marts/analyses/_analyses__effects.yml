@@ -48,8 +48,8 @@ models:
       - name: effect
         description: >-
           The mean over quantities of the level less its reference, with the model and all other
-          factors held fixed. In yardsticks for position, a difference of shares for coverage, and a
-          ratio for spread. For error, the ratio of the mean scores; null if only the reference's is 0.
+          factors held fixed. In yardsticks for position, a difference of shares for coverage and
+          probability, and a ratio for spread. For error and brier, the ratio of the mean scores; null if only the reference's is 0.
       - name: effect_low
         description: The lower end of its 95% interval; null if `no_interval_reason` says why.
       - name: effect_high

@@ -1,7 +1,7 @@
 models:
   - name: skill
     description: >-
-      One row per arm and respondent, saying how well it forecast the quantities with a true value.
+      One row per arm, kind of question and respondent, saying how well it forecast the quantities with a true value.
       A respondent is a model, a person, or a pool. Skill is relative within one arm and round.
     config:
       meta:
@@ -16,7 +16,7 @@ models:
             the table effects. A model's pool of five runs scores 4 to 10% better than its runs do
             one by one, which favours it over a person who answered once. Coverage is the share of
             its intervals that held the truth. The low and high ends are of 95% intervals.
-          order_by: [arm, field_id, relative_skill, respondent_name]
+          order_by: [kind, arm, field_id, relative_skill, respondent_name]
           columns:
             - {header: arm, cell: "{arm}"}
             - {header: respondent_name, cell: "{respondent_name}"}
@@ -35,6 +35,7 @@ models:
             - {header: pool, cell: "{pool}", missing: "", is_csv_only: true}
             - {header: field_id, cell: "{field_id}", missing: "", is_csv_only: true}
             - {header: runs_per_question, cell: "{runs_per_question}", missing: "", is_csv_only: true}
+            - {header: kind, cell: "{kind}", only_if_varies: true}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
       - &name
@@ -48,7 +49,8 @@ models:
       - name: relative_skill
         description: >-
           The geometric mean of the respondent's score over that of each member of the field, on the
-          questions that the two share. A score is the WIS in yardsticks. Lower is better, and 1 is
+          questions that the two share. A score is the WIS in yardsticks, or an event's Brier score.
+          Lower is better, and 1 is
           typical. Null if it shares no question with a field.
       - name: relative_skill_low
         description: The lower end of its 95% jackknife interval; null if `no_interval_reason` says why.
@@ -97,10 +99,11 @@ models:
         description: The arm's round; null without rounds.
       - name: is_last_round
         description: Whether the arm is the main one, in the last round that has any scores.
+      - {name: kind, description: '{{ doc("kind") }}'}
 
   - name: skill_pairs
     description: >-
-      One row per arm and two respondents that share a scored question, in both orders, comparing
+      One row per arm, kind of question and two respondents that share a scored question, in both orders, comparing
       the first with the other.
     config:
       meta:
@@ -116,7 +119,7 @@ models:
             will seem to differ. Each pair is within one arm and round; the table effects compares
             those. A model's pool of five runs scores 4 to 10% better than its runs do one by one,
             which favours it over a person who answered once.
-          order_by: [arm, respondent_name, relative_skill, other_respondent_name]
+          order_by: [kind, arm, respondent_name, relative_skill, other_respondent_name]
           columns:
             - {header: arm, cell: "{arm}", missing: ""}
             - {header: respondent_name, cell: "{respondent_name}", missing: ""}
@@ -130,6 +133,7 @@ models:
             - {header: relative_skill_high, label: "Skill, high", cell: "{relative_skill_high}", missing: ""}
             - {header: p_value, cell: "{p_value}", missing: ""}
             - {header: no_interval_reason, cell: "{no_interval_reason}", missing: "", is_csv_only: true}
+            - {header: kind, cell: "{kind}", only_if_varies: true}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
       - *name
@@ -160,3 +164,4 @@ models:
       - {name: no_interval_reason, description: '{{ doc("no_interval_reason") }}'}
       - name: is_reversed
         description: Whether this is the pair's row with the worse first, which is not exported.
+      - {name: kind, description: '{{ doc("kind") }}'}

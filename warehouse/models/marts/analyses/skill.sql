@@ -45,6 +45,7 @@ select
     dominant_quantity_id,
     no_interval_reason,
     arms.round,
-    {{ is_last_of_main('outcome') }} as is_last_round
+    {{ is_last_of_main('outcome') }} as is_last_round,
+    {{ kind_of('outcome') }} as kind
 from tested
 inner join {{ ref('int_arms_listed') }} as arms using (arm)

@@ -28,7 +28,8 @@ select
     tested.no_interval_reason,
     -- Of a pair's two rows, the one that has the better respondent first is enough to print.
     (tested.own_total, tested.respondent) > (tested.other_total, tested.other_respondent)
-        as is_reversed
+        as is_reversed,
+    {{ kind_of('outcome') }} as kind
 from tested
 inner join {{ ref('int_respondents_described') }} as mine using (arm, outcome, respondent)
 inner join {{ ref('int_respondents_described') }} as other using (arm, outcome)

@@ -101,3 +101,20 @@ select
     {{ covers('quantiles', 'ends') }}::integer as y
 from rescored
 where ends != {{ central(90) }}
+union all by name
+select
+    {{ run }},
+    'probability' as outcome,
+    []::integer[] as basis,
+    probability as y,
+    served_model
+from {{ ref('int_events_read') }}
+where is_usable
+union all by name
+select
+    {{ run }},
+    'brier' as outcome,
+    []::integer[] as basis,
+    brier as y
+from {{ ref('int_events_scored') }}
+where run_index is not null

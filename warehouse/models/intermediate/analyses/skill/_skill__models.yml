@@ -1,4 +1,6 @@
 models:
+  - name: int_events_scored
+    description: One row per run and per cell of an event with a truth, with its Brier score.
   - name: int_fields_formed
     description: One row per arm, scored outcome and model, with the field that it is part of.
   - name: int_respondents_scored

@@ -4,13 +4,11 @@
 -- takes ten questions, or half as many as the most complete respondent with whom one shares any.
 with recursive answered as (
     select
-        arm,
-        'error' as outcome,
+        {{ contest }},
         model_id,
         quantity_id,
-        count(*) over (partition by arm, model_id) as n_questions
-    from {{ ref('int_forecasts_scored') }}
-    where run_index is null and wis is not null
+        count(*) over (partition by {{ contest }}, model_id) as n_questions
+    from {{ scored_cells() }} as scored
 ),
 
 compared as (

@@ -6,18 +6,16 @@
 with cells as (
     select
         scored.*,
-        'error' as outcome,
         models.model_name,
         models."group",
         fields.field_id,
         fields.n_members
-    from {{ ref('int_forecasts_scored') }} as scored
+    from {{ scored_cells() }} as scored
     inner join {{ ref('stg_registry__models') }} as models using (model_id)
     left join {{ ref('int_fields_formed') }} as fields
         on
             scored.arm = fields.arm and scored.model_id = fields.model_id
-            and fields.outcome = 'error'
-    where scored.run_index is null and scored.wis is not null
+            and scored.outcome = fields.outcome
 ),
 
 members as (
@@ -35,14 +33,14 @@ pools as materialized (
         "group",
         field_id,
         list(quantiles) as answers,
-        pool_quantiles_by_weight(
+        coalesce(pool_quantiles_by_weight(
             flatten(list(cell_knots order by model_id)),
             flatten(list(cell_levels order by model_id)),
             flatten(list(
                 list_transform(cell_knots, lambda run: 1 / len(cell_knots)) order by model_id
             )),
             {{ as_fractions('levels') }}
-        ) as pooled
+        ), [avg(forecast)]) as pooled
     from members
     group by {{ question }}, outcome, "group", field_id
 ),
@@ -58,7 +56,7 @@ combined as (
         *,
         'median' as pool,
         list_transform(
-            range(1, len(levels) + 1),
+            range(1, len(pooled) + 1),
             lambda place: list_median(list_transform(answers, lambda answer: answer[place]))
         ) as quantiles
     from pools
@@ -90,8 +88,9 @@ select
     quantity_id,
     {{ family_id() }} as family_id,
     family is not null as has_family,
-    len(cell_knots) as n_runs,
-    {{ scaled_wis('quantiles') }} as score,
+    n_runs,
+    if(outcome = 'brier', {{ brier_score('quantiles[1]') }}, {{ scaled_wis('quantiles') }})
+        as score,
     {{ width_levels('own_levels') }} as ends,
     (ends[2] - ends[1]) / 1e6 as stated_coverage,
     {{ covers('own_quantiles', 'ends', 'own_levels') }} as is_covered

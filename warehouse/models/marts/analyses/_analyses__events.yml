@@ -1,0 +1,73 @@
+models:
+  - name: event_calibration
+    description: One row per arm and model, scoring its probabilities for the events that resolved.
+    config:
+      meta:
+        export:
+          file: event-calibration
+          title: Scores on yes/no questions
+          needs: probabilities for an event with a true_value
+          note: >-
+            Each row is over the questions that the model answered before they resolved, so compare
+            models in the table skill. Lower scores are better. The Brier score is the mean squared
+            error of the probabilities, and always saying 50% gives 0.25. From 20 questions it is
+            split into miscalibration, less discrimination, plus uncertainty. For the log score,
+            probabilities are held between 0.001 and 0.999, and Held counts those that were.
+          order_by: [arm, brier, model_name]
+          columns:
+            - {header: arm, cell: "{arm}"}
+            - {header: model_name, cell: "{model_name}"}
+            - {header: model_id, cell: "{model_id}", is_csv_only: true}
+            - {header: n_questions, cell: "{n_questions}"}
+            - {header: brier, label: Brier score, cell: "{brier}"}
+            - {header: log_score, cell: "{log_score}"}
+            - {header: miscalibration, cell: "{miscalibration}", missing: ""}
+            - {header: discrimination, cell: "{discrimination}", missing: ""}
+            - {header: uncertainty, cell: "{uncertainty}", missing: ""}
+            - {header: n_held, cell: "{n_held}"}
+    columns:
+      - &arm {name: arm, description: '{{ doc("arm") }}'}
+      - &model {name: model_id, description: '{{ doc("model_id") }}'}
+      - {name: n_questions, description: '{{ doc("n_questions") }}'}
+      - name: brier
+        description: The mean squared difference between a cell's probability and the truth, 0 or 1.
+      - name: log_score
+        description: >-
+          The mean of minus the natural log of the chance given to what happened, with that chance
+          held between 0.001 and 0.999.
+      - name: miscalibration
+        description: >-
+          How much lower the Brier score would be with the recalibrated probabilities of
+          event_reliability. Null with under 20 questions.
+      - name: discrimination
+        description: >-
+          How much lower that recalibrated score is than the uncertainty; null like miscalibration.
+      - name: uncertainty
+        description: >-
+          The Brier score of always stating the share of events that happened; null like
+          miscalibration.
+      - name: n_held
+        description: The number of questions whose probability was held for the log score.
+      - name: mean_probability
+        description: The mean of the probabilities that were stated, from 0 to 1.
+      - name: observed_share
+        description: The share of these events that happened.
+      - {name: model_name, description: '{{ doc("model_name") }}'}
+
+  - name: event_reliability
+    description: >-
+      One row per arm, model and probability that it stated, for models with 20 scored events or
+      more. The recalibrated probability, drawn against the stated one, is the reliability curve.
+    columns:
+      - *arm
+      - *model
+      - name: probability
+        description: A cell's probability, from 0 to 1.
+      - name: n_questions
+        description: The number of scored events that the model gave this probability.
+      - name: observed_share
+        description: The share of those events that happened.
+      - name: recalibrated_probability
+        description: >-
+          The isotonic fit: the best estimate of that share that never falls as the probability
+          rises.
