@@ -3,15 +3,17 @@
 import os
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
 import duckdb
 
-from beliefs.marts import StudyWarning, check_database, open_marts
+from beliefs.marts import Connection, StudyWarning, check_database, open_marts
+from beliefs.priors.events import read_probabilities
 from beliefs.priors.fit import Fit
-from beliefs.priors.panel import Panel, find
+from beliefs.priors.panel import Panel, event_ids, find
 from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
 from beliefs.query import marts_named
 from beliefs.relations import copy_of_result
@@ -66,24 +68,51 @@ class Study:
         none. "global" and "optimized" are Cooke's weights. Those look best on the questions that
         set them, and on new questions, in five real sets of answers, never clearly beat "equal".
         """
-        texts = {"quantity": quantity, "arm": arm, "round": round, "where": where}
-        for name, text in texts.items():
-            if not (isinstance(text, str) or (text is None and name in ("round", "where"))):
-                raise StudyError(
-                    f"{name} should be one piece of text, not {text!r}. Make a pool for each, or "
-                    "pool any runs together with pooled_quantile in study.sql."
-                )
-        notes: list[str] = []
         panel = Panel(arm, where, weights, round)
-        with open_marts(self._files, panel.marts, notes.append) as connection:
-            key = find(connection, "quantity", quantity)["quantity_id"]
-            panel.select(connection, [key])
+        with self._selecting(quantity, panel) as (connection, key, notes):
+            if key in event_ids(connection):
+                raise StudyError(f"{key} is an event, so use study.probability({key!r}).")
             pools = read_pools(connection, tails)
             notes += filter(None, [describe_misreadings(connection, [key])])
         if not pools:
             raise StudyError(f"No runs match for {key}. Check arm, where and weights.")
         _warn(notes)
         return pools[key]
+
+    def probability(
+        self,
+        event: str,
+        *,
+        where: str | None = None,
+        arm: str = MAIN_ARM,
+        round: str | None = None,
+        weights: Literal["equal", "global", "optimized"] | Mapping[str, float] = "equal",
+    ) -> float:
+        """Return the mean of the models' probabilities for an event. The rest is as for `pool`."""
+        with self._selecting(event, Panel(arm, where, weights, round)) as (connection, key, notes):
+            if key not in event_ids(connection):
+                raise StudyError(f"{key} is a number, so use study.pool({key!r}).")
+            found = read_probabilities(connection)
+        if not found:
+            raise StudyError(f"No runs match for {key}. Check arm, where and weights.")
+        _warn(notes)
+        return found[key]
+
+    @contextmanager
+    def _selecting(self, name: str, panel: Panel) -> Iterator[tuple[Connection, str, list[str]]]:
+        """Choose a quantity's runs. Yield the connection, its id, and the warnings so far."""
+        texts = {"quantity": name, "arm": panel.arm, "round": panel.round, "where": panel.where}
+        for argument, text in texts.items():
+            if not (isinstance(text, str) or (text is None and argument in ("round", "where"))):
+                raise StudyError(
+                    f"{argument} should be one piece of text, not {text!r}. Make a pool for each, "
+                    "or pool any runs together with pooled_quantile in study.sql."
+                )
+        notes: list[str] = []
+        with open_marts(self._files, panel.marts, notes.append) as connection:
+            key = find(connection, "quantity", name)["quantity_id"]
+            panel.select(connection, [key])
+            yield connection, key, notes
 
     @property
     def _files(self) -> StudyFolder:

@@ -1,14 +1,15 @@
 """`beliefs show`: one quantity in the terminal, by model or by round, or the runs of one cell."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from beliefs import show_events
 from beliefs.marts import Connection, open_marts
-from beliefs.priors.panel import Panel, find
+from beliefs.priors.panel import Panel, event_ids, find
 from beliefs.priors.pool import read_pools
 from beliefs.priors.tails import describe_interval
 from udfs.levels import WHOLE, level_key
@@ -21,6 +22,7 @@ from warehouse.study.folder import StudyFolder
 from warehouse.terminal import plain, table
 
 Row = dict[str, Any]
+Plot = Callable[[list[Row], str, bool], Iterator[str]]
 # A row for each model, and a last one, without a name, for the pool of them all.
 _POOLED = """
     select
@@ -49,14 +51,14 @@ def show(
         [about] = fetch(connection, "from study")
         found = find(connection, "quantity", quantity)
         key, chosen = found["quantity_id"], find(connection, "model", model) if model else None
-        place = panel.select(connection, [key])
+        place, is_event = panel.select(connection, [key]), key in event_ids(connection)
         if over_rounds:
             who = chosen["model_name"] if chosen else "all models"
             place, lines = f"arm {panel.arm}, {who}", list(_path(connection, key, chosen, panel))
+        elif chosen:
+            lines = list((show_events.runs if is_event else _runs)(connection, key, chosen))
         else:
-            lines = list(
-                _runs(connection, key, chosen) if chosen else _models(connection, key, panel)
-            )
+            lines = list(_models(connection, key, panel))
         if not lines:
             raise StudyError(f"No runs match for {key}. Check --arm, --where and --weights.")
         unit = f" ({found['unit']})" if found["unit"] else ""
@@ -65,6 +67,8 @@ def show(
             heading += f", {about['reading']} reading"
         if about["is_synthetic"]:
             heading += ", synthetic data"
+        if is_event and found["true_value"] is not None:
+            lines.append(f"The event {'happened' if found['true_value'] else 'did not happen'}.")
         if panel.has_cookes_weights:
             lines.append(COOKE_CAUTION)
         return plain(
@@ -74,12 +78,13 @@ def show(
 
 def _cautions(connection: Connection, quantity_id: str) -> Iterator[str]:
     """State the data issues of the plotted runs that the study has not accepted."""
-    query = """
+    runs = "selected_events" if quantity_id in event_ids(connection) else "selected"
+    query = f"""
         select issue, count(*) as n, min(concat(model_id || ': ', detail)) as example
         from data_issues
         where not is_accepted and issue != 'rejected_line' and coalesce(quantity_id, $1) = $1
-            and (arm is null or arm in (select arm from selected))
-            and (model_id is null or model_id in (select model_id from selected))
+            and (arm is null or arm in (select arm from {runs}))
+            and (model_id is null or model_id in (select model_id from {runs}))
         group by issue order by issue
     """
     for row in fetch(connection, query, quantity_id):
@@ -87,14 +92,22 @@ def _cautions(connection: Connection, quantity_id: str) -> Iterator[str]:
         yield f"Caution, {row['issue']}: {row['example']}{more}"
 
 
+def _view(connection: Connection, quantity_id: str) -> tuple[str, Plot]:
+    """Return the query that pools this kind of question, and what draws its rows."""
+    if quantity_id in event_ids(connection):
+        return show_events.POOLED, show_events.plot
+    return _POOLED, _plot
+
+
 def _models(connection: Connection, quantity_id: str, panel: Panel) -> Iterator[str]:
-    rows = fetch(connection, _POOLED, quantity_id)
+    query, plot = _view(connection, quantity_id)
+    rows = fetch(connection, query, quantity_id)
     if rows and rows[-1]["label"] is None:
         weights = f", {panel.weights} weights" if panel.has_cookes_weights else ""
         rows[-1]["label"] = f"Pool of {len(rows) - 1}{weights}"
-        yield from _plot(rows, "Model", has_total=True)
-        pool = read_pools(connection, "bounds")[quantity_id]
-        yield f"The pool's 90% interval is {describe_interval(pool)}."
+        yield from plot(rows, "Model", True)
+        if pool := read_pools(connection, "bounds").get(quantity_id):
+            yield f"The pool's 90% interval is {describe_interval(pool)}."
 
 
 def _path(
@@ -105,12 +118,13 @@ def _path(
             f"{quantity_id} has no answers in any round. Start one with "
             "`beliefs elicit --round NAME`."
         )
+    query, plot = _view(connection, quantity_id)
     rows: list[Row] = []
     changes: list[str] = []
     before: dict[str, str | None] = {}
     for name in rounds:
         replace(panel, round=name).select(connection, [quantity_id])
-        found = {row["model_id"]: row for row in fetch(connection, _POOLED, quantity_id)}
+        found = {row["model_id"]: row for row in fetch(connection, query, quantity_id)}
         if not (row := found.get(model["model_id"] if model else None)):
             continue
         served = {
@@ -126,7 +140,7 @@ def _path(
         rows.append(row | {"label": name})
         before = served
     if rows:
-        yield from _plot(rows, "Round", has_total=False)
+        yield from plot(rows, "Round", False)
         yield from changes
 
 

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from beliefs.marts import Connection, open_marts
+from beliefs.priors.events import read_probabilities
 from beliefs.priors.model_code import WRITERS, write_model
-from beliefs.priors.panel import Panel, find
+from beliefs.priors.panel import Panel, event_ids, find
 from beliefs.priors.pool import Pool, Tails, describe_misreadings, read_pools
 from beliefs.priors.tails import TAIL_RULES, describe_differences
 from udfs.mixture import Floats
@@ -62,9 +63,11 @@ def priors(
             for row in _parameters(connection, request)
             if not keys or row["quantity_id"] in keys
         ]
+        chances = read_probabilities(connection) if event_ids(connection) else {}
         misreadings = describe_misreadings(connection, [row["quantity_id"] for row in parameters])
     taken = [row for row in parameters if row["quantity_id"] in pools]
-    if not taken:
+    events = [row for row in parameters if row["quantity_id"] in chances]
+    if not (taken or (events and request.target == "csv")):
         raise StudyError(
             f"No selected runs are of a quantity that {request.target} takes. Check --where, "
             "--quantity and --arm; --to csv takes every quantity."
@@ -74,7 +77,7 @@ def priors(
         *(f"Warning: {warning}" for warning in stale),
         *_describe_origin(about, place, panel),
         *filter(None, [misreadings]),
-        TAIL_RULES[request.tails],
+        *([TAIL_RULES[request.tails]] if taken else []),
     ]
     for remark in remarks:
         note(remark)
@@ -86,7 +89,9 @@ def priors(
             if caution := pool.caution:
                 note(f"Warning: for {pool.quantity_id}, {caution}")
     for row in parameters:
-        if row["quantity_id"] not in pools:
+        if row["quantity_id"] in chances and request.target != "csv":
+            note(f"{row['parameter']} is left out: it is an event, which only --to csv takes.")
+        elif row["quantity_id"] not in pools and row["quantity_id"] not in chances:
             note(f"{row['parameter']} is left out: no selected run is of {row['quantity_id']}.")
     for key in set(keys) - {row["quantity_id"] for row in parameters}:
         note(f"{key} is left out: {request.target} does not take it.")
@@ -97,6 +102,9 @@ def priors(
         (row, _values(pools[row["quantity_id"]], row, request, note).tolist()) for row in taken
     ]
     if request.target == "csv":
+        if events and request.n_draws:
+            note("A draw of an event is 1 if it happens, and 0 if not.")
+        values += [_event(row, chances[row["quantity_id"]], request) for row in events]
         return _csv(values, request, about["is_synthetic"])
     files = [
         {row["parameter"]: _shaped(row, drawn[index], request.target) for row, drawn in values}
@@ -154,10 +162,22 @@ def _values(
     if not request.n_draws:
         median: Floats = pool.ppf([(1 + below - above) / 2 if is_cut else 0.5]).clip(low, high)
         return median
-    # Each quantity has its own stream, so that its draws do not depend on the others.
-    rng = np.random.default_rng([request.seed, zlib.crc32(pool.quantity_id.encode())])
+    rng = _generator(pool.quantity_id, request)
     draws: Floats = pool.rvs(request.n_draws, rng, between=(low, high))
     return draws
+
+
+def _generator(quantity_id: str, request: PriorsRequest) -> np.random.Generator:
+    """Each quantity has its own stream, so that its draws do not depend on the others."""
+    return np.random.default_rng([request.seed, zlib.crc32(quantity_id.encode())])
+
+
+def _event(
+    parameter: dict[str, Any], chance: float, request: PriorsRequest
+) -> tuple[dict[str, Any], list[Any]]:
+    """An event has a probability in place of a median."""
+    draws = _generator(parameter["quantity_id"], request).binomial(1, chance, request.n_draws or 0)
+    return parameter | {"probability": chance}, draws.tolist() or [None]
 
 
 def _shaped(parameter: dict[str, Any], value: float, target: str) -> object:
@@ -170,11 +190,17 @@ def _csv(
     values: list[tuple[dict[str, Any], list[float]]], request: PriorsRequest, is_synthetic: bool
 ) -> str:
     header = ["quantity_id", "draw", "value"] if request.n_draws else ["quantity_id", "median"]
+    header += ["data"] if is_synthetic else []
+    header += ["probability"] if any("probability" in row for row, _ in values) else []
     rows = [
-        [Text(row["quantity_id"]), *([str(number)] if request.n_draws else []), repr(value)]
+        {
+            "quantity_id": Text(row["quantity_id"]),
+            "draw": str(number),
+            "value" if request.n_draws else "median": "" if value is None else repr(value),
+            "data": SYNTHETIC,
+            "probability": repr(row["probability"]) if "probability" in row else "",
+        }
         for row, drawn in values
         for number, value in enumerate(drawn, start=1)
     ]
-    if is_synthetic:
-        header, rows = [*header, "data"], [[*row, SYNTHETIC] for row in rows]
-    return to_csv([header, *rows])
+    return to_csv([header, *([row[name] for name in header] for row in rows)])

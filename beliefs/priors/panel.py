@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 
 from beliefs.marts import CORE, Connection
-from warehouse.database import fetch
+from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM, WEIGHTS
 from warehouse.terminal import plain, some
@@ -43,24 +43,35 @@ class Panel:
         return {row["level"]: row["arm"] for row in self._asked(connection, quantity_ids)}
 
     def select(self, connection: Connection, quantity_ids: Sequence[str] = ()) -> str:
-        """Make the table `selected`, in which a model's weight is shared among its usable runs.
+        """Make the tables `selected` and `selected_events`, of the chosen runs of each kind.
 
-        It has all quantities, unless some are given. Return the arm and the round, in words.
+        A model's weight is shared among its usable runs. They have all quantities, unless some are
+        given. Return the arm and the round, in words.
         """
         arms, words = self._arms(connection, quantity_ids)
+        events = event_ids(connection)
+        of_numbers = {key: arm for key, arm in arms.items() if key not in events}
+        self._select(connection, "selected", "runs", of_numbers)
+        if events:
+            of_events = {key: arm for key, arm in arms.items() if key in events}
+            self._select(connection, "selected_events", "event_runs", of_events)
+        return words
+
+    def _select(self, connection: Connection, name: str, mart: str, arms: dict[str, str]) -> None:
+        answer = "belief" if mart == "runs" else "probability"
         query = f"""
-            create or replace temp table selected as
+            create or replace temp table {name} as
             select *, {self._weight(connection)}
-                / count(belief) over (partition by model_id, quantity_id) as weight
+                / count({answer}) over (partition by model_id, quantity_id) as weight
             from (
                 select runs.* exclude (response_text), panel_models.model_name
-                from runs
+                from {mart} as runs
                 inner join panel_models using (model_id)
                 inner join panel_quantities using (quantity_id)
                 semi join (
                     select unnest($ids::varchar[]) as quantity_id, unnest($arms::varchar[]) as arm
                 ) using (quantity_id, arm)
-                where ({self._condition(connection)}\n)
+                where ({self._condition(connection) if arms else "false"}\n)
             ) as chosen
         """
         try:
@@ -69,15 +80,19 @@ class Panel:
             if not self.where:
                 raise
             raise StudyError(
-                f"--where: {str(error).splitlines()[0]} It may use the columns of runs, "
+                f"--where: {str(error).splitlines()[0]} It may use the columns of {mart}, "
                 "panel_models and panel_quantities, as in --where \"country = 'US'\"."
             ) from None
-        return words
 
     def _asked(self, connection: Connection, quantity_ids: Sequence[str]) -> list[dict[str, Any]]:
-        query = """
+        cells = (
+            "from cells union all by name from event_cells"
+            if event_ids(connection)
+            else "from cells"
+        )
+        query = f"""
             select level, arm, list(distinct quantity_id) as quantity_ids
-            from arm_factors inner join cells using (arm)
+            from arm_factors inner join ({cells}) using (arm)
             where factor = 'round' and arm_factors.base_arm = $1
                 and (len($2::varchar[]) = 0 or list_contains($2::varchar[], quantity_id))
             group by level, level_order, arm order by level_order
@@ -141,6 +156,14 @@ class Panel:
                 "that have a true_value. Add some to quantities.csv, elicit and build."
             )
         return f"coalesce((select {column} {known} and model_id = chosen.model_id), 0)"
+
+
+def event_ids(connection: Connection) -> set[str]:
+    """Marts that an earlier release built know of no events."""
+    if not has_table(connection, "main", "event_runs"):
+        return set()
+    rows = connection.sql("select quantity_id from panel_quantities where kind = 'event'")
+    return {key for (key,) in rows.fetchall()}
 
 
 def _own_weight(connection: Connection, given: Mapping[str, float]) -> str:
