@@ -8,8 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.provider import Provider
-from tests.support import ROOT, cli, exported, read_csv, shared, value, write_csv, write_lines
+from tests.provider import Act, Provider
+from tests.support import (
+    ROOT,
+    cli,
+    exported,
+    query,
+    read_csv,
+    shared,
+    value,
+    write_csv,
+    write_lines,
+)
 
 BLOCK = re.compile(r"(?:`([\w./]+\.\w+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 JOURNEYS = (["study", "experiment", "rounds"], ["people", "publish", "mart"])
@@ -53,16 +63,28 @@ def follow(tmp_path, monkeypatch, request):
 
 
 def test_every_guide_is_followed():
-    followed = {*ON_THE_PAPER, *JOURNEYS[0], *JOURNEYS[1], "sql"}  # test_docs.py runs the queries
+    followed = {
+        *ON_THE_PAPER,
+        *JOURNEYS[0],
+        *JOURNEYS[1],
+        "events",
+        "sql",
+    }  # test_docs.py runs the queries
     assert {file.stem for file in ROOT.glob("docs/guides/*.md")} == followed
 
 
-def test_a_study_grows_into_an_experiment_with_rounds(follow, monkeypatch):
-    with Provider() as provider:
+@pytest.fixture
+def provider(monkeypatch):
+    with Provider() as server:
         for name in ("OPENAI", "ANTHROPIC"):
-            monkeypatch.setenv(f"{name}_API_BASE", provider.url)
+            monkeypatch.setenv(f"{name}_API_BASE", server.url)
             monkeypatch.setenv(f"{name}_API_KEY", "not-a-real-key")
-        printed = "".join(map(follow, JOURNEYS[0]))
+        yield server
+
+
+@pytest.mark.slow
+def test_a_study_grows_into_an_experiment_with_rounds(follow, provider):
+    printed = "".join(map(follow, JOURNEYS[0]))
     assert "Warning" not in printed
     assert value(Path(), "select count(*) from runs where is_usable") == 2 * 3 * 5 * (4 + 3)
     told = "select list(distinct regexp_extract(prompt_text, 'Context: (\\w+)', 1)) from prompts"
@@ -76,6 +98,17 @@ def test_a_study_grows_into_an_experiment_with_rounds(follow, monkeypatch):
     assert "Skipped 1 question" in cli("elicit", "--runs", 6, "--dry-run")
     cli("build", "--", "-s", "+skill", "--quiet")
     assert value(Path(), "select count(distinct arm) from skill") == 4 + 3
+
+
+@pytest.mark.slow
+def test_events_are_asked_and_scored_beside_a_market(follow, provider):
+    provider.otherwise = lambda request: Act('{"probability": 0.5}')
+    printed = follow("events")
+    assert "Warning" not in printed
+    assert re.search(r"market +1 +62%", printed)
+    brier = dict(query(Path(), "select model_id, brier from event_calibration"))
+    assert brier.pop("market") == pytest.approx((0.38**2 + 0.08**2) / 2)
+    assert set(brier.values()) == {0.25}
 
 
 def test_a_panel_is_scored_published_and_extended(follow):
