@@ -37,6 +37,7 @@ class Prices:
     output: float
     longer: Mapping[int, "Prices"] = field(default_factory=dict)  # past so many tokens of prompt
     tiers: Mapping[str, "Prices"] = field(default_factory=dict)
+    may_be_any_tier: bool = False  # the tier `auto` is whichever the account is set to
 
     def of(self, prompt_tokens: float, completion_tokens: float) -> float:
         passed = [length for length in self.longer if prompt_tokens > length]
@@ -48,7 +49,7 @@ class Prices:
         return self if tier is None else self.tiers.get(_tier(tier), self)
 
     def at_most(self, prompt_tokens: float, completion_tokens: float) -> float:
-        tiers = (self, self.served_at(_STANDARD))
+        tiers = self.tiers.values() if self.may_be_any_tier else (self, self.served_at(_STANDARD))
         return max(prices.of(prompt_tokens, completion_tokens) for prices in tiers)
 
 
@@ -58,7 +59,8 @@ def prices_of(model: Model, options: Options) -> Prices | None:
     found = (re.fullmatch("input_cost_per_token_([a-z]+)", key) for key in listed)
     names = {_STANDARD, asked, *(match[1] for match in found if match)}
     tiers = {name: prices for name in names if (prices := _at(model, listed, name, uplift))}
-    return replace(tiers[asked], tiers=tiers) if asked in tiers else None
+    is_auto = _flat(options).get("service_tier") == "auto"
+    return replace(tiers[asked], tiers=tiers, may_be_any_tier=is_auto) if asked in tiers else None
 
 
 def unpriced_options(model: Model, options: Options) -> list[str]:

@@ -35,10 +35,11 @@ def test_a_request_costs_what_its_tier_does(provider, register, elicit, stored, 
     assert stored("requests")[0]["estimated_total_cost_usd"] == pytest.approx(cost)
 
 
-def test_the_cap_holds_at_the_priority_price(provider, register, elicit):
-    register(gpt(service_tier="priority"))
-    provider.otherwise = lambda request: Act(usage={"completion_tokens": 4000})
-    assert "budget of $1" in elicit("--budget", 1, runs=30, status=1)
+@pytest.mark.parametrize("asked", ["priority", "auto"])
+def test_the_cap_holds_at_the_priority_price(provider, register, elicit, asked):
+    register(gpt(service_tier=asked))
+    provider.otherwise = lambda request: Act(usage={"completion_tokens": 4000}, tier="priority")
+    assert "budget of $1" in elicit("--budget", 1, "--concurrency", 16, runs=30, status=1)
     charged = 100 * 5e-6 + 4000 * 30e-6
     assert 1 - 2 * charged < len(provider.requests) * charged <= 1
 
