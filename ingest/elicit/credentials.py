@@ -19,6 +19,8 @@ from warehouse.study.secrets import is_pasted_key
 
 STAND_IN = "rehearsal"  # for a key or a token, so that nothing rehearsed could ever be billed
 _NO_KEY = "none"  # given none, LiteLLM would send the provider's usual key to any api_base
+_NO_HOST = "?"
+_AZURE_ADDRESSES = {"AZURE_API_BASE", "AZURE_OPENAI_ENDPOINT"}
 
 
 def find_key(model: Model) -> tuple[str | None, str | None]:
@@ -45,6 +47,10 @@ def find_key(model: Model) -> tuple[str | None, str | None]:
 def objections(model: Model, variable: str | None, key: str | None) -> Iterator[str]:
     """Yield the reasons for which no request could be signed."""
     name, _ = provider_of(model)
+    if model.api_base and _host(model.api_base) == _NO_HOST:
+        yield "api_base is no valid address. Check its port, and take out any user and password."
+    if name == "azure" and not (model.api_base or os.environ.keys() & _AZURE_ADDRESSES):
+        yield "Azure needs your resource's address as api_base: https://NAME.openai.azure.com"
     if is_pasted_key(model.api_key_env or ""):
         yield "api_key_env should be the name of an environment variable, never the key itself."
     if key and not (key.isascii() and key.isprintable()):
@@ -110,9 +116,11 @@ def _aws_objections(options: dict[str, Any]) -> Iterator[str]:
 
 def _host(url: str) -> str:
     try:
-        return urlsplit(url).hostname or "?"
+        parts = urlsplit(url)
+        _ = parts.port  # raises if it is no number
     except ValueError:
-        return "?"
+        return _NO_HOST
+    return parts.hostname or _NO_HOST
 
 
 def _is_local(url: str) -> bool:

@@ -13,7 +13,7 @@ from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Model
 
 _PROMPT = "A rehearsal, in JSON."
-_SAY_JSON = "The provider takes the mechanism json_object only if the prompt has the word JSON."
+_SAY_JSON = "The provider takes json_object only if the prompt has the word JSON. Add it."
 _MECHANISMS = ("json_schema", "function_call", "json_object")
 
 
@@ -40,9 +40,9 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
                 plan.cells = [cell for cell in plan.cells if cell.route_key != key]
     finally:
         await close_connections()
-    for cell in [cell for cell in plan.cells if lacks_the_word_json(cell.model, cell.prompt)]:
-        plan.refusals.setdefault(_SAY_JSON, []).append(cell)
-        plan.cells.remove(cell)
+    if unfit := [cell for cell in plan.cells if lacks_the_word_json(cell.model, cell.prompt)]:
+        plan.refusals[_SAY_JSON] = unfit
+        plan.cells = [c for c in plan.cells if not lacks_the_word_json(c.model, c.prompt)]
 
 
 async def _problems(

@@ -114,10 +114,7 @@ def _admit(exchange: Exchange, request: httpx.Request) -> None:
             raise MismatchError("LiteLLM would change the prompt. Try another mechanism.")
         for setting in ("mechanism", "max_tokens", "has_tools"):
             if (found := getattr(asked, setting)) != (wanted := getattr(expected, setting)):
-                raise MismatchError(
-                    f"LiteLLM would send {setting} {found}, not {wanted}. Change the mechanism "
-                    "or the other settings in models.csv or arms.csv."
-                )
+                raise MismatchError(f"LiteLLM would send {setting} {found}, not {wanted}.")
     _check_settings(exchange.settings, dict(settings_in(json.loads(request.content))))
     exchange.request, exchange.path, exchange.dialect = request.content, request.url.path, dialect
 

@@ -84,6 +84,7 @@ def test_a_full_disk_stops_the_buying_with_one_line(study, provider, elicit, mon
     assert "Filled 27 of 27" in elicit(runs=30)
 
 
+@posix_only
 def test_an_open_shell_does_not_stop_elicitation(study, provider, elicit):
     elicit(runs=2)
     with open_shell(study):
