@@ -159,8 +159,11 @@ def _blocks(file: Path) -> Iterator[bytes]:
 
 def _describe_masks(mask: Redactor) -> Iterator[str]:
     if mask.found:
-        counts = ", ".join(f"{kind} ({len(found):,})" for kind, found in sorted(mask.found.items()))
-        yield f"Masked in it, by the number of different values: {counts}."
+        counts = (
+            f"{len(found):,} {kind}s" if len(found) > 1 else f"1 {kind}"
+            for kind, found in sorted(mask.found.items())
+        )
+        yield f"Masked, wherever they occur: {', '.join(counts)}."
 
 
 def _describe_changes(study: StudyFolder, files: list[Path]) -> Iterator[str]:

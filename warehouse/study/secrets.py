@@ -20,7 +20,7 @@ from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import REGISTRIES, Model
 
 MASK = "[masked]"
-KEY, LOGIN, ACCOUNT, FOLDER = "key", "password or token", "account id", "home folder"
+KEY, LOGIN, ACCOUNT, FOLDER = "key", "login", "account id", "home folder"
 _SHORTEST_KEY = 8  # local servers take placeholders such as `none`, which occur in honest text
 _KEY_VARIABLE = re.compile(
     r".*_API_KEY|AZURE_(AD_TOKEN|CLIENT_SECRET)"

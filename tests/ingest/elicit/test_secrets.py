@@ -98,7 +98,9 @@ def test_no_secret_gets_out_and_the_package_verifies(
     package = tmp_path / "study.zip"
     for command in (["build"], ["report"], ["status"], ["pack", "-o", package]):
         printed.append(cli(*command, "--study", study))
-    assert re.search(r"Masked in it.* key \(\d+\), password or token", printed[-1])
+    assert re.search(
+        r"Masked.* \d+ account ids, \d+ home folders, \d+ keys, \d+ logins", printed[-1]
+    )
     printed.append(cli("import", package, "--study", tmp_path / "copy"))
 
     outputs = {f"terminal {n}": text.encode() for n, text in enumerate(printed)}
@@ -117,3 +119,21 @@ def test_no_secret_gets_out_and_the_package_verifies(
     for name in [name for name in outputs if name.startswith("exports/") and "index" not in name]:
         assert name.endswith(".parquet") or outputs[name] == outputs[str(study / name)]
     assert re.search(r"(\d+) of \1 tables are identical", cli("verify", package))
+
+
+def test_a_message_that_shortens_a_setting_shows_no_part_of_a_key(register, elicit, monkeypatch):
+    plant = Planter(monkeypatch)
+    elicit()
+    register({"system_message": f"{'Word ' * 8}sk-{plant.bare()}"})
+    output = elicit(runs=2, status=1)
+    assert ("is now Word" in output, plant.found_in(output.encode())) == (True, [])
+
+
+def test_a_colleagues_address_is_pointed_out_without_its_password(
+    study, register, elicit, tmp_path
+):
+    elicit()
+    register({"api_base": "http://me:hunter2@127.0.0.1:1/v1?sig=hunter2"})
+    (ours := tmp_path / "ours").mkdir()
+    output = cli("import", study, "--register", "--study", ours)
+    assert ("to http://127.0.0.1:1/v1." in output, "hunter2" in output) == (True, False)
