@@ -28,12 +28,12 @@ def test_a_tier_reads_only_itself_and_earlier_ones(copy):
     run("beliefs", "build", "--", "parse", cwd=copy)
     nodes = artifact(copy, "manifest.json")["nodes"]
     models = {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
-    assert all(node["tags"] == [node["fqn"][2]] for node in models.values())
+    assert all(set(node["tags"]) & set(TIERS) == {node["fqn"][2]} for node in models.values())
     assert {
         (node["name"], models[parent]["name"])
         for node in models.values()
         for parent in models.keys() & node["depends_on"]["nodes"]
-        if TIERS.index(models[parent]["tags"][0]) > TIERS.index(node["tags"][0])
+        if TIERS.index(models[parent]["fqn"][2]) > TIERS.index(node["fqn"][2])
     } == EXCEPTIONS
 
 
