@@ -1,11 +1,10 @@
 """Compare builds with those of an earlier commit: `python -m benchmarks.against ARCHIVE`."""
 
-import contextlib
+import itertools
 import os
 import shutil
 import subprocess
 import tempfile
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,18 +19,16 @@ _ANSWERS = "model_id,quantity_id,p05,p25,p50,p75,p95\n" + "".join(
     for quantity in range(4)
     for run in range(15)
 )
-_STEPS = {"full": ["--force"], "`--quick`": ["--quick", "--force"]}
+_STEPS = {"`--quick`": ["--quick"], "full": [], "nothing changed": []}
 
 
 @click.command()
 @click.argument("archive", type=click.Path(exists=True, resolve_path=True, path_type=Path))
-@click.option("--commit", default="ff30dc6", show_default=True)
+@click.option("--commit", default="ac4db65", show_default=True)
 @click.option("--repeats", default=7, show_default=True)
 def main(archive: Path, commit: str, repeats: int) -> None:
-    """Print the mean CPU time of later builds, taking turns with the earlier commit's."""
-    click.echo(
-        f"| Study | Build | CPU | A full build at `{commit}` | Ratio |\n|---|---|---|---|---|"
-    )
+    """Print the mean CPU time of builds after an edit, taking turns with the earlier commit's."""
+    click.echo(f"| Study | Build | CPU | The same at `{commit}` | Ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run(["git", "archive", "-o", folder / "then.tar", commit], cwd=ROOT, check=True)
@@ -42,30 +39,31 @@ def main(archive: Path, commit: str, repeats: int) -> None:
             "2 models × 4 quantities": ["import", str(folder / "answers.csv"), "--register"],
         }.items():
             times = _time(folder / study, folder / "then", start, repeats)
-            before = times.pop("then")
-            for step, now in times.items():
+            for step, (before, now) in times.items():
                 click.echo(
                     f"| {study} | {step} | {now:.1f} s | {before:.1f} s | {now / before:.2f} |"
                 )
 
 
-def _time(folder: Path, earlier: Path, start: Sequence[object], repeats: int) -> dict[str, float]:
+def _time(
+    folder: Path, earlier: Path, start: Sequence[object], repeats: int
+) -> dict[str, list[float]]:
     def beliefs(source: Path, *arguments: object) -> float:
         (study := folder / source.name).mkdir(parents=True, exist_ok=True)
         environment = os.environ | {"PYTHONPATH": str(source)}
         return measure("beliefs", *arguments, "--study", study, env=environment).cpu_seconds
 
     for source in (earlier, ROOT):
-        with contextlib.suppress(SystemExit):  # ff30dc6 imports, and then fails on a stray table
-            beliefs(source, *start)
+        beliefs(source, *start)
         beliefs(source, "build")
-    times = defaultdict(list)
-    for _ in range(repeats):
-        times["then"].append(beliefs(earlier, "build"))
-        for step, options in reversed(_STEPS.items()):
-            times[step].append(beliefs(ROOT, "build", *options))
-        times["nothing changed"].append(beliefs(ROOT, "build"))
-    return {step: sum(found) / repeats for step, found in times.items()}
+    times = {step: [0.0, 0.0] for step in _STEPS}
+    for repeat, (step, options) in itertools.product(range(repeats), _STEPS.items()):
+        for index, source in enumerate((earlier, ROOT)):
+            if step != "nothing changed":
+                edit = f"sentence\nAn edit before the {step} build number {repeat}.\n"
+                (folder / source.name / "findings.csv").write_text(edit, encoding="utf-8")
+            times[step][index] += beliefs(source, "build", *options) / repeats
+    return times
 
 
 if __name__ == "__main__":
