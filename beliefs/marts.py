@@ -14,6 +14,7 @@ from warehouse.database import DatabaseBusyError, connect, has_table
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.paths import PACKAGE
+from warehouse.study.secrets import Redactor, keys_in_environment
 from warehouse.terminal import command_line, some, warn
 
 Connection = duckdb.DuckDBPyConnection
@@ -65,6 +66,14 @@ def _upgrade(study: StudyFolder) -> None:
 
     warn("an earlier release built this study. Building it once with this one...")
     build(StudyFolder.open(study.folder), reading, is_quiet=True)
+
+
+def redactor(study: StudyFolder, connection: Connection) -> Redactor:
+    """Marts can be read without the study's files. Then only the environment names keys."""
+    try:
+        return Redactor.of(study, connection)
+    except StudyError:
+        return Redactor(keys_in_environment(), folder=study.folder)
 
 
 def staleness(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from beliefs import show_events
-from beliefs.marts import Connection, open_marts
+from beliefs.marts import Connection, open_marts, redactor
 from beliefs.priors.panel import Panel, event_ids, find
 from beliefs.priors.pool import read_pools
 from beliefs.priors.tails import describe_interval
@@ -71,9 +71,8 @@ def show(
             lines.append(f"The event {'happened' if found['true_value'] else 'did not happen'}.")
         if panel.has_cookes_weights:
             lines.append(COOKE_CAUTION)
-        return plain(
-            "\n".join([" ".join(heading.split()), "", *lines, *_cautions(connection, key)])
-        )
+        shown = [" ".join(heading.split()), "", *lines, *_cautions(connection, key)]
+        return plain("\n".join(redactor(study, connection)(shown)))
 
 
 def _cautions(connection: Connection, quantity_id: str) -> Iterator[str]:

@@ -3,12 +3,12 @@
 import json
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from beliefs.marts import Connection, open_marts
+from beliefs.marts import Connection, open_marts, redactor
 from beliefs.priors.events import read_probabilities
 from beliefs.priors.model_code import WRITERS, write_model
 from beliefs.priors.panel import Panel, event_ids, find
@@ -55,7 +55,8 @@ def priors(
         raise StudyError(f"--to {request.target} writes fitted priors. For draws, use --to csv.")
     stale: list[str] = []
     with open_marts(study, panel.marts, stale.append) as connection:
-        [about] = fetch(connection, "from study")
+        mask = redactor(study, connection)
+        [about] = mask(fetch(connection, "from study"))
         keys = [find(connection, "quantity", text)["quantity_id"] for text in request.quantities]
         place, pools = panel.select(connection, keys), read_pools(connection, request.tails)
         parameters = [
@@ -96,6 +97,7 @@ def priors(
     for key in set(keys) - {row["quantity_id"] for row in parameters}:
         note(f"{key} is left out: {request.target} does not take it.")
     if request.target in WRITERS:
+        used = [replace(pool, name=mask(pool.name), unit=mask(pool.unit)) for pool in used]
         return write_model(request.target, used, remarks, note)
 
     values = [

@@ -96,7 +96,8 @@ def test_no_secret_gets_out_and_the_package_verifies(
     bad = write_lines(tmp_path / "runs.jsonl", "{" + json.dumps(plant.text()))
     printed.append(cli("import", bad, "--study", study, status=1))
     package = tmp_path / "study.zip"
-    for command in (["build"], ["report"], ["status"], ["pack", "-o", package]):
+    reading = (["show", QUESTION], ["show", QUESTION, "--model", "m"], ["priors", "--to", "pymc"])
+    for command in (["build"], ["report"], ["status"], *reading, ["pack", "-o", package]):
         printed.append(cli(*command, "--study", study))
     assert re.search(
         r"Masked.* \d+ account ids, \d+ home folders, \d+ keys, \d+ logins", printed[-1]
