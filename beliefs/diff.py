@@ -102,7 +102,9 @@ def describe_folders(first: Path, second: Path) -> Iterator[str]:
             diff = TableDiff(0, others=[f"the table is only in the {side}"])
         if diff.changes or diff.moves or diff.others:
             diffs[name] = diff
-    titles = {name: name + f" (Table {numbers.get(name)})" * (name in numbers) for name in diffs}
+    titles = {
+        name: f"{name} (Table {numbers[name]})" if name in numbers else name for name in diffs
+    }
 
     n_changes = Counter({name: len(diff.changes) for name, diff in diffs.items()})
     yield (
@@ -131,7 +133,7 @@ def describe_table(diff: TableDiff) -> Iterator[str]:
         amounts = ", ".join(f"{amount:+f}" for amount in change.amounts)
         yield (
             f"{change.row} | {change.column}: {change.before} -> {change.after}"
-            + f" ({amounts})" * bool(amounts)
+            + (f" ({amounts})" if amounts else "")
         )
     if diff.moves:
         yield "ranking changed: " + "; ".join(

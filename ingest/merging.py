@@ -155,4 +155,4 @@ def _summary(path: Path, before: Holdings, after: Holdings) -> str:
         for count in (lambda cell: len(cell.usable), lambda cell: cell.n_displaced)
     )
     moved = f" {n_moved:,} were for slots that are filled here, and got further slots."
-    return f"Merged {path}: {n_added:,} more usable answers.{moved * bool(n_moved)}"
+    return f"Merged {path}: {n_added:,} more usable answers.{moved if n_moved else ''}"

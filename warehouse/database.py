@@ -34,7 +34,7 @@ class DatabaseBusyError(StudyError):
 
 def connect(path: Path, *, read_only: bool = False, wait: bool = True) -> duckdb.DuckDBPyConnection:
     """Connect, creating the file unless `read_only`. Wait for `elicit`, which holds it briefly."""
-    deadline = time.monotonic() + _WAIT_SECONDS * wait
+    deadline = time.monotonic() + (_WAIT_SECONDS if wait else 0)
     while True:
         try:
             return _connect(path, read_only)

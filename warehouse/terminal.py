@@ -32,7 +32,9 @@ def some(items: Sequence[str], most: int = 20) -> list[str]:
     >>> some(["a", "b", "c"], most=2)
     ['a', 'b', 'and 1 more']
     """
-    return [*items[:most], *[f"and {len(items) - most:,} more"] * (len(items) > most)]
+    if len(items) <= most:
+        return list(items)
+    return [*items[:most], f"and {len(items) - most:,} more"]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

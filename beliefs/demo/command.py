@@ -117,10 +117,10 @@ def _share_of(study: StudyFolder, design: Design, arm: PlannedArm) -> tuple[list
     models = study.models_in(arm)
     few = replace(design, n_runs=min(design.n_runs, _RUNS_IN_THE_EXPERIMENT))
     if arm.is_generated:
-        return models[:_MODELS_IN_THE_EXPERIMENT] * (arm.round == _ROUNDS[-1]), few
+        return models[:_MODELS_IN_THE_EXPERIMENT] if arm.round == _ROUNDS[-1] else [], few
     if arm.base_arm == MAIN_ARM:
         return models, few if arm.round in _ROUNDS[1:-1] else design
-    return models * (arm.arm == arm.base_arm), design
+    return models if arm.arm == arm.base_arm else [], design
 
 
 def _write_results(study: StudyFolder, design: Design, results: Path) -> None:

@@ -130,7 +130,9 @@ def simulate_cell(
     center += scale * design.rng(model.model_id, quantity.quantity_id).gauss(0, 0.4)
     spread, price = scale * habits.lognormvariate(0, 0.3), habits.uniform(0.5, 15) / 1e6
     rng = design.rng(arm.arm, model.model_id, quantity.quantity_id)
-    center += scale * rng.gauss(0, 0.2) * (arm.arm != MAIN_ARM and not arm.is_generated)
+    shift = scale * rng.gauss(0, 0.2)
+    if arm.arm != MAIN_ARM and not arm.is_generated:
+        center += shift
     if arm.levels.get("persona") == "skeptic":  # planted, for the table of effects to find
         center, spread = center - 0.3 * scale, 1.25 * spread
 

@@ -21,8 +21,9 @@ def describe_plan(
         yield from _wordings(plan)
     if len(counts := Counter(cell.arm.arm for cell in plan.cells for _ in cell.slots)) > 1:
         rows: list[list[object]] = [[arm, n] for arm, n in counts.items()]
-        more = [[f"and {len(rows) - _MOST_ARMS:,} more", ""]] * (len(rows) > _MOST_ARMS)
-        yield table(["Arm", "Missing"], [*rows[:_MOST_ARMS], *more]) + "\n"
+        if len(rows) > _MOST_ARMS:
+            rows[_MOST_ARMS:] = [[f"and {len(rows) - _MOST_ARMS:,} more", ""]]
+        yield table(["Arm", "Missing"], rows) + "\n"
     by_model: dict[str, list[PlannedCell]] = defaultdict(list)
     for cell in plan.cells:
         by_model[cell.model.model_id].append(cell)
@@ -39,7 +40,7 @@ def describe_plan(
                 f"${cost:,.4f}" if route.prices else "unknown",
                 "observed" if usage.n_measured else f"{budget.ASSUMED_ANSWER_TOKENS} assumed",
                 route.address or route.provider,
-                f"{route.key_variable or '-'}{' (not set)' * route.lacks_key}",
+                f"{route.key_variable or '-'}{' (not set)' if route.lacks_key else ''}",
             ]
         )
     yield table(["Model", "Missing", "Requests", "Estimate", "Tokens", "Sent to", "Key"], rows)
@@ -64,8 +65,8 @@ def _wordings(plan: Plan) -> Iterator[str]:
     for cells in groups.values():
         cells.sort(key=lambda cell: -sum(map(bool, cell.context.values())))
         n_others = len({cell.quantity.id for cell in cells}) - 1
-        others = f", and likewise for {n_others:,} more" * bool(n_others)
-        arm_name = f" in the arm {cells[0].arm.arm}" * (len(groups) > 1)
+        others = f", and likewise for {n_others:,} more" if n_others else ""
+        arm_name = f" in the arm {cells[0].arm.arm}" if len(groups) > 1 else ""
         yield f"--- Prompt for {cells[0].quantity.id}{arm_name}{others} ---\n{cells[0].prompt}\n"
     for message in filter(None, dict.fromkeys(cell.model.system_message for cell in plan.cells)):
         yield f"--- A system message ---\n{message}\n"

@@ -32,7 +32,7 @@ def describe(study: StudyFolder) -> Iterator[str]:
             is_due = is_open and bool(model.litellm_model)  # people answer what they choose to
             if not (count["tried"] or is_due or (is_open and arm.base_arm == MAIN_ARM)):
                 continue
-            grid = [count["filled"], count["missing"] * is_due, count["failed"]]
+            grid = [count["filled"], count["missing"] if is_due else 0, count["failed"]]
             spend = _spend(holdings.usage[arm.arm, model.model_id])
             rows.append([arm.arm, model.model_id, *grid, spend])
             total.update(dict(zip(("filled", "missing", "failed"), grid, strict=True)))
@@ -41,7 +41,7 @@ def describe(study: StudyFolder) -> Iterator[str]:
 
     yield study.settings.title + (" (synthetic data)" if study.settings.is_synthetic else "")
     if study.rounds:
-        closed = f" Closed: {', '.join(study.rounds[:-1])}." * bool(study.rounds[1:])
+        closed = f" Closed: {', '.join(study.rounds[:-1])}." if study.rounds[1:] else ""
         yield f"The round {study.rounds[-1]} is open.{closed}"
     yield table(["Arm", "Model", "Filled", "Missing", "Failed", "Spend"], rows)
     spent = sum(usage.known_cost_usd for usage in holdings.usage.values())
@@ -49,8 +49,7 @@ def describe(study: StudyFolder) -> Iterator[str]:
     yield (
         f"\n{total['filled']:,} filled, {total['missing']:,} missing, {total['failed']:,} failed. "
         f"Known spend: ${spent:,.4f}."
-        + f" {n_unpriced:,} requests are unpriced."
-        * bool(n_unpriced)
+        + (f" {n_unpriced:,} requests are unpriced." if n_unpriced else "")
     )
     if is_built and not arms_to_ask:
         yield "Nothing is left to ask for, and the results are up to date."
@@ -72,8 +71,10 @@ def _is_built(study: StudyFolder, connection: Connection) -> bool:
 
 
 def _spend(usage: Usage) -> str:
-    parts = [f"${usage.known_cost_usd:,.4f}"] * bool(usage.n_priced)
-    return " + ".join(parts + [f"{usage.n_unpriced:,} unpriced"] * bool(usage.n_unpriced)) or "-"
+    parts = [f"${usage.known_cost_usd:,.4f}"] if usage.n_priced else []
+    if usage.n_unpriced:
+        parts.append(f"{usage.n_unpriced:,} unpriced")
+    return " + ".join(parts) or "-"
 
 
 def _count(study: StudyFolder, holdings: Holdings, arm: Arm, model: Model) -> Counter[str]:

@@ -127,7 +127,7 @@ def source(path: Path, is_finished: bool) -> Source:
     except FileNotFoundError:  # just loaded by another command
         content = b""
     *lines, rest = content.split(b"\n")
-    return Source(str(path.resolve()), "elicit", _lines([*lines, rest * is_finished]))
+    return Source(str(path.resolve()), "elicit", _lines([*lines, rest] if is_finished else lines))
 
 
 def _lines(entries: list[bytes]) -> Iterator[Line]:
