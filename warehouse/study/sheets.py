@@ -6,12 +6,14 @@ two ways is refused with its line.
 
 import csv
 import difflib
+import io
 import itertools
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 
@@ -60,25 +62,33 @@ class Sheet:
     all_columns: list[str]  # by position, with those that have no name
     is_rectangular: bool
     numeric: Collection[str] = ()
+    examples: Collection[str] | None = None  # of each spelling in those, to spare a pass
 
     @cached_property
     def columns(self) -> list[str]:
         return [column for column in self.all_columns if column not in ("", _ROW_NUMBER)]
 
     @property
-    def rows(self) -> Iterator[Row]:
+    def records(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row's line, and its cells by position. It may have too few or too many."""
         records = _records(self.path, self.text, self.separator, self.header_line - 1)
         _, header = next(records)
+        width, unnamed = len(header), [n for n, name in enumerate(self.all_columns) if not name]
         for line, cells in records:
             if cells == header:
                 continue  # files that were joined repeat their header
-            named = list(itertools.zip_longest(self.all_columns, cells, fillvalue=""))
-            is_shifted = len(cells) > len(header) and not self.is_rectangular
-            if is_shifted or any(cell and not column for column, cell in named):
+            is_shifted = len(cells) > width and (not self.is_rectangular or any(cells[width:]))
+            if is_shifted or (unnamed and any(cells[n] for n in unnamed if n < len(cells))):
                 raise StudyError(
                     f"{self.path}, line {line}: a cell has no column name above it. Name or delete "
                     f"the column, or put quotes around text that contains {self.separator!r}."
                 )
+            yield line, cells
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        for line, cells in self.records:
+            named = itertools.zip_longest(self.all_columns, cells, fillvalue="")
             yield Row(line, {name: cell for name, cell in named if name not in ("", _ROW_NUMBER)})
 
     def check_columns(
@@ -94,8 +104,9 @@ class Sheet:
             close = difflib.get_close_matches(meant, lacking, 1, 0.75)
             if column not in known and (close or not allow_others):
                 advice = f"Did you mean {close[0]}?" if close else f"Use only: {', '.join(known)}."
-                own = " If the column is your own, give it a name less like ours." * allow_others
-                raise StudyError(f"{place}: unknown column {column[:60]!r}. {advice}{own}")
+                if allow_others:
+                    advice += " If the column is your own, give it a name less like ours."
+                raise StudyError(f"{place}: unknown column {column[:60]!r}. {advice}")
 
     def error(self, row: Row, problem: str) -> StudyError:
         return StudyError(f"{self.path}, line {row.line}: {problem}")
@@ -118,8 +129,8 @@ class Sheet:
                 raise self.error(row, f"{column} is {text!r}. Write a whole number.")
         if len(values := set(readings.values())) == 1:
             return values.pop()
-        if len(self._decimal_marks) == 1:
-            return readings[next(iter(self._decimal_marks))]
+        if len(self.decimal_marks) == 1:
+            return readings[next(iter(self.decimal_marks))]
         small, large = sorted(values, key=abs)
         if is_whole:
             return large  # nobody writes the count 2 as 2,000
@@ -128,6 +139,23 @@ class Sheet:
             f"{column} is {text!r}, which is ambiguous: {small:g} or {large:.0f}? "
             f"Write {text}0 or {large:.0f}.",
         )
+
+    def probability(self, row: Row, column: str) -> float | None:
+        """Read a cell as a fraction or a percentage with its sign, or as None if it is blank."""
+        text = row.cells.get(column, "")
+        if text.casefold() in _NO_NUMBER:
+            return None
+        readings = set(_readings(text.removesuffix("%").strip()).values())
+        if text.endswith("%"):  # in decimals, so that 33.3% is exactly what 0.333 is
+            readings = {float(Decimal(repr(percent)) / 100) for percent in readings}
+        if possible := [number for number in readings if 0 <= number <= 1]:
+            return abs(possible[0])  # two readings are a thousandfold apart, so only one fits
+        fix = "Write a number from 0 to 1, or a percentage such as 40%."
+        if readings and min(readings) > 1 and not text.endswith("%"):
+            fix = (
+                "If the column is in percent, divide all of it by 100, or give each cell a % sign."
+            )
+        raise self.error(row, f"{column} is {text[:40]!r}, which is no probability. {fix}")
 
     def moment(self, row: Row, column: str) -> str:
         """Read a cell as a date, with or without a time, and return it in ISO form and in UTC."""
@@ -149,16 +177,17 @@ class Sheet:
         ).isoformat()
 
     @cached_property
-    def _decimal_marks(self) -> set[str]:
+    def decimal_marks(self) -> set[str]:
         """The marks that this file is seen to use in numbers that have only one reading."""
         marks, has_commas = set[str](), self.separator != ","
-        for row in self.rows:
-            for text in (row.cells.get(column, "").strip("<>% ") for column in self.numeric):
-                has_commas |= "," in text
-                if _PLAIN.fullmatch(text):
-                    marks.update("." * ("." in text))
-                elif len(found := _readings(text)) == 1:
-                    marks.update(found)
+        cells = (row.cells.get(column, "") for row in self.rows for column in self.numeric)
+        for cell in cells if self.examples is None else self.examples:
+            text = cell.strip("<>% ")
+            has_commas |= "," in text
+            if not _PLAIN.fullmatch(text):
+                marks.update(found if len(found := _readings(text)) == 1 else ())
+            elif "." in text:
+                marks.add(".")
         return marks if has_commas else {"."}
 
 
@@ -193,7 +222,11 @@ def read_sheet(
 
 def open_sheet(path: Path, required: Sequence[str], most_rows: int = MOST_ROWS) -> Sheet:
     """Find a table's header, which is the line that has the required columns."""
-    text = table_text(path)
+    return find_sheet(path, table_text(path), required, most_rows)
+
+
+def find_sheet(path: Path, text: str, required: Sequence[str], most_rows: int = MOST_ROWS) -> Sheet:
+    """Do so in text that has been read already."""
     separator, n_title_lines = _find_header(path, text, required)
     records = _records(path, text, separator, n_title_lines)
     (header_line, header), widths, is_numbered = next(records), set(), True
@@ -234,17 +267,18 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
 
 def _lines(text: str) -> Iterator[str]:
     """`io.StringIO` would take four bytes for each character."""
-    return (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
+    content = io.BytesIO(text.encode())
+    return io.TextIOWrapper(content, encoding="utf-8", newline="\n")
 
 
 def _records(path: Path, text: str, separator: str, skip: int) -> Iterator[tuple[int, list[str]]]:
-    lines = itertools.islice(_lines(text), skip, None)
+    lines = itertools.islice(_lines(text.replace("\u00a0", " ")), skip, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = skip + 1
     try:
         for record in reader:
-            cells = [cell.replace("\u00a0", " ").strip() for cell in record]
-            if any(cells) and not _FENCE.fullmatch("".join(cells)):
+            cells = list(map(str.strip, record))
+            if (joined := "".join(cells)) and not (joined[0] in "`~" and _FENCE.fullmatch(joined)):
                 yield line, cells
             line = skip + reader.line_num + 1
     except csv.Error as error:
