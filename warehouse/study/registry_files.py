@@ -14,8 +14,8 @@ from pydantic import BaseModel, ValidationError
 
 from warehouse.errors import StudyError
 from warehouse.files import check_free
-from warehouse.study.registries import Entry
-from warehouse.study.registries.fields import TRUTH_WORDS
+from warehouse.study.registries import Entry, Renamable
+from warehouse.study.registries.fields import TRUTH_WORDS, fold, normal_forms
 from warehouse.study.sheets import Row, Sheet, open_sheet
 
 MOST_ROWS = 100_000
@@ -25,17 +25,49 @@ E = TypeVar("E", bound=Entry)
 def read_registry(path: Path, kind: type[E]) -> list[E]:
     """Read and validate a registry, keeping the order of its rows."""
     sheet = _registry_sheet(path, kind)
-    entries = []
+    entries: dict[tuple[str, ...], E] = {}
     first_lines: dict[tuple[str, ...], int] = {}
     for row in sheet.rows:
         entry = validate(kind, _values(sheet, row, kind), f"{path}, line {row.line}")
-        key = tuple((getattr(entry, column) or "").casefold() for column in kind.key)
-        if (first := first_lines.setdefault(key, row.line)) != row.line:
+        key = tuple(fold(getattr(entry, column) or "") for column in kind.key)
+        if (first := first_lines.setdefault(key, row.line)) == row.line:
+            entries[key] = entry
+        elif joined := _joined(entries[key], entry):
+            entries[key] = joined
+        else:
             raise sheet.error(
                 row, f"{' '.join(key).strip()!r} is on line {first} too. Keep one row."
             )
-        entries.append(entry)
-    return entries
+    return [_with_other_forms(entry) for entry in entries.values()]
+
+
+def _joined(first: E, second: E) -> E | None:
+    """An earlier release registered an id again if it came in another form. Such rows are one."""
+    if not (isinstance(first, Renamable) and isinstance(second, Renamable)):
+        return None
+    ours, theirs = (
+        {name: cell for name, cell in entry.model_dump(exclude_defaults=True).items() if cell}
+        for entry in (first, second)
+    )
+    stated = [  # --register repeats the id as the name
+        {name for name, cell in cells.items() if cell != entry.id}
+        for cells, entry in ((ours, first), (theirs, second))
+    ]
+    if first.id.casefold() == second.id.casefold() or any(
+        ours[name] != theirs[name] for name in stated[0] & stated[1]
+    ):
+        return None
+    former_ids = (*first.former_ids, *second.former_ids, second.id)
+    update = {name: theirs[name] for name in stated[1]} | {"former_ids": former_ids}
+    return first.model_copy(update=update)
+
+
+def _with_other_forms(entry: E) -> E:
+    """Let a row claim the answers that were stored under another Unicode form of its id."""
+    if not isinstance(entry, Renamable) or "".join(ids := (entry.id, *entry.former_ids)).isascii():
+        return entry
+    forms = dict.fromkeys([*ids, *(form for name in ids for form in normal_forms(name))])
+    return entry.model_copy(update={"former_ids": tuple(forms)[1:]})
 
 
 def _registry_sheet(path: Path, kind: type[Entry]) -> Sheet:
@@ -139,8 +171,10 @@ def write_registry(path: Path, kind: type[E], entries: Sequence[E]) -> None:
     _replace(path, output.getvalue().encode())
 
 
-def amend_registry(path: Path, kind: type[Entry], rows: Sequence[Mapping[str, str]]) -> None:
-    """Add rows, or fill empty cells of the rows with their ids, in the file's own dialect."""
+def amend_registry(
+    path: Path, kind: type[Entry], rows: Sequence[Mapping[str, str]], overwrite: bool = False
+) -> None:
+    """Add rows, or fill cells of the rows with their ids, in the file's own dialect."""
     if not path.exists():
         write_registry(path, kind, [])
     sheet, content = _registry_sheet(path, kind), path.read_bytes()
@@ -155,7 +189,10 @@ def amend_registry(path: Path, kind: type[Entry], rows: Sequence[Mapping[str, st
         cells = [*cells[: len(header)], *[""] * len(columns)][: len(columns)]
         named = dict(zip(columns, cells, strict=True))
         row = given.pop(tuple(named.get(name, "").strip() for name in kind.key), {})
-        return [cell or row.get(name, "") for name, cell in zip(columns, cells, strict=True)]
+        return [
+            row.get(name, cell) if overwrite or not cell else cell
+            for name, cell in zip(columns, cells, strict=True)
+        ]
 
     output = io.StringIO()
     writer = csv.writer(output, delimiter=sheet.separator, lineterminator="\n")

@@ -1,6 +1,7 @@
 """The kinds of cell that several registries have, each with its check."""
 
 import re
+import unicodedata
 from typing import Annotated, Literal
 
 from pydantic import (
@@ -21,6 +22,16 @@ def check_id(text: str) -> str:
     if not text.translate(_JOINERS).isprintable() or not 0 < len(text) <= 200:
         raise ValueError("should be one line of 1 to 200 characters")
     return text
+
+
+def normal_forms(text: str) -> tuple[str, str]:
+    """Return the text with each é as one character, and as two. They look alike."""
+    return unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)
+
+
+def fold(text: str) -> str:
+    """Return what ids have in common that differ only in case or in their Unicode form."""
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 def _part_of_an_arm(text: str) -> str:
