@@ -5,7 +5,10 @@ from collections.abc import Iterable
 
 from udfs.levels import PERCENT, WHOLE
 
-_LEVEL = re.compile(r"(?P<prefix>p|q|x|quantile_?|)(?P<number>\d*[._,]?\d+(e-\d+)?)_?(?P<sign>%?)")
+_LEVEL = re.compile(
+    r"(?P<prefix>p|q|x|quantile_?|percentile_?|)(?P<number>\d*[._,]?\d+(e[-_+]\d\d?)?)"
+    r"(?P<sign>_?%|(st|nd|rd|th)?_?percentile|_?)"
+)
 
 
 def level_headings(columns: Iterable[str]) -> list[str]:
@@ -22,7 +25,7 @@ def level_headings(columns: Iterable[str]) -> list[str]:
         if name == "median" or (found and not re.fullmatch(r"\d+|[qx]\d|x\d{3,}", name))
     ]
     chosen = marked if set(marked) - {"median"} else marked + plain
-    has_50 = any(re.fullmatch(r"\D*(50|0?[._,]50*)_?%?", name) for name in chosen)
+    has_50 = any(re.fullmatch(r"\D*(50|0?[._,]50*)\D*", name) for name in chosen)
     return [name for name in chosen if not (name == "median" and has_50)]
 
 
@@ -31,13 +34,16 @@ def read_levels(spellings: Iterable[str]) -> dict[str, int]:
 
     >>> read_levels(["0.05", "0,5", "95%"]), read_levels(["p0.5", "p50"])
     ({'0.05': 50000, '0,5': 500000, '95%': 950000}, {'p0.5': 5000, 'p50': 500000})
+    >>> read_levels(["5e_02", "1st_percentile"])  # `5E-02` and `1st Percentile`, as columns
+    {'5e_02': 50000, '1st_percentile': 10000}
     """
     found = {}
     for text in spellings:
         match = _LEVEL.fullmatch("50%" if text == "median" else text)
         if not match or re.fullmatch(r"0\d\d+", match["number"]):  # p025 may be 2.5% or 25%
             raise ValueError(f"{text[:40]!r} is no clear level. Write it as 0.025, 2.5% or p2.5")
-        found[text] = float(re.sub("[_,]", ".", match["number"])), bool(match["sign"])
+        number = float(re.sub("[_,]", ".", match["number"].replace("e_", "e-")))
+        found[text] = number, bool(match["sign"]) or match["prefix"].startswith("percentile")
     are_fractions = all(number <= 1 for number, is_percent in found.values() if not is_percent)
     levels = {
         text: round(number * (WHOLE if are_fractions and not is_percent else PERCENT))

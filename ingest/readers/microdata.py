@@ -54,7 +54,8 @@ def import_microdata(study: StudyFolder, path: Path) -> str:
             "insert into raw.tax_units by name select *, ? as import_id, ? as file_hash from units",
             [import_id, file_hash],
         )
-    return f"Imported {len(units):,} tax units{', in place of the earlier ones' * bool(current)}."
+    replacing = ", in place of the earlier ones" if current else ""
+    return f"Imported {len(units):,} tax units{replacing}."
 
 
 def _unit(sheet: Sheet, row: Row) -> tuple[float, float, float]:

@@ -9,6 +9,7 @@ from warehouse.options import MAIN_ARM
 from warehouse.study.factors import file_of, spell, split_name
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND, to_text
+from warehouse.study.registries.fields import fold
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,18 @@ class Placement:
             (MAIN_ARM, split_name(typed)) if "=" in first else (first, split_name(rest))
         )
         if not named.keys() & design.levels.rows.keys():
-            return {ARM: typed}
+            return {ARM: self._known_as(typed)}
         return {ARM: written} | {factor: self._match(factor, n) for factor, n in named.items()}
+
+    def _known_as(self, typed: str) -> str:
+        """A name such as `a=1,b=2` is the same arm in any order, even with no factors.csv."""
+        if len(parts := split_name(typed)) < 2:
+            return typed
+        held = [arm.condition[ARM] for arm in self.study.design.all_arms.values()]
+        same = [name for name in held if split_name(name) == parts]
+        if typed in same:
+            return typed
+        return same[0] if same else ",".join(sorted(map(str.strip, typed.split(",")), key=fold))
 
     def _match(self, factor: str, text: str) -> str:
         levels = self.study.design.levels
