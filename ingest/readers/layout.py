@@ -1,0 +1,129 @@
+"""Tell from its header what a table holds: quantiles, wide or long, probabilities, or truths."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from pathlib import Path
+
+from ingest.readers import shapes
+from ingest.readers.choices import Choices, Headings
+from ingest.readers.headings import level_headings, read_levels
+from udfs.levels import FEWEST_LEVELS, MOST_LEVELS
+from warehouse.errors import StudyError
+from warehouse.study.sheets import LackingColumnsError, Sheet, find_sheet
+from warehouse.study.texts import table_text
+
+_IDS = ("model_id", "quantity_id")
+_OPTIONAL = ("run_index", "arm", "asked_at", "true_value", "resolved_on", "group")
+_LONG = ("quantile", "value")
+_OF_TRUTHS = ("quantity_id", "true_value", "resolved_on", "true_value_source")
+_NOT_MISSPELT = {"group", "round", "resolved_on"}  # a user's own headings may be like these
+
+
+class Shape(Enum):
+    WIDE = auto()
+    LONG = auto()
+    EVENTS = auto()
+    TRUTHS = auto()
+
+
+@dataclass(frozen=True)
+class Layout:
+    sheet: Sheet
+    shape: Shape
+    headings: Headings  # for each column of ours that this shape can have
+    levels: dict[str, int]  # of a wide table's columns
+
+    def __getitem__(self, ours: str) -> str:
+        return self.headings[ours][0]
+
+    @property
+    def used(self) -> set[str]:
+        return {name for names in self.headings.values() for name in names} | self.levels.keys()
+
+    @property
+    def others(self) -> list[str]:
+        return [name for name in self.sheet.columns if name not in self.used]
+
+
+def read_layout(path: Path, mapped: Headings, factors: Sequence[str], choices: Choices) -> Layout:
+    ours = (*_IDS, *_OPTIONAL, *factors, *_LONG, "probability", "true_value_source")
+    headings: Headings = {name: [name] for name in ours} | dict(mapped)
+    text = table_text(path)
+    shapes.refuse_survey_export(path, text)
+    try:
+        sheet = _find_header(path, text, headings, mapped, choices)
+        shape, levels = _find_shape(sheet, headings, mapped, choices)
+    except LackingColumnsError:
+        shapes.refuse_row_per_respondent(path, text)
+        raise
+    own = {Shape.WIDE: (), Shape.LONG: _LONG, Shape.EVENTS: ("probability",)}.get(shape, ())
+    names = _OF_TRUTHS if shape is Shape.TRUTHS else (*_IDS, *_OPTIONAL, *factors, *own)
+    for name, theirs in mapped.items():
+        if (name not in names and theirs[0] not in levels) or (theirs[1:] and name not in _IDS):
+            raise StudyError(
+                f"--column {name} does not apply to {path}. Map one heading to each of "
+                f"{', '.join(names)} or a level such as p05. An id may be made of several."
+            )
+    numeric = [*levels, *headings["true_value"], *(headings["value"] if own == _LONG else ())]
+    layout = Layout(replace(sheet, numeric=numeric), shape, {n: headings[n] for n in names}, levels)
+    sheet.check_columns(layout.used - _NOT_MISSPELT - set(choices.constants), allow_others=True)
+    choices.check(sheet, [name for n in names for name in headings[n]])
+    return layout
+
+
+def _find_header(
+    path: Path, text: str, headings: Headings, mapped: Headings, choices: Choices
+) -> Sheet:
+    def having(*ours: str) -> Sheet:
+        names = dict.fromkeys(name for each in (*ours, *mapped) for name in headings[each])
+        return find_sheet(path, text, [name for name in names if name not in choices.constants])
+
+    try:
+        return having(*_IDS)
+    except LackingColumnsError as lacking:
+        advice = (
+            "If it calls them otherwise, say so, as in --column model_id=respondent. If all rows "
+            "are one respondent's, add --set model_id=NAME."
+        )
+        error = LackingColumnsError(f"{lacking.message} {advice}")
+    try:
+        sheet = having("quantity_id", "true_value")
+    except LackingColumnsError:
+        raise error from None
+    answers = {*headings["quantile"], *headings["probability"], *level_headings(sheet.columns)}
+    if answers & {*sheet.columns} or level_headings(mapped):
+        raise error
+    return sheet
+
+
+def _find_shape(
+    sheet: Sheet, headings: Headings, mapped: Headings, choices: Choices
+) -> tuple[Shape, dict[str, int]]:
+    """Return also the level of each column of a wide table."""
+    place, columns = f"{sheet.path}, line {sheet.header_line}", [*sheet.columns, *choices.constants]
+    if headings["model_id"][0] not in columns:
+        return Shape.TRUTHS, {}
+    taken = {name for names in mapped.values() for name in names}
+    ours = {name: name for name in sheet.columns if name not in taken}
+    ours |= {name: theirs[0] for name, theirs in mapped.items()}
+    names = level_headings(ours)
+    if len(names) < FEWEST_LEVELS:
+        if all(headings[name][0] in columns for name in _LONG):
+            return Shape.LONG, {}
+        if "probability" in ours:
+            return Shape.EVENTS, {}
+    try:
+        levels = {ours[name]: level for name, level in read_levels(names).items()}
+    except ValueError as error:
+        raise StudyError(f"{place}: {error}.") from None
+    if len(set(levels.values())) < len(levels):
+        raise StudyError(f"{place}: two of {', '.join(levels)} are one level. Delete one.")
+    if not FEWEST_LEVELS <= len(levels) <= MOST_LEVELS:
+        raise LackingColumnsError(
+            f"{place}: the header has {len(levels)} columns of quantiles. It needs "
+            f"{FEWEST_LEVELS} to {MOST_LEVELS}, such as p05, p50 and p95, or the two columns "
+            "quantile and value, or for events a column probability. --column p05=low maps a "
+            "heading of your own."
+        )
+    return Shape.WIDE, levels

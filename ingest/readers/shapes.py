@@ -1,0 +1,52 @@
+"""Recognise the shapes of table that have to be reshaped before they can be imported."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ingest.readers.headings import level_headings
+from udfs.levels import FEWEST_LEVELS
+from warehouse.errors import StudyError
+from warehouse.study.sheets import column_name
+
+_QUERY = 'docs/imports.md has a query for that, under "Other shapes".'
+UPDATES = (
+    "They look like dated updates of one forecast. Keep only the latest, or make each date a "
+    f"round. {_QUERY}"
+)
+_HEAD = 200_000  # characters, in which the header is looked for
+
+
+def refuse_survey_export(path: Path, text: str) -> None:
+    if '{""ImportId""' in text[:_HEAD] or '{"ImportId"' in text[:_HEAD]:
+        raise StudyError(
+            f"{path} is a Qualtrics export, with two more rows of headings under the first. Drop "
+            f"those, and give each respondent a row for each question. {_QUERY}"
+        )
+
+
+def refuse_row_per_respondent(path: Path, text: str) -> None:
+    """Call this only for a table that has no columns of quantiles as they should be."""
+    for number, line in enumerate(text[:_HEAD].split("\n")[:10], start=1):
+        names = [column_name(cell.strip('" ')) for cell in re.split("[,;\t|]", line)]
+        found = [name for name in names if _names_question_and_level(name)]
+        if len(found) >= FEWEST_LEVELS:
+            raise StudyError(
+                f"{path}, line {number}: the table has a row per respondent, with the questions in "
+                f"its headings ({found[0][:40]} to {found[-1][:40]}). It needs a row for each "
+                f"respondent and question. {_QUERY}"
+            )
+
+
+def _names_question_and_level(name: str) -> bool:
+    first, _, last = name.rpartition("_")
+    is_level = re.fullmatch(r"[pq][\d.]{2,}|[\d.]+%", last) and level_headings([last])
+    return bool(first and is_level)
+
+
+def are_dates(columns: Iterable[str]) -> bool:
+    """Whether the headings say that a column is when an answer was given."""
+    when = (
+        "(forecast|answer|submission|origin|reference)_?(date|time)|date|time(stamp)?|.*ed_(at|on)"
+    )
+    return any(re.fullmatch(when, name) for name in columns)
