@@ -1,0 +1,69 @@
+"""Read what a hub's `hub-config/` says about its layout and its tasks. Each file is optional."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from warehouse.errors import StudyError
+from warehouse.study.sheets import column_name
+from warehouse.study.texts import read_text
+
+
+@dataclass
+class HubConfig:
+    values: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by task id
+    round_ids: set[str] = field(default_factory=set)  # the task ids that name a round
+    time_units: list[tuple[dict[str, str], str]] = field(default_factory=list)  # by target keys
+    date_column: str | None = None  # of the target data
+
+
+def output_folder(hub: Path) -> Path:
+    name = _read(hub, "admin.json").get("model_output_dir")
+    return hub / (name if isinstance(name, str) and (hub / name).is_dir() else "model-output")
+
+
+def read_config(hub: Path) -> HubConfig:
+    """Only the tasks that take quantiles count."""
+    config = HubConfig()
+    try:
+        if name := _read(hub, "target-data.json").get("date_col"):
+            config.date_column = column_name(name)
+        for each in _read(hub, "tasks.json").get("rounds", ()):
+            if each.get("round_id_from_variable"):
+                config.round_ids.add(column_name(each["round_id"]))
+            for task in each["model_tasks"]:
+                if "quantile" in task.get("output_type", ["quantile"]):
+                    for name, listed in task["task_ids"].items():
+                        config.values[column_name(name)] += _texts(listed)
+                    config.time_units += _time_units(task)
+    except (AttributeError, KeyError, TypeError) as error:
+        raise StudyError(
+            f"{hub / 'hub-config'} does not follow the hubverse's schema ({error!r}). Mend it, or "
+            "move it aside to take the task ids from the files."
+        ) from None
+    return config
+
+
+def _texts(listed: dict[str, Any]) -> list[str]:
+    values = [*(listed.get("required") or ()), *(listed.get("optional") or ())]
+    return [str(value) for value in values if value not in (None, "NA")]
+
+
+def _time_units(task: dict[str, Any]) -> Iterator[tuple[dict[str, str], str]]:
+    for target in task.get("target_metadata") or ():
+        if unit := target.get("time_unit"):
+            keys = target.get("target_keys") or {}
+            yield {column_name(name): str(text) for name, text in keys.items()}, unit
+
+
+def _read(hub: Path, name: str) -> dict[str, Any]:
+    path = hub / "hub-config" / name
+    try:
+        return dict(json.loads(read_text(path))) if path.is_file() else {}
+    except (ValueError, TypeError) as error:
+        raise StudyError(
+            f"{path} is no JSON object ({error}). Mend it, or move it aside."
+        ) from None

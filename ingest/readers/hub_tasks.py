@@ -1,0 +1,155 @@
+"""A hub's tasks: each is a question, whichever way a team spells its task ids' values."""
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date
+from functools import cache, cached_property
+
+from dateutil.relativedelta import relativedelta
+
+from ingest.readers.hub_config import HubConfig
+from warehouse.study.registries import Quantity
+from warehouse.study.registries.fields import fold
+
+Task = tuple[tuple[str, str], ...]  # a forecast's task ids, by name
+HORIZON = "horizon"
+TARGET_DATES = ("target_end_date", "target_date", "date")
+_ORIGINS = ("origin_date", "reference_date")  # from which a horizon counts
+_FORECAST_DATES = (*_ORIGINS, "forecast_date", "nowcast_date")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_STEPS = {"day": relativedelta(days=1), "week": relativedelta(weeks=1)}
+_FEWEST_SERIES = 5  # with fewer families there is no interval
+
+
+def plain(text: str) -> str:
+    """Drop what a program adds to a whole number or a date. NA is blank.
+
+    >>> [plain(text) for text in ("1.0", "01", "2027-01-02 00:00:00.000", "NA")]
+    ['1', '01', '2027-01-02', '']
+    """
+    found = re.fullmatch(r"(-?\d+)\.0*|(\d{4}-\d\d-\d\d)[ T]00:00[:.0]* ?(?:Z|UTC|\+[0:]+)?", text)
+    return found[1] or found[2] if found else "" if text == "NA" else text
+
+
+def by_value(text: str) -> str:
+    """Return what all spellings of a value have in common."""
+    return re.sub(r"^(-?)0+(?=\d+$)", r"\1", fold(plain(text)))
+
+
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
+def spell(task: Iterable[tuple[str, str]]) -> str:
+    return "/".join(f"{name}={text}" for name, text in task)
+
+
+def _read_id(quantity_id: str) -> dict[str, str]:
+    """Undo `spell`. Any other id gives nothing."""
+    parts = re.split(r"(?:^|/)([^/=]+)=", quantity_id)
+    return {} if parts[0] else dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+class Tasks:
+    """Names each task: by the id that the study has for it, or else in the hub's own spelling."""
+
+    def __init__(self, names: Collection[str], config: HubConfig, held: Collection[str]) -> None:
+        self.names, self._config = sorted(names), config
+        self._held_ids = {fold(key): key for key in held}
+        # Values that the hub lists apart stay apart. Others are spelled as first seen.
+        self._texts = {(name, t): t for name, texts in config.values.items() for t in texts}
+        self._spellings = {(name, by_value(t)): t for name, t in reversed(self._texts)}
+
+    def value(self, name: str, text: str) -> str:
+        if (name, text) not in self._texts:
+            self._texts[name, text] = self._spellings.setdefault(
+                (name, by_value(text)), plain(text)
+            )
+        return self._texts[name, text]
+
+    def of(self, cells: Mapping[str, str]) -> Task:
+        values = ((name, self.value(name, cells.get(name, ""))) for name in self.names)
+        return tuple((name, text) for name, text in values if text)
+
+    @cached_property
+    def held(self) -> dict[str, Task]:
+        """The study's quantities that are tasks of a hub like this one."""
+        read = ((key, _read_id(key)) for key in self._held_ids.values())
+        return {key: task for key, cells in read if (task := self.of(cells))}
+
+    @cached_property
+    def names_in_ids(self) -> set[str]:
+        return {name for key in self.held for name in _read_id(key)}
+
+    @cached_property
+    def _held_by_task(self) -> dict[Task, str]:
+        """An id with a column that is now no task id is used only if that told nothing apart."""
+        found: dict[Task, list[str]] = defaultdict(list)
+        for key, task in self.held.items():
+            found[task].append(key)
+        chosen = {}
+        for task, keys in found.items():
+            exact = [key for key in keys if _read_id(key).keys() <= {*self.names}]
+            if exact or len(keys) == 1:
+                chosen[task] = spell(task) if spell(task) in keys else (exact or keys)[0]
+        return chosen
+
+    def id_of(self, task: Task, as_written: Task) -> str:
+        """An earlier release named a quantity by all of a file's columns, as they were written."""
+        held = self._held_ids.get(fold(spell(as_written))) or self._held_by_task.get(task)
+        return held or spell(task)
+
+    @staticmethod
+    def as_written(quantity_id: str) -> Task:
+        return tuple(_read_id(quantity_id).items())
+
+    def forecast_dates(self, task: Task) -> Task:
+        names = {*_FORECAST_DATES, *self._config.round_ids}
+        return tuple((name, text) for name, text in task if name in names and is_date(text))
+
+    def target_date(self, task: Task) -> str | None:
+        """Return the date that a task is about: as stated, or from its origin and its horizon."""
+        cells, made = dict(task), dict(self.forecast_dates(task))
+        dates = {name: text for name, text in task if is_date(text) and name not in made}
+        for name in (*TARGET_DATES, self._config.date_column):
+            if name in dates:
+                return dates[name]
+        if made and len(dates) == 1:
+            return next(iter(dates.values()))
+        units = {u for keys, u in self._config.time_units if keys.items() <= cells.items()}
+        origins = [made[name] for name in _ORIGINS if name in made]
+        if len(units) != 1 or not origins:
+            return None
+        try:
+            return str(date.fromisoformat(origins[0]) + _STEPS[units.pop()] * int(cells[HORIZON]))
+        except (KeyError, OverflowError, ValueError):
+            return None
+
+    def families(self, tasks: Mapping[str, Task]) -> dict[str, tuple[str, str]]:
+        """Return each quantity's family, and the one that another number of series would give."""
+        is_by_series = len({series_of(task) for task in tasks.values()}) >= _FEWEST_SERIES
+        families = {}
+        for key, task in tasks.items():
+            dates = self.forecast_dates(task) or tuple(p for p in task if is_date(p[1]))
+            series, day = spell(series_of(task)), spell(dates[:1])
+            families[key] = (series, day) if is_by_series or not day else (day, series)
+        return families
+
+
+def series_of(task: Task) -> Task:
+    """Return the task ids other than dates and the horizon."""
+    return tuple((name, text) for name, text in task if name != HORIZON and not is_date(text))
+
+
+def describe(task: Task) -> dict[str, str]:
+    """Return a name, and the task ids as labels, except any that could pass for our columns."""
+    target = [text for name, text in task if name == "target"]
+    rest = [f"{name.replace('_', ' ')} {text}" for name, text in task if name != "target"]
+    return {"name": ", ".join([*target, *rest])} | {n: text for n, text in task if _is_free(n)}
+
+
+@cache
+def _is_free(name: str) -> bool:
+    return not difflib.get_close_matches(name, [*Quantity.columns(), *Quantity.synonyms], 1, 0.75)

@@ -1,0 +1,143 @@
+"""Find each task's true value in a hub's `target-data/`: its oracle output, or its time series."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from ingest.readers.grid import Grid
+from ingest.readers.hub_config import HubConfig
+from ingest.readers.hub_tasks import HORIZON, TARGET_DATES, Task, Tasks, is_date, plain, series_of
+from warehouse.errors import StudyError
+from warehouse.files import is_litter
+from warehouse.study.sheets import column_name, open_sheet
+from warehouse.terminal import some
+
+FORMATS = (".csv", ".parquet")
+_DATASETS = {"oracle-output": "oracle_value", "time-series": "observation"}
+_OBSERVED = ("", "quantile", "mean", "median", "sample")  # output types whose oracle is the value
+_DATE = "target date"  # no column is spelled so
+_NO_ROW = "have no row in the target data"
+Version = tuple[str, float | None]  # as_of, and the value then
+
+
+@dataclass(frozen=True)
+class Truth:
+    value: float | None
+    why_none: str | None = None  # to follow a count of questions
+    versions: Collection[float | None] = ()  # every value that the hub has had for it
+
+
+class _Dataset:
+    """The rows of one dataset, by the task ids that it has and by its date."""
+
+    def __init__(self, files: list[Path], column: str, tasks: Tasks, config: HubConfig) -> None:
+        self._tasks, self._config = tasks, config
+        self._rows: list[tuple[dict[str, str], list[Version]]] = []
+        self._indexes: dict[tuple[str, ...], dict[tuple[str, ...], list[Version]]] = {}
+        for file in files:
+            self._rows += self._read(file, column)
+        self._columns = {name for cells, _ in self._rows for name in cells}
+
+    def _read(self, file: Path, column: str) -> Iterator[tuple[dict[str, str], list[Version]]]:
+        sheet = replace(open_sheet(file, [column]), numeric=[column])
+        sheet.check_columns((), allow_others=True)
+        grid = Grid(sheet, {n: t for n, t in _partition(file).items() if n not in sheet.columns})
+        types = grid.counts("output_type")
+        grid.drop("output_type", [text for text in types if plain(text).lower() not in _OBSERVED])
+        dates = (self._config.date_column or "", *TARGET_DATES, "time")
+        date = next((name for name in dates if name in grid), None)
+        names = [name for name in self._tasks.names if name in grid and name != date]
+        as_of = grid.derive(["as_of"], lambda row: plain(row.cells["as_of"]), "varchar")
+        grid.add(as_of=as_of, value=grid.number(column))
+        for versions, day, *texts in grid.run(
+            f"select list((as_of, value)), {', '.join(grid[n] for n in (date or '', *names))} "
+            "from (select max(as_of) as as_of, * exclude (as_of) from "
+            f"(select as_of, value, {grid.listed([date or '', *names])} from cells) group by all) "
+            "group by all order by all"
+        ):
+            cells = {n: self._tasks.value(n, text) for n, text in zip(names, texts, strict=True)}
+            yield cells | ({_DATE: plain(day)} if date else {}), versions
+
+    def find(self, task: Task, varying: Collection[str]) -> Truth:
+        """`varying` are the task ids in which series differ, so that a value has to name them."""
+        if lacking := [n for n, _ in series_of(task) if n in varying and n not in self._columns]:
+            return Truth(None, f"differ in {lacking[0]}, which the target data lack")
+        key = {name: text for name, text in task if name in self._columns}
+        if (day := self._tasks.target_date(task)) and _DATE in self._columns:
+            key[_DATE] = day
+        elif not key or not _settles_when(task, key, _DATE in self._columns):
+            return Truth(None, "have no date that the target data have too")
+        versions = self._index(tuple(key)).get(tuple(key.values()))
+        if not versions:
+            return Truth(None, _NO_ROW)
+        last = max(as_of for as_of, _ in versions)
+        latest, ever = {v for as_of, v in versions if as_of == last}, {v for _, v in versions}
+        if len(latest) > 1:
+            return Truth(None, "have conflicting values", ever)
+        [value] = latest
+        return Truth(value, "have a blank or withdrawn value" if value is None else None, ever)
+
+    def _index(self, names: tuple[str, ...]) -> dict[tuple[str, ...], list[Version]]:
+        if names not in self._indexes:
+            index = self._indexes[names] = defaultdict(list)
+            for cells, versions in self._rows:
+                index[tuple(cells.get(name, "") for name in names)] += versions
+        return self._indexes[names]
+
+
+def _settles_when(task: Task, key: Mapping[str, str], is_dated: bool) -> bool:
+    """Without a target date, a row has to match the task's own dates and its horizon."""
+    timing = {name for name, text in task if name == HORIZON or is_date(text)}
+    return (
+        timing <= key.keys()
+        and (timing > {HORIZON} or HORIZON not in timing)
+        and (bool(timing) or not is_dated)
+    )
+
+
+def _partition(file: Path) -> dict[str, str]:
+    """Read folders such as `target=wk%20inc`, as Arrow writes them."""
+    parts = file.parent.parts[::-1]
+    pairs = (part.split("=", 1) for part in parts[: parts.index("target-data")] if "=" in part)
+    return {
+        column_name(unquote(name)): unquote(text).replace("__HIVE_DEFAULT_PARTITION__", "")
+        for name, text in pairs
+    }
+
+
+class TargetData:
+    """`problem` says why there are none. Then the truths that a study has are left as they are."""
+
+    def __init__(self, folder: Path, tasks: Tasks, config: HubConfig) -> None:
+        self._config, self._datasets = config, []
+        files = [
+            file
+            for file in sorted(folder.rglob("*"))
+            if file.suffix.lower() in FORMATS and not is_litter(file.relative_to(folder))
+        ]
+        self.problem: str | None = None
+        try:
+            for stem, column in _DATASETS.items():
+                if own := [f for f in files if Path(f.relative_to(folder).parts[0]).stem == stem]:
+                    self._datasets.append(_Dataset(own, column, tasks, config))
+        except StudyError as error:
+            self.problem = f"its target data cannot be read. {error.message.rstrip('.')}"
+        if not self._datasets and not self.problem:
+            others = f", only {', '.join(some([f.name for f in files], 3))}" if files else ""
+            self.problem = f"its target-data has neither {' nor '.join(_DATASETS)}{others}"
+
+    def truths(self, tasks: Mapping[str, Task], others: Collection[Task]) -> dict[str, Truth]:
+        """`others` are tasks that were not asked for, and show in which task ids series differ."""
+        values = defaultdict(set, {name: {*texts} for name, texts in self._config.values.items()})
+        for name, text in {pair for task in (*tasks.values(), *others) for pair in task}:
+            values[name].add(text)
+        varying = {n for n, texts in values.items() if len(texts) > 1 and "scenario" not in n}
+        return {key: self._find(task, varying) for key, task in tasks.items()}
+
+    def _find(self, task: Task, varying: Collection[str]) -> Truth:
+        """The first dataset with a row decides."""
+        found = [dataset.find(task, varying) for dataset in self._datasets]
+        first = next((truth for truth in found if truth.versions), found[-1])
+        return replace(first, versions={value for truth in found for value in truth.versions})
