@@ -23,6 +23,14 @@ if TYPE_CHECKING:
     metavar="OURS=THEIRS",
     help="Map a table's heading, as in model_id=respondent or quantity_id=place+horizon.",
 )
+@click.option(
+    "--set",
+    "constants",
+    multiple=True,
+    metavar="COLUMN=VALUE",
+    help="Fill a column that the file lacks, as in model_id=market, group=experts or scale=count.",
+)
+@click.option("--where", metavar="SQL", help="Import only the rows that meet this condition.")
 @click.option("--retract", metavar="SOURCE", help="Exclude an earlier import: its path or number.")
 @click.option("--restore", metavar="SOURCE", help="Undo a retraction: its path or number.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before retracting paid answers.")
@@ -40,6 +48,8 @@ def import_(
     arm: str | None,
     round_name: str | None,
     columns: tuple[str, ...],
+    constants: tuple[str, ...],
+    where: str | None,
     retract: str | None,
     restore: str | None,
     yes: bool,
@@ -48,23 +58,31 @@ def import_(
     trust: bool,
     folder: Path,
 ) -> None:
-    """Import tables of quantiles, result folders, a hub, a package, or a colleague's copy."""
+    """Import tables of answers or true values, results, a hub, a package, or a colleague's copy."""
     from ingest import importer
+    from ingest.overview import overview
     from ingest.readers.microdata import import_microdata
+    from ingest.storage.opening import open_store
     from warehouse.files import check_free
     from warehouse.study.folder import StudyFolder
     from warehouse.study.registries import REGISTRIES
+    from warehouse.terminal import plain
 
     if not paths and retract is None and restore is None and microdata is None:
         raise click.UsageError("Give a path to import, or --microdata, --retract or --restore.")
+    options = importer.Options(arm, register, columns, round_name, where, constants)
+    if not (has_paths := bool(paths)):
+        options.refuse("--microdata, --retract or --restore")
+    if trust and not any(map(importer.is_package, paths)):
+        raise click.UsageError("--trust applies only to a package. Leave it out.")
     if paths and importer.is_package(paths[0]) and not StudyFolder(folder).exists:
+        if not paths[1:]:
+            options.refuse(f"the package {paths[0]}")
         importer.start_from_package(folder, paths[0], trust, click.echo)
         paths = paths[1:]
     if not register and not StudyFolder(folder).exists:
         StudyFolder.open(folder)  # to say so, before the lock leaves a folder behind
-    with StudyFolder(folder).lock("import"):
-        is_new = register and not StudyFolder(folder).exists
-        study = StudyFolder.start_empty(folder) if is_new else StudyFolder.open(folder)
+    with importer.locked(folder) as study:
         if register or round_name:  # which write to registries once the answers are loaded
             check_free(map(study.path_of, REGISTRIES))
         if retract is not None:
@@ -74,9 +92,10 @@ def import_(
         if microdata:
             click.echo(import_microdata(study, microdata))
         if paths:
-            importer.import_paths(
-                study, paths, click.echo, importer.Options(arm, register, columns, round_name)
-            )
+            importer.import_paths(study, paths, click.echo, options)
+        if has_paths:
+            with open_store(study.database) as connection:
+                click.echo(plain("\n".join(overview(connection, StudyFolder(folder)))))
 
 
 def _decide(study: "StudyFolder", action: str, source: str, yes: bool) -> None:

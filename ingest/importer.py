@@ -1,20 +1,27 @@
 """`beliefs import`: find the files, pick a reader for each, and load them together."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ingest import merging
-from ingest.readers import archive, hub
-from ingest.readers.answers_table import AnswersTable, Facts, read_headings, spellers_of
-from ingest.readers.jsonl import read_jsonl, read_manifest
+from ingest.readers import archive
+from ingest.readers.answers_table import AnswersTable
+from ingest.readers.choices import Choices, read_constants, read_headings
+from ingest.readers.hub import Hub, is_hub
+from ingest.readers.hub_revisions import settled
+from ingest.readers.jsonl import read_jsonl, read_manifest, why_foreign
+from ingest.readers.layout import Shape
 from ingest.readers.package import is_package as is_package
 from ingest.readers.package import open_package
 from ingest.readers.placement import Placement, in_natural_order
-from ingest.readers.table_lines import survey, to_lines
+from ingest.readers.spelling import spellers_of
+from ingest.readers.table_lines import say_skipped, survey, to_lines
+from ingest.registering import SCALES, Amendments, lacking, unregistered
 from ingest.storage.conflicts import refuse_conflicts
 from ingest.storage.descriptions import note_descriptions
 from ingest.storage.design_notes import note_design
@@ -22,16 +29,20 @@ from ingest.storage.loader import Place, Report, Source, load
 from ingest.storage.opening import open_store, open_study
 from ingest.storage.secrets import Masker
 from warehouse.errors import StudyError
+from warehouse.files import check_free
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
-from warehouse.study.registries import Model, Quantity, Renamable, check_id
-from warehouse.study.registry_files import amend_registry, to_cells
+from warehouse.study.registries import Model, Quantity, check_id
 from warehouse.study.texts import WORKBOOKS
 from warehouse.terminal import some
 
 _TABLES = (".csv", ".tsv", ".txt", ".gz", ".parquet", *WORKBOOKS)
+_IMPORTABLE = (
+    "What can be imported is a table (CSV, Parquet or a workbook), a forecast hub, results in "
+    ".jsonl files, a package, or another copy of the study."
+)
+_STORED_IDS = "select model_id from raw.responses union select quantity_id from raw.responses"
 Say = Callable[[str], None]
-NewIds = dict[type[Renamable], list[str]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,38 @@ class Options:
     register: bool = False
     columns: Sequence[str] = ()  # each as OURS=THEIRS
     round: str | None = None
+    where: str | None = None  # SQL
+    constants: Sequence[str] = ()  # each as COLUMN=VALUE
+
+    def refuse(self, what: str, but: Sequence[str] = ()) -> None:
+        """Refuse the options that say how to read answers, except those named."""
+        given = {"--arm": self.arm, "--round": self.round, "--column": self.columns}
+        given |= {"--where": self.where, "--set": self.constants}
+        for name, value in given.items():
+            if value and name not in but:
+                raise StudyError(f"{name} does not apply to {what}. Leave it out.")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[StudyFolder]:
+    """Open the study, or start one. A new one into which nothing is imported is not kept."""
+    study = StudyFolder(folder)
+    made = [path for path in (study.scratch, folder) if not path.exists()]
+    try:
+        with study.lock("import"):
+            blank = [p for p in map(study.path_of, (Model, Quantity)) if not p.exists()]
+            is_new = not study.exists
+            try:
+                yield StudyFolder.start_empty(folder) if is_new else StudyFolder.open(folder)
+            finally:
+                for path in blank if is_new and not study.database.exists() else ():
+                    path.unlink(missing_ok=True)
+    finally:
+        if study.scratch in made and not study.exists:
+            shutil.rmtree(study.scratch, ignore_errors=True)
+            if folder in made:
+                with suppress(OSError):  # another command has put something there
+                    folder.rmdir()
 
 
 def import_paths(study: StudyFolder, paths: Sequence[Path], say: Say, options: Options) -> None:
@@ -50,10 +93,7 @@ def import_paths(study: StudyFolder, paths: Sequence[Path], say: Say, options: O
         if is_package(path) or (merging.is_study(path) and not path.samefile(study.folder))
     ]
     for copy in copies:
-        if options.arm or options.columns or options.round:
-            raise StudyError(
-                f"{copy} is a study, to which --arm, --round and --column do not apply."
-            )
+        options.refuse(f"{copy}, which is a study")
         with _open_other(copy, say) as other:
             merging.merge(study, other, copy, options.register, say)
         study = StudyFolder(study.folder)  # its registries may have grown
@@ -81,50 +121,55 @@ def _open_other(path: Path, say: Say) -> Iterator[StudyFolder]:
 
 
 def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: Options) -> None:
-    """Bad lines raise at the end, when the good ones are in."""
-    try:
-        arm = options.arm if options.arm is None else check_id(options.arm.strip())
-    except ValueError as error:
-        raise StudyError(f"--arm {error}.") from None
+    """Everything is read and checked before anything is stored."""
+    hub_paths, table_paths, files = _sort(paths, options)
+    choices, scale = _read_choices(options)
+    stored: set[str] = set()
     if study.database.exists() or study.spool.exists():
         with open_study(study) as connection:
             study = study.with_history(read_history(connection))
-    masker, spellers, headings = (
-        Masker.of(study),
-        spellers_of(study),
-        read_headings(options.columns),
-    )
-    tables: list[AnswersTable] = []
-    files, placement = [], Placement(study, arm, options.round)
-    for path in paths:
-        if hub.is_hub(path):
-            tables += hub.read_hub(path, spellers, placement, say)
-            continue
-        for file in _files(path):
-            if file.suffix.lower() in _TABLES and file.name != archive.MANIFEST:
-                tables.append(AnswersTable(file, spellers, placement, headings))
-            else:
-                files.append(file)
+            stored = {key for (key,) in connection.sql(_STORED_IDS).fetchall()}
+    masker, spellers = Masker.of(study), spellers_of(study, stored)
+    placement, headings = Placement(study, _arm(options), options.round), options.columns
+    tables = [
+        AnswersTable(path, spellers, placement, read_headings(headings), choices)
+        for path in table_paths
+    ]
     study = _with_rounds(study, tables, options)
     placement = replace(placement, study=study)
+    amendments = Amendments(study)
     for table in tables:
         table.placement = placement
+        _check_table(table, amendments, options, say)
+    tables = [table for table in tables if table.layout.shape is not Shape.TRUTHS]
+    hubs = [Hub(path, spellers, placement, choices, say) for path in hub_paths]
+    for table in (of_hubs := [table for hub in hubs for table in hub.tables]):
+        _check_ids(table, amendments, options.register)
+    if scale:
+        keys = {key for table in (*tables, *of_hubs) for _, key in table.first_lines}
+        amendments.set_scale(sorted(keys), scale)
+    for hub in hubs:
+        amendments.take_hub(hub)
+    if amendments:
+        check_free(map(study.path_of, (Model, Quantity)))
     sources = [_archive_source(file, placement, masker) for file in files]
-    facts = _check_tables(study, tables, options.register, say)
-    sources += [Source(str(table.path), "table", to_lines(table, masker)) for table in tables]
+    sources += [Source(str(t.path), "table", to_lines(t, masker)) for t in (*tables, *of_hubs)]
 
     with open_store(study.database) as connection:
         check = partial(refuse_conflicts, connection, study)
-        report = load(connection, sources, check, study.design.arm_of)
-        say(_summary(report))
+        with settled(connection, study, of_hubs, say):
+            report = load(connection, sources, check, study.design.arm_of)
+        if sources:
+            say(_summary(report))
         study.save_rounds()
         if study.new_rounds:
             say(f"The study's rounds are now, in order: {', '.join(study.rounds)}.")
-        new = _unregistered(study, report.cells)
+        new = unregistered(study, report.cells)
         if options.register:
-            _register(study, new, facts, say)
+            amendments.add(new)
         elif any(new.values()):
-            say(f"Warning: {_describe(new)}. Add them before building, or import with --register.")
+            say(f"Warning: {lacking(new)}. Add them before building, or import with --register.")
+        amendments.save(say)
         study = StudyFolder(study.folder)  # its registries may have grown
         note_design(connection, study)
         note_descriptions(connection, study)
@@ -136,21 +181,58 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
         raise StudyError("\n  ".join([heading, *some(bad)]))
 
 
-def _files(path: Path) -> list[Path]:
+def _arm(options: Options) -> str | None:
+    try:
+        return None if options.arm is None else check_id(options.arm.strip())
+    except ValueError as error:
+        raise StudyError(f"--arm {error}.") from None
+
+
+def _read_choices(options: Options) -> tuple[Choices, str]:
+    """Return also the scale, which is no column of a table but one of quantities.csv."""
+    constants = read_constants(options.constants)
+    if "group" in constants and not options.register:
+        raise StudyError("--set group reaches models.csv only with --register. Add that.")
+    if (scale := constants.pop("scale", "").lower()) not in ("", *SCALES):
+        raise StudyError(f"--set scale={scale}: choose one of {', '.join(SCALES)}.")
+    return Choices(constants, options.where), scale
+
+
+def _sort(paths: Sequence[Path], options: Options) -> tuple[list[Path], list[Path], list[Path]]:
+    """Return the hubs, the tables, and the files of results in the paper's format."""
+    hubs = [path for path in paths if is_hub(path)]
+    tables = [
+        path.resolve()
+        for path in paths
+        if path.suffix.lower() in _TABLES and path.name != archive.MANIFEST and not path.is_dir()
+    ]
+    others = [path for path in paths if path not in hubs and path.resolve() not in tables]
+    allowed = ["--arm", "--round", *(["--column"] if tables else [])]
+    for path in hubs:
+        options.refuse(f"the hub {path}", but=[*allowed, "--where", "--set"])
+    files = [file for path in others for file in _results(path)]
+    for path in others:
+        options.refuse(f"the results in {path}", but=allowed)
+    return hubs, tables, files
+
+
+def _results(path: Path) -> list[Path]:
     if path.suffix == ".spool":
         raise StudyError(f"{path} is part of a study. Import that study's folder instead.")
-    if not path.is_dir():
-        return [path.resolve()]
-    files = [
-        file
-        for file in sorted(path.resolve().rglob("*"))
-        if file.suffix.lower() == ".jsonl" or file.name == archive.MANIFEST
-        if file.is_file() and not file.name.startswith(".")
-    ]
+    files = [path.resolve()]
+    if path.is_dir():
+        files = [
+            file
+            for file in sorted(path.resolve().rglob("*"))
+            if file.suffix.lower() == ".jsonl" or file.name == archive.MANIFEST
+            if file.is_file() and not file.name.startswith(".")
+        ]
     if not files:
+        raise StudyError(f"{path} holds no .jsonl files, and is no hub. {_IMPORTABLE}")
+    if all(file.name != archive.MANIFEST and why_foreign(file) for file in files):
         raise StudyError(
-            f"{path} holds no .jsonl files. Give a file, or a folder of results, of a hub or of "
-            "another copy of the study."
+            f"{files[0]}, {why_foreign(files[0])}. No other line is a result either, so nothing "
+            f"was imported. {_IMPORTABLE}"
         )
     return files
 
@@ -182,69 +264,49 @@ def _archive_source(file: Path, placement: Placement, masker: Masker) -> Source:
     return Source(str(file), "archive", read_jsonl(file, place_of(file.parent), masker))
 
 
-def _check_tables(
-    study: StudyFolder, tables: list[AnswersTable], register: bool, say: Say
-) -> Facts:
-    facts: Facts = {Model: {}, Quantity: {}}
-    for table in tables:
-        first_lines = survey(table, say)
-        if not register and any((new := _unregistered(study, first_lines)).values()):
-            line = min(
-                n for c, n in first_lines.items() if c[0] in new[Model] or c[1] in new[Quantity]
-            )
-            raise StudyError(
-                f"{table.path}, from line {line}: {_describe(new)}. Nothing was imported. Correct "
-                "the ids, or add them with --register."
-            )
-        for kind, found in table.facts().items() if register else ():
-            for key, cells in found.items():
-                facts[kind][key] = cells | facts[kind].get(key, {})
-    if not register and any("true_value" in table.sheet.columns for table in tables):
-        say("The column true_value reaches quantities.csv only with --register.")
-    return facts
+def _check_table(table: AnswersTable, amendments: Amendments, options: Options, say: Say) -> None:
+    if options.where and not len(table.grid):
+        raise StudyError(f"{table.path}: no row meets --where. Nothing was imported.")
+    if table.layout.shape is Shape.TRUTHS:
+        _check_truths(table, amendments, options, say)
+    else:
+        survey(table, say)
+        say_skipped(table.skipped, say)
+        _check_ids(table, amendments, options.register)
+        if not options.register and table.layout["true_value"] in table.grid:
+            say("The column true_value reaches quantities.csv only with --register.")
+    table.release()
 
 
-def _register(study: StudyFolder, new: NewIds, facts: Facts, say: Say) -> None:
-    """Add the new ids, and fill in cells that are empty. What the user wrote is never replaced."""
-    n_filled, kept = 0, []
-    for kind, ids in new.items():
-        rows = {
-            key: {kind.key[0]: key} | ({"name": key} if kind is Quantity else {}) for key in ids
-        }
-        for stored, cells in facts[kind].items():
-            if stored in rows:
-                rows[stored] |= cells
-                continue
-            key = study.ids[kind][stored]
-            written = to_cells(study.registry(kind)[key])
-            if blank := {name: text for name, text in cells.items() if name not in written}:
-                rows[key] = {kind.key[0]: key} | blank
-                n_filled += len(blank)
-            if (truth := cells.get("true_value")) and written.get("true_value", truth) != truth:
-                kept.append(f"{key} ({written['true_value']}, not {truth})")
-        if rows:
-            amend_registry(study.path_of(kind), kind, list(rows.values()))
-    if any(new.values()):
-        n_truths = sum("true_value" in facts[Quantity].get(key, ()) for key in new[Quantity])
-        truths = f", {n_truths:,} of them with a true value" * bool(n_truths)
-        say(f"Registered {len(new[Model]):,} models and {len(new[Quantity]):,} quantities{truths}.")
-    if n_filled:
-        say(f"Filled in {n_filled:,} empty cells of rows that were registered already.")
-    if kept:
-        say(f"Warning: quantities.csv keeps its own true_value for {', '.join(some(kept, 5))}.")
+def _check_truths(table: AnswersTable, amendments: Amendments, options: Options, say: Say) -> None:
+    what = f"{table.path}, which is a table of true values"
+    options.refuse(what, but=["--column", "--where", "--set"])
+    if "scale" in read_constants(options.constants):
+        raise StudyError(f"--set scale does not apply to {what}. Leave it out.")
+    truths, ids = table.facts()[Quantity], table.placement.study.ids[Quantity]
+    if (new := [key for key in truths if key not in ids]) and not options.register:
+        raise StudyError(
+            f"{table.path}: {lacking({Quantity: new})}. Nothing was imported. Correct the ids, or "
+            "add them with --register."
+        )
+    if table.others:
+        say(f"{table.path}: these columns are not used: {', '.join(table.others)}")
+    amendments.add({Quantity: new})
+    amendments.take_table(truths)
 
 
-def _unregistered(study: StudyFolder, cells: Iterable[tuple[str, str]]) -> NewIds:
-    distinct = dict.fromkeys(cells)
-    return {
-        Model: list({key: None for key, _ in distinct if key not in study.ids[Model]}),
-        Quantity: list({key: None for _, key in distinct if key not in study.ids[Quantity]}),
-    }
-
-
-def _describe(new: NewIds) -> str:
-    lacking = ((kind.registry, ", ".join(some(ids))) for kind, ids in new.items() if ids)
-    return "; ".join(f"{name}.csv lacks {ids}" for name, ids in lacking)
+def _check_ids(table: AnswersTable, amendments: Amendments, register: bool) -> None:
+    new = unregistered(table.placement.study, table.first_lines)
+    if register:
+        amendments.add(new)
+        amendments.fill(table.facts())
+    elif any(new.values()):
+        unknown = {*new[Model], *new[Quantity]}
+        line = min(n for ids, n in table.first_lines.items() if unknown.intersection(ids))
+        raise StudyError(
+            f"{table.path}, from line {line}: {lacking(new)}. Nothing was imported. Correct the "
+            "ids, or add them with --register."
+        )
 
 
 def _summary(report: Report) -> str:
@@ -253,5 +315,6 @@ def _summary(report: Report) -> str:
         return f"Nothing new to import.{known}"
     counts = ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in report.added.most_common())
     why = "; ".join(f"{reason}: {n:,}" for reason, n in report.unusable.most_common())
-    unusable = f"\n{report.unusable.total():,} of the responses are unusable ({why})." * bool(why)
+    n_unusable = report.unusable.total()
+    unusable = f"\n{n_unusable:,} of the responses are unusable ({why})." if why else ""
     return f"Imported {counts} (arms: {', '.join(some(sorted(report.arms), 12))}).{known}{unusable}"

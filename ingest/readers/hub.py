@@ -1,121 +1,212 @@
 """Read a forecast hub in the hubverse's layout: `model-output/MODEL/*` and `target-data/`."""
 
-import difflib
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from ingest.readers.answers_table import AnswersTable, CellKey, Facts, Spellers
+from ingest.readers.answers_table import AnswersTable, CellKey, Facts, TableAnswer
+from ingest.readers.choices import AS_IT_IS, Choices, Headings
+from ingest.readers.grid import Grid, WhereError
+from ingest.readers.hub_config import output_folder, read_config
+from ingest.readers.hub_tasks import HORIZON, TARGET_DATES, Task, Tasks, describe, is_date, plain
+from ingest.readers.hub_truths import FORMATS, TargetData, Truth
+from ingest.readers.layout import Layout, Shape
 from ingest.readers.placement import Placement
+from ingest.readers.progress import shown
+from ingest.readers.spelling import Spellers, read_id
+from ingest.readers.table_lines import say_skipped, survey
+from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
+from warehouse.files import is_litter
 from warehouse.options import MAIN_ARM
 from warehouse.study.registries import Model, Quantity
-from warehouse.study.registry_files import to_cell
 from warehouse.study.sheets import Row, open_sheet
+from warehouse.study.texts import table_text
+from warehouse.terminal import some
 
 _OUTPUT = ("output_type", "output_type_id", "value")
-_FORMATS = (".csv", ".parquet")
-Task = tuple[tuple[str, str], ...]  # a forecast's task ids, by name
+_NONE = "no column"  # no heading is spelled so
+Say = Callable[[str], None]
 
 
 def is_hub(path: Path) -> bool:
-    return (path / "model-output").is_dir()
+    return path.is_dir() and output_folder(path).is_dir()
 
 
 class HubTable(AnswersTable):
     """One file of forecasts. Its folder names the model, and its task ids name the quantity."""
 
-    def __init__(self, path: Path, spellers: Spellers, placement: Placement) -> None:
-        headings = {"quantile": ["output_type_id"], "value": ["value"]}
-        headings |= {"model_id": ["output_type"], "quantity_id": ["output_type"]}  # see `cell`
-        super().__init__(path, spellers, placement, headings)
+    on_repeats = "Delete one of the rows."
+    tasks: Tasks  # known once every file's header has been read
+
+    def __init__(
+        self, path: Path, spellers: Spellers, placement: Placement, choices: Choices = AS_IT_IS
+    ) -> None:
+        super().__init__(path, spellers, placement, {}, choices)
+        self.columns = sorted(set(self.sheet.columns) - {*_OUTPUT, "model_id"})
         self.others = []
-        self._task_ids = sorted(set(self.sheet.columns) - {*_OUTPUT, "model_id"})
-        self.truths: Callable[[Task], float | None] = lambda task: None
+        self.questions: dict[str, Task] = {}
+        self.left_out: set[CellKey] = set()
 
-    def rows(self) -> Iterator[Row]:
-        return (row for row in self.sheet.rows if row.cells["output_type"].lower() == "quantile")
+    def _read_layout(self, headings: Headings) -> Layout:
+        """The text is read again later, since a whole hub's would not fit in memory."""
+        sheet = replace(open_sheet(self.path, _OUTPUT), text="", numeric=["value"])
+        sheet.check_columns((), allow_others=True)
+        ours = {"quantile": "output_type_id", "run_index": _NONE, "asked_at": _NONE}
+        ours |= {name: name for name in ("value", *self._factors)}
+        if "asked_at" in sheet.columns:
+            ours["asked_at"] = "asked_at"
+        return Layout(sheet, Shape.LONG, {name: [theirs] for name, theirs in ours.items()}, {})
 
-    def task(self, row: Row) -> Task:
-        given = ((name, row.cells[name]) for name in self._task_ids)
-        return tuple((name, text) for name, text in given if text not in ("", "NA"))
+    def all_rows(self) -> Grid:
+        given = {n: t for n, t in self.choices.constants.items() if n not in self.sheet.columns}
+        return Grid(replace(self.sheet, text=table_text(self.path)), given)
+
+    @cached_property
+    def grid(self) -> Grid:
+        grid = self.all_rows()
+        self._skip_other_types(grid)
+        levels = grid.counts("output_type_id")
+        if not any(re.fullmatch(r"[2-9]\d*|1\d+", plain(text)) for text in levels):  # not percent
+            ends = {text: n for text, n in levels.items() if plain(text) in ("0", "1")}
+            self.skip(grid, "output_type_id", ends, "at the level 0 or 1")
+        if self.choices.where:
+            grid.keep(self.choices.where, self._for_where(grid))
+        return grid
+
+    def _for_where(self, grid: Grid) -> dict[str, str]:
+        """Give the task ids in the hub's own spelling, so that a condition means one thing."""
+
+        def spelled(name: str) -> str:
+            text = grid.derive([name], lambda r: self.tasks.value(name, r.cells[name]), "varchar")
+            return f"try_cast({text} as double)" if name == HORIZON else f"nullif({text}, '')"
+
+        model = grid.derive([_NONE], lambda _: self.path.parent.name, "varchar")
+        return {name: spelled(name) for name in self.tasks.names} | {"model_id": model}
+
+    def telling_columns(self, names: set[str]) -> list[str]:
+        """Return the further columns without which some forecasts could not be told apart."""
+        if not (further := [name for name in self.columns if name not in names]):
+            return []
+        grid = self.all_rows()
+        key = grid.listed([*names, "output_type", "output_type_id"])
+        query = f"""
+            select count(distinct row({key}, {{0}})) > count(distinct row({key}))
+                and count(distinct {{0}}) * {FEWEST_LEVELS} <= count(*)
+            from cells where lower({grid["output_type"]}) = 'quantile'
+        """
+        return [name for name in further if grid.run(query.format(grid[name]))[0][0]]
+
+    def key_columns(self) -> list[str]:
+        read = {*self.tasks.names, *self.tasks.names_in_ids, *TARGET_DATES}
+        return [*(name for name in self.columns if name in read), *self._factors]
 
     def cell(self, row: Row) -> CellKey:
-        question = "/".join(f"{name}={text}" for name, text in self.task(row))
-        return (
-            self.placed(row, MAIN_ARM),
-            self.spelled(row, Model, self.path.parent.name),
-            self.spelled(row, Quantity, question),
-        )
+        written = ((name, row.cells.get(name, "")) for name in self.columns)
+        task = self.tasks.of(row.cells)
+        named = self.tasks.id_of(task, tuple(p for p in written if p[1] not in ("", "NA")))
+        ids = Row(row.line, {"model_id": self.path.parent.name, "each task id": named})
+        key = read_id(self.sheet, ids, ["each task id"], Quantity, self._spell)
+        # A target date finds the truth, even where it is no task id since some teams lack it.
+        dates = {name: plain(row.cells.get(name, "")) for name in TARGET_DATES}
+        known = {name: text for name, text in dates.items() if is_date(text)} | dict(task)
+        self.questions.setdefault(key, tuple(sorted(known.items())))
+        model = read_id(self.sheet, ids, ["model_id"], Model, self._spell)
+        return self.placed(row, MAIN_ARM), model, key
+
+    def answers(self) -> Iterator[TableAnswer]:
+        return (answer for answer in super().answers() if answer.cell not in self.left_out)
 
     def facts(self) -> Facts:
-        """The task ids become labels, except those that could pass for a column of ours."""
-        quantities = {}
-        for task, row in {self.task(row): row for row in self.rows()}.items():
-            labels = dict(task)
-            rest = [f"{name.replace('_', ' ')} {text}" for name, text in task if name != "target"]
-            about = {"name": ", ".join(filter(None, [labels.get("target"), *rest]))}
-            if (truth := self.truths(task)) is not None:
-                about["true_value"] = to_cell(truth)
-            ours = [*Quantity.columns(), *Quantity.synonyms]
-            own = {k: v for k, v in task if not difflib.get_close_matches(k, ours, 1, 0.75)}
-            quantities[self.cell(row)[2]] = about | own
-        return {Model: {}, Quantity: quantities}
+        group = self.choices.constants.get("group")
+        return {
+            Model: {key: {"group": group} for key, _ in self.first_lines if group},
+            Quantity: {k: describe(self.tasks.of(dict(t))) for k, t in self.questions.items()},
+        }
 
 
-def read_hub(
-    hub: Path, spellers: Spellers, placement: Placement, say: Callable[[str], None]
-) -> list[AnswersTable]:
-    files = sorted(hub.resolve().glob("model-output/*/*"))
-    tables = [
-        HubTable(file, spellers, placement) for file in files if file.suffix.lower() in _FORMATS
-    ]
-    kinds = Counter(row.cells["output_type"].lower() for t in tables for row in t.sheet.rows)
-    if not kinds.pop("quantile", 0):
-        raise StudyError(f"{hub / 'model-output'} holds no CSV or Parquet file with quantiles.")
-    if skipped := ", ".join(f"{n:,} {kind}" for kind, n in kinds.most_common()):
-        say(f"Skipped rows of other output types than quantile: {skipped}.")
-    if others := [file.name for file in files if file.suffix.lower() == ".arrow"]:
-        say(f"Skipped {len(others):,} files that are neither CSV nor Parquet, such as {others[0]}.")
-    truths = _Truths(hub / "target-data")
-    for table in tables:
-        table.truths = truths.of
-    return list(tables)
+class Hub:
+    """A file that cannot be read is named and skipped, since it is not the user's to mend."""
+
+    def __init__(
+        self, path: Path, spellers: Spellers, placement: Placement, choices: Choices, say: Say
+    ) -> None:
+        self.path, self._config = path.resolve(), read_config(path)
+        self._faults: dict[Path, str] = {}
+        self.tables: list[HubTable] = []
+        folder = output_folder(self.path)
+        files = [f for f in folder.glob("*/*") if not is_litter(f.relative_to(folder))]
+        for file in shown(sorted(files, key=_precedence), len(files), "Opening", "files"):
+            if file.suffix.lower() in FORMATS:
+                with self._skipping(file):
+                    self.tables.append(HubTable(file, spellers, placement, choices))
+        for table in self.tables[:1]:
+            choices.check(table.sheet, ["group", *placement.study.factors])
+        self.tasks = Tasks(self._task_ids(), self._config, placement.study.ids[Quantity])
+        self.target_data = TargetData(self.path / "target-data", self.tasks, self._config)
+        for table in shown(self.tables, len(self.tables), "Reading", "files"):
+            table.tasks = self.tasks
+            with self._skipping(table.path):
+                survey(table, say)
+            table.release()
+        self.tables = [table for table in self.tables if table.path not in self._faults]
+        self._report(folder, [f.name for f in files if f.suffix.lower() == ".arrow"], choices, say)
+
+    @contextmanager
+    def _skipping(self, file: Path) -> Iterator[None]:
+        try:
+            yield
+        except WhereError:
+            raise
+        except StudyError as error:
+            self._faults[file] = error.message.replace(" Nothing was imported.", "")
+
+    def _task_ids(self) -> set[str]:
+        columns = [{*table.columns} for table in self.tables] or [set()]
+        names = {*self._config.values} or set.intersection(*columns)
+        names = {
+            name for name in names if not re.fullmatch(r"unnamed:_\d+|__index_level_\d+__", name)
+        }
+        further: set[str] = set()
+        for table in self.tables:
+            with self._skipping(table.path):
+                further.update(table.telling_columns(names))
+        return names | further
+
+    def _report(self, folder: Path, others: list[str], choices: Choices, say: Say) -> None:
+        faults = "".join(f"\n  {fault}" for fault in some(list(self._faults.values()), 5))
+        if not any(table.n_answers for table in self.tables):
+            meeting = " that meet --where" if choices.where else ""
+            raise StudyError(
+                f"{folder} holds no CSV or Parquet file with quantiles{meeting}.{faults}"
+            )
+        say_skipped(sum((table.skipped for table in self.tables), Counter()), say)
+        if others:
+            say(
+                f"Skipped {len(others):,} files that are neither CSV nor Parquet, such as "
+                f"{others[0]}."
+            )
+        if faults:
+            say(f"Warning: skipped {len(self._faults):,} file(s) that cannot be read:{faults}")
+
+    @cached_property
+    def questions(self) -> dict[str, Task]:
+        """The tasks that were read, each with a target date if any team gave one."""
+        pairs = (pair for table in self.tables for pair in table.questions.items())
+        return dict(sorted(pairs, key=lambda pair: len(pair[1])))
+
+    def truths(self) -> dict[str, Truth]:
+        return self.target_data.truths(self.questions, self.tasks.held.values())
 
 
-class _Truths:
-    """The hub's oracle output or else its time series, each in its latest version."""
+def _precedence(file: Path) -> tuple[Path, bool, str]:
+    """A submission is named `ROUND-MODEL`, and comes before a twin such as `ROUND-MODEL-RETRO`."""
+    return file.parent, not file.stem.endswith(f"-{file.parent.name}"), file.name
 
-    def __init__(self, folder: Path) -> None:
-        self._rows: list[tuple[Mapping[str, str], float]] = []
-        self._indexes: dict[tuple[str, ...], dict[Task, list[tuple[str, float]]]] = {}
-        for stem, column in (("oracle-output", "oracle_value"), ("time-series", "observation")):
-            files = [*folder.glob(f"{stem}.*"), *folder.glob(f"{stem}/**/*.*")]
-            for file in sorted(file for file in files if file.suffix.lower() in _FORMATS):
-                self._read(file, column, file.relative_to(folder).parts)
-            if self._rows:
-                break
 
-    def _read(self, file: Path, column: str, folders: tuple[str, ...]) -> None:
-        sheet = replace(open_sheet(file, [column]), numeric=[column])
-        partition = dict(part.split("=", 1) for part in folders[:-1] if "=" in part)
-        for row in sheet.rows:
-            cells = partition | row.cells
-            if "date" in cells:
-                cells.setdefault("target_end_date", cells["date"])
-            is_for_quantiles = cells.get("output_type", "quantile") == "quantile"
-            if is_for_quantiles and (value := sheet.number(row, column)) is not None:
-                self._rows.append((cells, value))
-
-    def of(self, task: Task) -> float | None:
-        """Match on the task ids that the target data have too. Several values give no truth."""
-        shared = tuple(name for name, _ in task if self._rows and name in self._rows[0][0])
-        if shared not in self._indexes:
-            self._indexes[shared] = defaultdict(list)
-            for cells, value in self._rows:
-                key = tuple((name, cells.get(name, "")) for name in shared)
-                self._indexes[shared][key].append((cells.get("as_of", ""), value))
-        found = self._indexes[shared].get(tuple(pair for pair in task if pair[0] in shared), [])
-        values = {value for version, value in found if version == max(found)[0]}
-        return values.pop() if len(values) == 1 and shared else None
+def read_hub(hub: Path, spellers: Spellers, placement: Placement, say: Say) -> list[AnswersTable]:
+    return list(Hub(hub, spellers, placement, AS_IT_IS, say).tables)

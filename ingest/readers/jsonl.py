@@ -1,6 +1,7 @@
 """Read result files in the archive's format: JSON Lines, and its manifest of replaced slots."""
 
 import codecs
+import itertools
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ from warehouse.errors import StudyError
 from warehouse.study.sheets import read_sheet
 
 MOST_LINE_BYTES = 16_000_000
+_LINES_TO_TELL = 1000
 
 
 def read_jsonl(path: Path, place: Place, masker: Masker) -> Iterator[Line]:
@@ -35,6 +37,17 @@ def read_jsonl(path: Path, place: Place, masker: Masker) -> Iterator[Line]:
                 kept = masker.mask_error(content.decode("latin-1"))
                 columns = {"reason": _reason(error), "content": kept.encode("latin-1")}
                 yield Line("rejected_lines", number, place, kept, columns)
+
+
+def why_foreign(path: Path) -> str | None:
+    """Say what is wrong with the first line, if no line near the start is a run or a request."""
+    lines = itertools.islice(read_jsonl(path, Place("", None), Masker()), _LINES_TO_TELL)
+    reasons = []
+    for line in lines:
+        if line.table != "rejected_lines":
+            return None
+        reasons.append(f"line {line.number}: {line.columns['reason']}")
+    return reasons[0] if reasons else None
 
 
 def read_manifest(path: Path, place_of_batch: Callable[[str], Place]) -> Iterator[Line]:

@@ -3,83 +3,126 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from ingest.readers.answers_table import AnswersTable, CellKey, TableAnswer
+from ingest.readers.layout import Shape
+from ingest.readers.progress import shown
 from ingest.storage.loader import Line
 from ingest.storage.secrets import Masker
 from udfs.levels import FEWEST_LEVELS, STANDARD_LEVELS, level_key
 from warehouse.errors import StudyError
+from warehouse.study.registries import EVENT, Quantity
+from warehouse.terminal import command_line
 
-_UNUSABLE = f"fewer than {FEWEST_LEVELS} quantiles"
+_level_key = cache(level_key)
 
 
 def survey(table: AnswersTable, say: Callable[[str], None]) -> dict[tuple[str, str], int]:
     """Read every row before any is stored. Return the first line of each model and quantity."""
-    first_lines: dict[tuple[str, str], int] = {}
-    first_others: dict[CellKey, tuple[str, ...]] = {}
-    varying: set[str] = set()
-    n_answers = n_usable = 0
-    for answer in table.answers():
-        first_lines.setdefault(answer.cell[1:], answer.line)
-        n_answers += 1
-        n_usable += len(answer.quantiles) >= FEWEST_LEVELS
-        if answer.run_index is None and table.others:
-            others = tuple(answer.row[name] for name in table.others)
-            firsts = zip(table.others, first_others.setdefault(answer.cell, others), strict=True)
-            varying.update(name for name, text in firsts if answer.row[name] != text)
-    if n_answers and not n_usable:
+    if table.gathered and not table.n_usable:
         raise StudyError(
-            f"{table.path}: all {n_answers:,} answers are unusable, as each has {_UNUSABLE}. "
-            "Nothing was imported. Fill in the numbers, and import the file again."
+            f"{table.path}: all {table.n_answers:,} answers are unusable, as each has "
+            f"{_lack(table.is_of_events)}. Nothing was imported. Fill in the numbers, and import "
+            "the file again."
         )
+    _refuse_other_kinds(table)
     if table.others:
         say(f"{table.path}: these columns are stored, but not used: {', '.join(table.others)}")
-    if apart := [name for name in table.others if name in varying]:
+    if apart := _varying(table):
+        retract = command_line(["beliefs", "import", "--retract", str(table.path)])
         say(
             f"Warning: some rows of one model and quantity differ in {', '.join(apart)}. They are "
             f"pooled, as repeats of one question. {table.keep_apart(apart)} To do that now, first "
-            f"run: beliefs import --retract {table.path}"
+            f"run: {retract}"
         )
-    return first_lines
+    return table.first_lines
+
+
+def say_skipped(skipped: Counter[str], say: Callable[[str], None]) -> None:
+    if counts := ", ".join(f"{n:,} {kind[:40]}" for kind, n in skipped.most_common(12)):
+        say(f"Skipped rows of other output types than quantile: {counts}.")
+
+
+def _lack(is_event: bool) -> str:
+    return "no probability" if is_event else f"fewer than {FEWEST_LEVELS} quantiles"
+
+
+def _refuse_other_kinds(table: AnswersTable) -> None:
+    study = table.placement.study
+    for (_, key), line in table.first_lines.items():
+        quantity = study.quantities.get(study.ids[Quantity].get(key, ""))
+        if quantity and quantity.is_event != table.is_of_events:
+            problem = (
+                "an event, which takes no quantiles. Import its answers in a table with a column "
+                "probability"
+                if quantity.is_event
+                else "a number, which takes no probability. If it is an event, set its kind to "
+                "event in quantities.csv"
+            )
+            raise StudyError(
+                f"{table.path}, line {line}: {key} is {problem}. Nothing was imported."
+            )
+
+
+def _varying(table: AnswersTable) -> list[str]:
+    """Return the columns that differ among a cell's rows, unless those are numbered as repeats."""
+    if table.layout.shape is Shape.LONG or table.n_answers == len(table.slots):
+        return []
+    if any(run_index is not None for _, run_index in table.slots):
+        return []
+    texts = {name: table.grid[name] for name in table.others}
+    texts[table.layout["asked_at"]] = "asked_at[:10]"  # runs on one day are repeats
+    query = "select 1 from cells group by slot having min({0}) != max({0}) limit 1"
+    return [name for name, text in texts.items() if table.grid.run(query.format(text))]
 
 
 def to_lines(table: AnswersTable, masker: Masker) -> Iterator[Line]:
     """Make each answer a response, whose text is its numbers as JSON and which keeps its cells."""
     n_seen: Counter[CellKey] = Counter()
-    for answer in table.answers():
-        n_seen[answer.cell] += 1
-        index = n_seen[answer.cell] if answer.run_index is None else answer.run_index
-        yield _line(answer, index, masker)
+    for answer in shown(table.answers(), table.n_answers, "Storing", "answers"):
+        if (index := answer.run_index) is None:
+            index = n_seen[answer.cell] = n_seen[answer.cell] + 1
+        yield _line(answer, index, table.is_of_events, masker)
 
 
-def _line(answer: TableAnswer, index: int, masker: Masker) -> Line:
+def response_of(answer: TableAnswer) -> str | None:
+    if answer.probability is not None:
+        return json.dumps({"probability": answer.probability})
+    numbers = {_level_key(level): value for level, value in answer.quantiles.items()}
+    return json.dumps({"quantiles": numbers}) if numbers else None
+
+
+def _line(answer: TableAnswer, index: int, is_event: bool, masker: Masker) -> Line:
     place, model_id, quantity_id = answer.cell
-    levels = tuple(sorted(answer.quantiles))
-    numbers = {level_key(level): answer.quantiles[level] for level in levels}
+    levels, response = tuple(answer.quantiles), response_of(answer)
     fields = {
         "model_name": model_id,
         "quantity_id": quantity_id,
         "run_index": index,
-        "raw_response": json.dumps({"quantiles": numbers}) if numbers else None,
+        "raw_response": response,
     }
-    is_usable = len(levels) >= FEWEST_LEVELS
+    has_quantiles = len(levels) >= FEWEST_LEVELS
     extras = {
-        "levels_ppm": is_usable and levels != STANDARD_LEVELS and levels,
+        "kind": EVENT if is_event else None,
+        "levels_ppm": levels if has_quantiles and levels != STANDARD_LEVELS else None,
         "asked_at": answer.asked_at,
         "row": answer.row,
-        "further_rows": list(map(json.loads, answer.further_rows)),
     }
+    record = json.dumps(fields | {name: value for name, value in extras.items() if value})
+    if answer.further_rows:
+        record = f'{record.removesuffix("}")}, "further_rows": [{answer.further_rows}]}}'
     columns = {
         "model_id": model_id,
         "quantity_id": quantity_id,
         "run_index": index,
         "prompt_hash": None,
-        "kind": None,
-        "is_answered": bool(numbers),
-        "record": masker.mask(json.dumps(fields | {k: v for k, v in extras.items() if v})),
+        "kind": extras["kind"],
+        "is_answered": response is not None,
+        "record": masker.mask(record),
     }
     # A row is known by its values, so that the file saved in another way adds nothing.
-    problem = None if is_usable else _UNUSABLE
+    problem = None if has_quantiles or answer.probability is not None else _lack(is_event)
     return Line("responses", answer.line, place, json.dumps(fields), columns, problem)
 
 

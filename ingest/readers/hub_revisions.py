@@ -1,0 +1,110 @@
+"""Settle which forecast counts, where a hub has two for one model and question.
+
+A file that was corrected takes the place of its earlier import, whose rows stay in the raw tables.
+Of two different files, the one that was imported or that comes first counts.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+
+from ingest.readers.hub import HubTable
+from ingest.readers.table_lines import response_of
+from ingest.storage import retractions
+from ingest.storage.loader import text_hash
+from ingest.storage.store import Connection
+from warehouse.study.folder import StudyFolder
+from warehouse.terminal import some
+
+Forecasts = dict[tuple[str, str, str], str]  # the hash of the numbers, by arm, model and quantity
+_STORED = """
+    select
+        import_id, source, condition, model_id, quantity_id,
+        sha256(record ->> 'raw_response')[:32]
+    from raw.responses inner join raw.active_imports using (import_id)
+    where origin = 'table' and run_index = 1 and is_answered
+"""
+
+
+@contextmanager
+def settled(
+    connection: Connection,
+    study: StudyFolder,
+    tables: Sequence[HubTable],
+    say: Callable[[str], None],
+) -> Iterator[None]:
+    """Load the tables inside this. If that fails, what was withdrawn comes back."""
+    imports: dict[tuple[str, str], dict[int, Forecasts]] = defaultdict(lambda: defaultdict(dict))
+    held: Forecasts = {}
+    for number, source, *cell, digest in connection.sql(_STORED).fetchall() if tables else ():
+        key = study.present_cell(*cell)
+        held[key] = imports[_name(source)][number][key] = digest
+    corrected: dict[int, Path] = {}
+    for table in tables:
+        if (earlier := imports.get(_name(table.path))) and not table.choices.where:
+            for number in _outdated(earlier, _forecasts(table, study)):
+                corrected[number] = table.path
+                for key in earlier[number]:
+                    held.pop(key, None)
+    _leave_out_seconds(tables, held, study, say)
+    withdrawn = [e for n in corrected for e in retractions.find(connection, str(n), is_active=True)]
+    if withdrawn:
+        retractions.decide(connection, study, withdrawn, "retract")
+    try:
+        yield
+    except BaseException:
+        if withdrawn:
+            retractions.decide(connection, study, withdrawn, "restore")
+        raise
+    if names := list(dict.fromkeys(path.name for path in corrected.values())):
+        say(
+            f"{len(names):,} file(s) have changed in the hub, and take the place of their earlier "
+            f"imports, which are retracted: {', '.join(some(names, 5))}."
+        )
+
+
+def _name(source: Path | str) -> tuple[str, str]:
+    """Know a file wherever the hub's folder now is, and in either format."""
+    path = PureWindowsPath(source)  # which splits at either kind of slash
+    return path.parent.name, path.stem
+
+
+def _forecasts(table: HubTable, study: StudyFolder) -> Forecasts:
+    return {
+        study.present_cell(str(answer.cell[0].condition), *answer.cell[1:]): text_hash(response)
+        for answer in table.answers()
+        if (response := response_of(answer))
+    }
+
+
+def _outdated(earlier: dict[int, Forecasts], now: Forecasts) -> list[int]:
+    """Return the imports of a file, into the same arms, that hold what it no longer says."""
+    arms = {arm for arm, _, _ in now}
+    return [
+        number
+        for number, then in earlier.items()
+        if {arm for arm, _, _ in then} <= arms and not then.items() <= now.items()
+    ]
+
+
+def _leave_out_seconds(
+    tables: Sequence[HubTable], held: Forecasts, study: StudyFolder, say: Callable[[str], None]
+) -> None:
+    counts = {}
+    for table in tables:
+        now = _forecasts(table, study)
+        seconds = {key for key, digest in now.items() if held.setdefault(key, digest) != digest}
+        if seconds:
+            counts[table.path.name] = len(seconds)
+            cells = (cell for cell, _ in table.slots)
+            table.left_out = {
+                c for c in cells if study.present_cell(str(c[0].condition), *c[1:]) in seconds
+            }
+    if counts:
+        say(
+            f"Warning: skipped {sum(counts.values()):,} forecast(s) in "
+            f"{', '.join(some(list(counts), 5))}, since the model has another for the same "
+            "question. To use these instead, move any other file for that round out of the hub, "
+            "withdraw its import with --retract FILE, and import the hub again."
+        )

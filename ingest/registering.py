@@ -1,0 +1,229 @@
+"""Write what an import knows of its models and quantities to the study's files.
+
+What the user typed is never replaced. A true value that an import wrote has its origin and its
+value in `true_value_source`, and that origin may revise it for as long as the two still agree.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+
+from ingest.readers.answers_table import Facts
+from ingest.readers.hub import Hub
+from ingest.readers.hub_tasks import describe
+from ingest.readers.truths_table import Cells
+from warehouse.errors import StudyError
+from warehouse.study.folder import StudyFolder
+from warehouse.study.registries import EVENT, Model, Quantity, Renamable
+from warehouse.study.registry_files import MOST_ROWS, amend_registry, to_cell, to_cells
+from warehouse.terminal import some
+
+NewIds = dict[type[Renamable], list[str]]
+HUB, TABLE = "The hub", "A table of true values"
+SCALES = ("linear", "log", "count")  # logit would need bounds too
+_SOURCE = re.compile(rf"({HUB}|{TABLE}) gave (-?\d+\.?\d*(?:e[-+]\d+)?)")
+
+
+def unregistered(study: StudyFolder, cells: Iterable[tuple[str, str]]) -> NewIds:
+    distinct = dict.fromkeys(cells)
+    return {
+        Model: list({key: None for key, _ in distinct if key not in study.ids[Model]}),
+        Quantity: list({key: None for _, key in distinct if key not in study.ids[Quantity]}),
+    }
+
+
+def lacking(new: NewIds) -> str:
+    listed = ((kind.registry, ", ".join(some(ids))) for kind, ids in new.items() if ids)
+    return "; ".join(f"{name}.csv lacks {ids}" for name, ids in listed)
+
+
+class Amendments:
+    """Gathers the cells to write, so that each file is written once."""
+
+    def __init__(self, study: StudyFolder) -> None:
+        self._study = study
+        self._rows: dict[type[Renamable], Cells] = {Model: {}, Quantity: {}}
+        self._n_filled = 0
+        self._changes: Counter[str] = Counter()  # to true values
+        self._kept: list[str] = []
+        self._remarks: list[str] = []
+
+    def __bool__(self) -> bool:
+        return any(self._rows.values())
+
+    def _present(self, kind: type[Renamable], stored: str) -> str:
+        return self._study.ids[kind].get(stored, stored)
+
+    def _cells(self, kind: type[Renamable], stored: str) -> dict[str, str]:
+        """Return a row as it will be, without the cells that are empty."""
+        key = self._present(kind, stored)
+        entry = self._study.registry(kind).get(key)
+        cells = (to_cells(entry) if entry else {}) | self._rows[kind].get(key, {})
+        return {name: text for name, text in cells.items() if text}
+
+    def _write(self, kind: type[Renamable], stored: str, cells: Mapping[str, str]) -> None:
+        if cells:
+            self._rows[kind].setdefault(self._present(kind, stored), {}).update(cells)
+
+    def add(self, new: NewIds) -> None:
+        for kind, ids in new.items():
+            for key in ids:
+                self._rows[kind].setdefault(key, {})
+            if (n_rows := len({*self._study.registry(kind), *self._rows[kind]})) > MOST_ROWS:
+                raise StudyError(
+                    f"{kind.file_name()} would have {n_rows:,} rows, and the limit is "
+                    f"{MOST_ROWS:,}. Nothing was imported. Pick some rows with --where."
+                )
+
+    def fill(self, facts: Facts) -> None:
+        """Fill in the cells that are empty."""
+        for kind, found in facts.items():
+            for key, cells in found.items():
+                written = self._cells(kind, key)
+                blank = {name: text for name, text in cells.items() if name not in written}
+                self._write(kind, key, blank)
+                if key in self._study.ids[kind]:
+                    self._n_filled += len(blank)
+                if (truth := cells.get("true_value")) and written.get("true_value", truth) != truth:
+                    self._kept.append(f"{key} ({written['true_value']}, not {truth})")
+
+    def set_scale(self, keys: Iterable[str], scale: str) -> None:
+        for key in keys:
+            cells = self._cells(Quantity, key)
+            if cells.get("kind") == EVENT or cells.get("scale", scale) != scale:
+                raise StudyError(
+                    f"--set scale: {key} is an event or has another scale in quantities.csv. "
+                    "Nothing was imported. Change it there, or leave the option out."
+                )
+            self._write(Quantity, key, {"scale": scale})
+
+    def take_table(self, truths: Cells) -> None:
+        """A table is the user's word, so it also replaces what a hub gave."""
+        for key, cells in truths.items():
+            rest = {name: text for name, text in cells.items() if "true_value" not in name}
+            if "true_value" not in cells:
+                self.fill({Quantity: {key: rest}})
+            elif self._revise(key, float(cells["true_value"]), TABLE, (HUB, TABLE), cells):
+                self._write(Quantity, key, rest)
+            else:
+                self.fill({Quantity: {key: rest}})
+
+    def take_hub(self, hub: Hub) -> None:
+        self._take_truths(hub)
+        tasks = hub.tasks.held | {k: hub.tasks.of(dict(t)) for k, t in hub.questions.items()}
+        rows = {key: self._cells(Quantity, key) for key in tasks}
+        for key, (family, other) in hub.tasks.families(tasks).items():
+            if rows[key].get("family", "") in ("", other) and family:
+                self._write(Quantity, key, {"family": family})
+        scales = defaultdict(set)  # a later week's questions get the scale of the earlier ones
+        for key, task in hub.tasks.held.items():
+            scales[dict(task).get("target")].add(rows[key].get("scale"))
+        for key in tasks.keys() - hub.tasks.held.keys():
+            [scale, *others] = scales[dict(tasks[key]).get("target")] or [None]
+            if scale in SCALES and not others and "scale" not in rows[key]:
+                self._write(Quantity, key, {"scale": str(scale)})
+
+    def _take_truths(self, hub: Hub) -> None:
+        n_questions, reasons = len(hub.questions), Counter[str]()
+        if problem := hub.target_data.problem:
+            self._remarks.append(
+                f"Warning: the hub gives a true value for 0 of {n_questions:,} questions, since "
+                f"{problem}. To supply them, import a table of quantity_id and true_value."
+            )
+            return
+        for key, truth in hub.truths().items():
+            cells = self._cells(Quantity, key)
+            # An earlier release noted no source and no family. A value that the hub has had is its.
+            is_unmarked = not cells.keys() & {"family", "true_value_source"}
+            is_ours = cells.get("name") == describe(hub.tasks.as_written(key))["name"]
+            if is_unmarked and is_ours and float(cells.get("true_value", "nan")) in truth.versions:
+                self._write(Quantity, key, _truth_cells(float(cells["true_value"]), HUB))
+            self._revise(key, truth.value, HUB, (HUB,), {})
+            reasons.update([truth.why_none] if truth.why_none else [])
+        if reasons:
+            why = "; ".join(f"{n:,} {reason}" for reason, n in reasons.most_common())
+            self._remarks.append(
+                f"The hub gives a true value for {n_questions - reasons.total():,} of "
+                f"{n_questions:,} questions: {why}. To supply others, import a table of "
+                "quantity_id and true_value."
+            )
+
+    def _revise(
+        self,
+        key: str,
+        value: float | None,
+        origin: str,
+        may_replace: tuple[str, ...],
+        given: Mapping[str, str],
+    ) -> bool:
+        """Write a true value, unless the one that is there is somebody else's."""
+        cells = self._cells(Quantity, key)
+        before = float(cells["true_value"]) if "true_value" in cells else None
+        if before is not None and _origin(cells) not in may_replace:
+            if value is not None and not _is_same(before, value):
+                self._kept.append(f"{key} ({cells['true_value']}, not {to_cell(value)})")
+            return False
+        if before is None and value is None:
+            return False
+        new = _truth_cells(value, origin) | {n: t for n, t in given.items() if "true_value" in n}
+        if before is None and not _SOURCE.fullmatch(
+            cells.get("true_value_source", f"{HUB} gave 0")
+        ):
+            new.pop("true_value_source")  # the user's own note, which makes the value theirs
+        self._write(Quantity, key, {n: text for n, text in new.items() if cells.get(n) != text})
+        if before is None:
+            self._changes.update(["new"] if key in self._study.ids[Quantity] else [])
+        elif value is None:
+            self._changes["withdrawn"] += 1
+        elif not _is_same(before, value):
+            self._changes["revised"] += 1
+        return True
+
+    def save(self, say: Callable[[str], None]) -> None:
+        new = {
+            kind: [key for key in rows if key not in self._study.ids[kind]]
+            for kind, rows in self._rows.items()
+        }
+        for key in new[Quantity]:
+            self._rows[Quantity][key] = {"name": key} | self._rows[Quantity][key]
+        for kind, rows in self._rows.items():
+            if named := [{kind.key[0]: key} | cells for key, cells in rows.items()]:
+                amend_registry(self._study.path_of(kind), kind, named, overwrite=True)
+        if any(new.values()):
+            n_truths = sum("true_value" in self._rows[Quantity][key] for key in new[Quantity])
+            truths = f", {n_truths:,} of them with a true value" if n_truths else ""
+            say(
+                f"Registered {len(new[Model]):,} models and {len(new[Quantity]):,} "
+                f"quantities{truths}."
+            )
+        if self._n_filled:
+            say(f"Filled in {self._n_filled:,} empty cells of rows that were registered already.")
+        if self._changes:
+            counts = ", ".join(f"{n:,} {change}" for change, n in sorted(self._changes.items()))
+            say(f"True values of questions that were registered already: {counts}.")
+        if self._kept:
+            say(
+                "Warning: quantities.csv keeps its own true_value for "
+                f"{', '.join(some(self._kept, 5))}. To take the imported values, empty those "
+                "cells and import again."
+            )
+        for remark in self._remarks:
+            say(remark)
+
+
+def _truth_cells(value: float | None, origin: str) -> dict[str, str]:
+    if value is None:
+        return {"true_value": "", "true_value_source": ""}
+    return {"true_value": to_cell(value), "true_value_source": f"{origin} gave {to_cell(value)}"}
+
+
+def _origin(cells: Mapping[str, str]) -> str | None:
+    """Return who wrote a row's true value, or None if the user did."""
+    found = _SOURCE.fullmatch(cells.get("true_value_source", ""))
+    return found[1] if found and _is_same(float(found[2]), float(cells["true_value"])) else None
+
+
+def _is_same(first: float, second: float) -> bool:
+    """A spreadsheet saves only the digits that it shows."""
+    return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-9 if first and second else 0)
