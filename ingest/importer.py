@@ -70,7 +70,7 @@ def locked(folder: Path) -> Iterator[StudyFolder]:
     made = [path for path in (study.scratch, folder) if not path.exists()]
     try:
         with study.lock("import"):
-            blank = [p for p in map(study.path_of, (Model, Quantity)) if not p.exists()]
+            blank = [path for path in _registers(study) if not path.exists()]
             is_new = not study.exists
             try:
                 yield StudyFolder.start_empty(folder) if is_new else StudyFolder.open(folder)
@@ -83,6 +83,10 @@ def locked(folder: Path) -> Iterator[StudyFolder]:
             if folder in made:
                 with suppress(OSError):  # another command has put something there
                     folder.rmdir()
+
+
+def _registers(study: StudyFolder) -> list[Path]:
+    return [study.path_of(Model), study.path_of(Quantity)]
 
 
 def import_paths(study: StudyFolder, paths: Sequence[Path], say: Say, options: Options) -> None:
@@ -151,7 +155,7 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
     for hub in hubs:
         amendments.take_hub(hub)
     if amendments:
-        check_free(map(study.path_of, (Model, Quantity)))
+        check_free(_registers(study))
     sources = [_archive_source(file, placement, masker) for file in files]
     sources += [Source(str(t.path), "table", to_lines(t, masker)) for t in (*tables, *of_hubs)]
 

@@ -63,8 +63,9 @@ class Amendments:
         return {name: text for name, text in cells.items() if text}
 
     def _write(self, kind: type[Renamable], stored: str, cells: Mapping[str, str]) -> None:
-        if cells:
-            self._rows[kind].setdefault(self._present(kind, stored), {}).update(cells)
+        written = self._cells(kind, stored)
+        if changed := {name: text for name, text in cells.items() if written.get(name, "") != text}:
+            self._rows[kind].setdefault(self._present(kind, stored), {}).update(changed)
 
     def add(self, new: NewIds) -> None:
         for kind, ids in new.items():
@@ -114,7 +115,8 @@ class Amendments:
         tasks = hub.tasks.held | {k: hub.tasks.of(dict(t)) for k, t in hub.questions.items()}
         rows = {key: self._cells(Quantity, key) for key in tasks}
         for key, (family, other) in hub.tasks.families(tasks).items():
-            if rows[key].get("family", "") in ("", other) and family:
+            is_blank = "family" not in rows[key] and key in hub.questions
+            if is_blank or rows[key].get("family") == other:
                 self._write(Quantity, key, {"family": family})
         scales = defaultdict(set)  # a later week's questions get the scale of the earlier ones
         for key, task in hub.tasks.held.items():
@@ -171,7 +173,7 @@ class Amendments:
             cells.get("true_value_source", f"{HUB} gave 0")
         ):
             new.pop("true_value_source")  # the user's own note, which makes the value theirs
-        self._write(Quantity, key, {n: text for n, text in new.items() if cells.get(n) != text})
+        self._write(Quantity, key, new)
         if before is None:
             self._changes.update(["new"] if key in self._study.ids[Quantity] else [])
         elif value is None:

@@ -107,9 +107,9 @@ class AnswersTable:
             for line, slot, asked_at, levels, numbers, row, further in grouping.rows_of(part):
                 stated = dict(zip(levels, numbers, strict=True))
                 chance = stated.pop(0, None)  # which stands in the place of a level
-                yield TableAnswer(
-                    line, *slots[slot], stated, json.loads(row), asked_at, further, chance
-                )
+                cell, index = slots[slot]
+                cells = json.loads(row)
+                yield TableAnswer(line, cell, index, stated, cells, asked_at, further, chance)
 
     @cached_property
     def gathered(self) -> list[bytes]:

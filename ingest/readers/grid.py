@@ -33,6 +33,21 @@ def _scratch() -> tuple[duckdb.DuckDBPyConnection, tempfile.TemporaryDirectory[s
     return duckdb.connect(config={**_SETTINGS, "temp_directory": spill.name}), spill
 
 
+def _batches(records: Iterable[tuple[int, list[str]]]) -> Iterator[pa.Table]:
+    """The cells go in one flat list, since a list for each row keeps the garbage collector busy."""
+    remaining = iter(records)
+    while True:
+        lines, texts, ends = list[int](), list[str](), [0]
+        for line, cells in itertools.islice(remaining, _BATCH_ROWS):
+            lines.append(line)
+            texts += cells
+            ends.append(len(texts))
+        if not lines:
+            return
+        rows = pa.ListArray.from_arrays(ends, pa.array(texts, pa.string()))
+        yield pa.table({"line": pa.array(lines, pa.int32()), "texts": rows})
+
+
 class Grid:
     """The table `cells` has `line`, and the text of each column under a name of our own.
 
@@ -47,11 +62,8 @@ class Grid:
         self.run(f"create temp table cells (line integer, blank varchar {columns})")
         texts = [f"coalesce(texts[{sheet.all_columns.index(n) + 1}], '')" for n in sheet.columns]
         values = ", ".join([*texts, *("?" for _ in constants)])
-        records = iter(shown(sheet.records, sheet.text.count("\n"), "Reading", "rows"))
-        while batch := list(itertools.islice(records, _BATCH_ROWS)):
-            lines, rows = zip(*batch, strict=True)
-            arrays = {"line": pa.array(lines), "texts": pa.array(rows, pa.list_(pa.string()))}
-            self.register("batch", pa.table(arrays))
+        for batch in _batches(shown(sheet.records, sheet.text.count("\n"), "Reading", "rows")):
+            self.register("batch", batch)
             self.run(f"insert into cells select line, '', {values} from batch", *constants.values())
         self.sheet = replace(sheet, text="", examples=self._examples(sheet.numeric))
 

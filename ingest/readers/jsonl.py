@@ -41,6 +41,8 @@ def read_jsonl(path: Path, place: Place, masker: Masker) -> Iterator[Line]:
 
 def why_foreign(path: Path) -> str | None:
     """Say what is wrong with the first line, if no line near the start is a run or a request."""
+    if not path.is_file():  # a pipe can be read only once
+        return None
     lines = itertools.islice(read_jsonl(path, Place("", None), Masker()), _LINES_TO_TELL)
     reasons = []
     for line in lines:

@@ -12,4 +12,5 @@ def shown(items: Iterable[T], total: int, doing: str, unit: str) -> Iterable[T]:
         return items
     from tqdm import tqdm
 
-    return tqdm(items, doing, total, leave=False, unit=f" {unit}", mininterval=1)
+    bar: Iterable[T] = tqdm(items, doing, total, leave=False, unit=f" {unit}", mininterval=1)
+    return bar
