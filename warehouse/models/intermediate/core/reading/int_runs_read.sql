@@ -73,20 +73,25 @@ held as (
     inner join {{ ref('int_quantities_scaled') }} as scaled using (quantity_id)
 ),
 
--- Knots are on the working scale. Only a linear one has tails that run to the bounds.
-shaped as (
+-- A step of its own, since an alias is copied to wherever its select uses it.
+mapped as (
     select
         *,
         list_transform(quantiles, lambda x: {{ held_to_working('x') }}) as t,
         if(frame.scale = 'linear', lower_support, null) as lower_end,
-        if(frame.scale = 'linear', upper_support, null) as upper_end,
+        if(frame.scale = 'linear', upper_support, null) as upper_end
+    from held
+),
+
+-- Knots are on the working scale. Only a linear one has tails that run to the bounds.
+shaped as (
+    select
+        *,
         list_transform(
             {{ run_knots('t', 'lower_end', 'upper_end') }},
             lambda x: least(greatest(x, frame.lower_floor), frame.upper_floor)
-        ) as knots,
-        coalesce({{ held_to_working('recorded_point') }}, {{ read_at('knots', 'levels', 50) }})
-            as working_point
-    from held
+        ) as knots
+    from mapped
 )
 
 select
@@ -103,7 +108,8 @@ select
     n_attempts,
     levels,
     knots,
-    working_point,
+    coalesce({{ held_to_working('recorded_point') }}, {{ read_at('knots', 'levels', 50) }})
+        as working_point,
     lowest,
     highest,
     if(is_chosen, quantiles, null) as quantiles,
