@@ -1,9 +1,10 @@
 {# Adds the margin of a 95% interval and the p-value to rows with an `estimate`, its `error` and
-   `n_families`, or else says why there are none. `other_reason` may give a reason first. #}
-{% macro with_t_test(estimates, other_reason='null') -%}
+   `n_families`, or else says why there are none. The first of `other_reasons` that is not null
+   comes before its own. #}
+{% macro with_t_test(estimates, other_reasons='null') -%}
     select
         *,
-        coalesce({{ other_reason }}, case
+        coalesce({{ other_reasons }}, case
             when n_families < {{ fewest_families() }} then format(
                 'An interval needs five quantities, with a family counted once, and this has {}.', n_families
             )

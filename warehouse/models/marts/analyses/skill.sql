@@ -1,9 +1,11 @@
-{% set other_reason %}
-    coalesce({{ too_few_questions() }}, case
-        when coalesce(n_rivals, 0) = 0 then 'There is nobody to compare with.'
-        when thin_rival is not null and n_families >= {{ fewest_families() }}
-            then 'No interval: under two questions or families are shared with ' || thin_rival || '.'
-    end)
+{% set other_reasons %}
+    if(coalesce(n_rivals, 0) = 0, 'There is nobody to compare with.', null),
+    {{ too_few_questions() }},
+    if(
+        n_families >= {{ fewest_families() }},
+        'No interval: under two questions or families are shared with ' || thin_rival || '.',
+        null
+    )
 {% endset %}
 
 with estimates as (
@@ -13,7 +15,7 @@ with estimates as (
 ),
 
 tested as materialized (
-    {{ with_t_test('estimates', other_reason) }}
+    {{ with_t_test('estimates', other_reasons) }}
 )
 
 select
