@@ -33,8 +33,11 @@ placed as (
 ),
 
 scored as (
-    select * from {{ ref('int_forecasts_scored') }}
-    where run_index is not null
+    select
+        forecasts.*,
+        runs.served_model
+    from {{ ref('int_forecasts_scored') }} as forecasts
+    inner join runs using (arm, model_id, quantity_id, run_index)
 ),
 
 -- Two arms are scored on the levels that both have.
@@ -66,7 +69,7 @@ rescored as (
     where len(meets.levels) > 0
 )
 
-{% set run = 'arm, model_id, quantity_id, run_index' %}
+{% set run = 'arm, model_id, quantity_id, run_index, served_model' %}
 
 select
     {{ run }},
@@ -74,8 +77,7 @@ select
     []::integer[] as basis,
     unnest([least(greatest(position, -5), 5), ln(clipped_width)]) as y,
     unnest([abs(position) > 5, width != clipped_width]) as is_clipped,
-    unnest([(clipped_width / {{ normal_span('width_levels') }}) ** 2, null]) as stated_variance,
-    served_model
+    unnest([(clipped_width / {{ normal_span('width_levels') }}) ** 2, null]) as stated_variance
 from placed
 union all by name
 select
@@ -106,8 +108,7 @@ select
     {{ run }},
     'probability' as outcome,
     []::integer[] as basis,
-    probability as y,
-    served_model
+    probability as y
 from {{ ref('int_events_read') }}
 where is_usable
 union all by name
@@ -115,6 +116,6 @@ select
     {{ run }},
     'brier' as outcome,
     []::integer[] as basis,
-    brier as y
-from {{ ref('int_events_scored') }}
-where run_index is not null
+    scores.brier as y
+from {{ ref('int_events_scored') }} as scores
+inner join {{ ref('int_events_read') }} using (arm, model_id, quantity_id, run_index)
