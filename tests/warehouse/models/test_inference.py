@@ -63,7 +63,7 @@ def worked(once, made):
                 "quantity_id": k,
                 "name": k,
                 "definition": "none",
-                "family": "twins" * ("twin" in k),
+                "family": "twins" if "twin" in k else "",
                 "true_value": 0 if k[0] in "es" and k[1:].isdigit() else "",
             }
             for k in keys

@@ -86,7 +86,7 @@ def panel(once):
 
 
 def one(study, mart, quantity, model="ann"):
-    pooled = " and is_pooled" * (mart == "calibration_scores")
+    pooled = " and is_pooled" if mart == "calibration_scores" else ""
     [row] = rows_of(
         study, f"from {mart} where quantity_id = ? and model_id = ?{pooled}", quantity, model
     )
