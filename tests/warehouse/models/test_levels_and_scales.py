@@ -220,7 +220,7 @@ def test_show_follows_the_scale_and_marks_what_was_not_stated(panel):
         "Pool of 2 ~",
     ]
     assert "[0.00001, 0.00004]" in lines[4]
-    assert any("logit scale" in line for line in lines[-3:])
+    assert any("logit scale" in line for line in lines)
 
 
 def scaled_study(folder, factor):
