@@ -31,18 +31,23 @@ def main(archive: Path, commit: str, repeats: int) -> None:
     click.echo(f"| Study | Build | CPU | The same at `{commit}` | Ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        subprocess.run(["git", "archive", "-o", folder / "then.tar", commit], cwd=ROOT, check=True)
-        shutil.unpack_archive(folder / "then.tar", folder / "then")
+        earlier = check_out(commit, folder)
         (folder / "answers.csv").write_text(_ANSWERS)
         for study, start in {
             "The paper": ["reproduce", "--archive", str(archive)],
             "2 models × 4 quantities": ["import", str(folder / "answers.csv"), "--register"],
         }.items():
-            times = _time(folder / study, folder / "then", start, repeats)
+            times = _time(folder / study, earlier, start, repeats)
             for step, (before, now) in times.items():
                 click.echo(
                     f"| {study} | {step} | {now:.1f} s | {before:.1f} s | {now / before:.2f} |"
                 )
+
+
+def check_out(commit: str, folder: Path) -> Path:
+    subprocess.run(["git", "archive", "-o", folder / "then.tar", commit], cwd=ROOT, check=True)
+    shutil.unpack_archive(folder / "then.tar", folder / "then")
+    return folder / "then"
 
 
 def _time(
