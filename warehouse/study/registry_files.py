@@ -45,20 +45,15 @@ def _joined(first: E, second: E) -> E | None:
     """An earlier release registered an id again if it came in another form. Such rows are one."""
     if not (isinstance(first, Renamable) and isinstance(second, Renamable)):
         return None
-    ours, theirs = (
-        {name: cell for name, cell in entry.model_dump(exclude_defaults=True).items() if cell}
+    ours, theirs = (  # --register repeats the id as the name
+        {name: cell for name, cell in to_cells(entry).items() if cell not in (entry.id, "none")}
         for entry in (first, second)
     )
-    stated = [  # --register repeats the id as the name
-        {name for name, cell in cells.items() if cell != entry.id}
-        for cells, entry in ((ours, first), (theirs, second))
-    ]
-    if first.id.casefold() == second.id.casefold() or any(
-        ours[name] != theirs[name] for name in stated[0] & stated[1]
-    ):
+    if first.id.casefold() == second.id.casefold() or ours | theirs != theirs | ours:
         return None
-    former_ids = (*first.former_ids, *second.former_ids, second.id)
-    update = {name: theirs[name] for name in stated[1]} | {"former_ids": former_ids}
+    update = {name: getattr(second, name) for name in theirs if name in second.columns()}
+    update["labels"] = first.labels | {n: cell for n, cell in second.labels.items() if cell}
+    update["former_ids"] = (*first.former_ids, *second.former_ids, second.id)
     return first.model_copy(update=update)
 
 
