@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Mapping
 
 from ingest.readers.answers_table import Facts
 from ingest.readers.hub import Hub
-from ingest.readers.hub_tasks import describe
+from ingest.readers.hub_tasks import name_of
 from ingest.readers.truths_table import Cells
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import EVENT, Model, Quantity, Renamable
-from warehouse.study.registry_files import MOST_ROWS, amend_registry, to_cell, to_cells
+from warehouse.study.registry_files import MOST_ROWS, amend_registry, to_cell, to_cells, validate
 from warehouse.terminal import some
 
 NewIds = dict[type[Renamable], list[str]]
@@ -44,6 +44,7 @@ class Amendments:
     def __init__(self, study: StudyFolder) -> None:
         self._study = study
         self._rows: dict[type[Renamable], Cells] = {Model: {}, Quantity: {}}
+        self._new: dict[type[Renamable], set[str]] = {Model: set(), Quantity: set()}
         self._n_filled = 0
         self._changes: Counter[str] = Counter()  # to true values
         self._kept: list[str] = []
@@ -69,9 +70,10 @@ class Amendments:
 
     def add(self, new: NewIds) -> None:
         for kind, ids in new.items():
+            self._new[kind].update(ids)
             for key in ids:
                 self._rows[kind].setdefault(key, {})
-            if (n_rows := len({*self._study.registry(kind), *self._rows[kind]})) > MOST_ROWS:
+            if (n_rows := len(self._study.registry(kind)) + len(self._new[kind])) > MOST_ROWS:
                 raise StudyError(
                     f"{kind.file_name()} would have {n_rows:,} rows, and the limit is "
                     f"{MOST_ROWS:,}. Nothing was imported. Pick some rows with --where."
@@ -97,21 +99,27 @@ class Amendments:
                     f"--set scale: {key} is an event or has another scale in quantities.csv. "
                     "Nothing was imported. Change it there, or leave the option out."
                 )
+            if entry := self._study.quantities.get(self._present(Quantity, key)):
+                validate(Quantity, entry.model_dump() | {"scale": scale}, f"--set scale, for {key}")
             self._write(Quantity, key, {"scale": scale})
 
     def take_table(self, truths: Cells) -> None:
         """A table is the user's word, so it also replaces what a hub gave."""
         for key, cells in truths.items():
-            rest = {name: text for name, text in cells.items() if "true_value" not in name}
-            if "true_value" not in cells:
-                self.fill({Quantity: {key: rest}})
-            elif self._revise(key, float(cells["true_value"]), TABLE, (HUB, TABLE), cells):
-                self._write(Quantity, key, rest)
+            truth = cells.get("true_value")
+            if truth and self._revise(key, float(truth), TABLE):
+                self._write(Quantity, key, cells)
             else:
-                self.fill({Quantity: {key: rest}})
+                self.fill({Quantity: {key: {n: t for n, t in cells.items() if "true_" not in n}}})
 
     def take_hub(self, hub: Hub) -> None:
         self._take_truths(hub)
+        if twins := hub.tasks.twins(self._study.ids[Quantity]):
+            self._remarks.append(
+                f"Warning: quantities.csv has {len(twins):,} of the hub's questions under several "
+                f"ids, such as {twins[0][0]} and {twins[0][1]}. To join two, delete one row and "
+                "put its id in the other's former_ids."
+            )
         tasks = hub.tasks.held | {k: hub.tasks.of(dict(t)) for k, t in hub.questions.items()}
         rows = {key: self._cells(Quantity, key) for key in tasks}
         for key, (family, other) in hub.tasks.families(tasks).items():
@@ -127,66 +135,45 @@ class Amendments:
                 self._write(Quantity, key, {"scale": str(scale)})
 
     def _take_truths(self, hub: Hub) -> None:
-        n_questions, reasons = len(hub.questions), Counter[str]()
-        if problem := hub.target_data.problem:
-            self._remarks.append(
-                f"Warning: the hub gives a true value for 0 of {n_questions:,} questions, since "
-                f"{problem}. To supply them, import a table of quantity_id and true_value."
-            )
-            return
+        problem, reasons = hub.target_data.problem, Counter[str]()
         for key, truth in hub.truths().items():
             cells = self._cells(Quantity, key)
             # An earlier release noted no source and no family. A value that the hub has had is its.
             is_unmarked = not cells.keys() & {"family", "true_value_source"}
-            is_ours = cells.get("name") == describe(hub.tasks.as_written(key))["name"]
-            if is_unmarked and is_ours and float(cells.get("true_value", "nan")) in truth.versions:
-                self._write(Quantity, key, _truth_cells(float(cells["true_value"]), HUB))
-            self._revise(key, truth.value, HUB, (HUB,), {})
+            held = float(cells.get("true_value", "nan"))
+            if is_unmarked and held in truth.versions and cells.get("name") == name_of(key):
+                self._write(Quantity, key, _truth_cells(held, HUB))
+            if truth.value is not None or not problem:
+                self._revise(key, truth.value, HUB)
             reasons.update([truth.why_none] if truth.why_none else [])
-        if reasons:
-            why = "; ".join(f"{n:,} {reason}" for reason, n in reasons.most_common())
+        if reasons or problem:
+            why = problem or "; ".join(f"{n:,} {reason}" for reason, n in reasons.most_common())
             self._remarks.append(
-                f"The hub gives a true value for {n_questions - reasons.total():,} of "
-                f"{n_questions:,} questions: {why}. To supply others, import a table of "
+                f"The hub gives a true value for {len(hub.questions) - reasons.total():,} of "
+                f"{len(hub.questions):,} questions: {why}. To supply others, import a table of "
                 "quantity_id and true_value."
             )
 
-    def _revise(
-        self,
-        key: str,
-        value: float | None,
-        origin: str,
-        may_replace: tuple[str, ...],
-        given: Mapping[str, str],
-    ) -> bool:
-        """Write a true value, unless the one that is there is somebody else's."""
+    def _revise(self, key: str, value: float | None, origin: str) -> bool:
+        """Write a true value, unless the one that is there is of a higher authority."""
         cells = self._cells(Quantity, key)
         before = float(cells["true_value"]) if "true_value" in cells else None
-        if before is not None and _origin(cells) not in may_replace:
+        if before is not None and _origin(cells) not in (HUB, origin):
             if value is not None and not _is_same(before, value):
                 self._kept.append(f"{key} ({cells['true_value']}, not {to_cell(value)})")
             return False
-        if before is None and value is None:
-            return False
-        new = _truth_cells(value, origin) | {n: t for n, t in given.items() if "true_value" in n}
-        if before is None and not _SOURCE.fullmatch(
-            cells.get("true_value_source", f"{HUB} gave 0")
-        ):
-            new.pop("true_value_source")  # the user's own note, which makes the value theirs
+        new = _truth_cells(value, origin)
+        if (note := cells.get("true_value_source")) and not _SOURCE.fullmatch(note):
+            del new["true_value_source"]  # the user's own note, which makes the value theirs
         self._write(Quantity, key, new)
-        if before is None:
-            self._changes.update(["new"] if key in self._study.ids[Quantity] else [])
-        elif value is None:
-            self._changes["withdrawn"] += 1
-        elif not _is_same(before, value):
-            self._changes["revised"] += 1
+        if before is not None and (value is None or not _is_same(before, value)):
+            self._changes["withdrawn" if value is None else "revised"] += 1
+        elif before is None and value is not None and key in self._study.ids[Quantity]:
+            self._changes["new"] += 1
         return True
 
     def save(self, say: Callable[[str], None]) -> None:
-        new = {
-            kind: [key for key in rows if key not in self._study.ids[kind]]
-            for kind, rows in self._rows.items()
-        }
+        new = self._new
         for key in new[Quantity]:
             self._rows[Quantity][key] = {"name": key} | self._rows[Quantity][key]
         for kind, rows in self._rows.items():
@@ -208,7 +195,7 @@ class Amendments:
             say(
                 "Warning: quantities.csv keeps its own true_value for "
                 f"{', '.join(some(self._kept, 5))}. To take the imported values, empty those "
-                "cells and import again."
+                "cells, or the whole column if you typed none of it, and import again."
             )
         for remark in self._remarks:
             say(remark)

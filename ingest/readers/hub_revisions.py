@@ -4,11 +4,12 @@ A file that was corrected takes the place of its earlier import, whose rows stay
 Of two different files, the one that was imported or that comes first counts.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
+from ingest.readers.answers_table import CellKey
 from ingest.readers.hub import HubTable
 from ingest.readers.table_lines import response_of
 from ingest.storage import retractions
@@ -70,9 +71,14 @@ def _name(source: Path | str) -> tuple[str, str]:
     return path.parent.name, path.stem
 
 
+def _key(study: StudyFolder, cell: CellKey) -> tuple[str, str, str]:
+    place, model_id, quantity_id = cell
+    return study.present_cell(str(place.condition), model_id, quantity_id)
+
+
 def _forecasts(table: HubTable, study: StudyFolder) -> Forecasts:
     return {
-        study.present_cell(str(answer.cell[0].condition), *answer.cell[1:]): text_hash(response)
+        _key(study, answer.cell): text_hash(response)
         for answer in table.answers()
         if (response := response_of(answer))
     }
@@ -92,15 +98,16 @@ def _leave_out_seconds(
     tables: Sequence[HubTable], held: Forecasts, study: StudyFolder, say: Callable[[str], None]
 ) -> None:
     counts = {}
-    for table in tables:
-        now = _forecasts(table, study)
-        seconds = {key for key, digest in now.items() if held.setdefault(key, digest) != digest}
-        if seconds:
+    keys = [{cell: _key(study, cell) for cell, _ in table.slots} for table in tables]
+    n_files = Counter(key for found in keys for key in found.values())
+    for table, found in zip(tables, keys, strict=True):
+        is_contested = any(key in held or n_files[key] > 1 for key in found.values())
+        now = _forecasts(table, study) if is_contested else {}
+        if seconds := {
+            key for key, digest in now.items() if held.setdefault(key, digest) != digest
+        }:
             counts[table.path.name] = len(seconds)
-            cells = (cell for cell, _ in table.slots)
-            table.left_out = {
-                c for c in cells if study.present_cell(str(c[0].condition), *c[1:]) in seconds
-            }
+            table.left_out = {cell for cell, key in found.items() if key in seconds}
     if counts:
         say(
             f"Warning: skipped {sum(counts.values()):,} forecast(s) in "

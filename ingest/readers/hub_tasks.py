@@ -57,6 +57,7 @@ class Tasks:
 
     def __init__(self, names: Collection[str], config: HubConfig, held: Collection[str]) -> None:
         self.names, self._config = sorted(names), config
+        self.forecast_names = {*_FORECAST_DATES, *config.round_ids} - {*TARGET_DATES}
         self._held_ids = {fold(key): key for key in held}
         # Values that the hub lists apart stay apart. Others are spelled as first seen.
         self._texts = {(name, t): t for name, texts in config.values.items() for t in texts}
@@ -84,37 +85,42 @@ class Tasks:
         return {name for key in self.held for name in _read_id(key)}
 
     @cached_property
-    def _held_by_task(self) -> dict[Task, str]:
-        """An id with a column that is now no task id is used only if that told nothing apart."""
+    def _held_keys(self) -> dict[Task, list[str]]:
         found: dict[Task, list[str]] = defaultdict(list)
         for key, task in self.held.items():
             found[task].append(key)
+        return found
+
+    @cached_property
+    def _held_by_task(self) -> dict[Task, str]:
+        """An id with a column that is now no task id is used only if that told nothing apart."""
         chosen = {}
-        for task, keys in found.items():
+        for task, keys in self._held_keys.items():
             exact = [key for key in keys if _read_id(key).keys() <= {*self.names}]
             if exact or len(keys) == 1:
                 chosen[task] = spell(task) if spell(task) in keys else (exact or keys)[0]
         return chosen
+
+    def twins(self, present: Mapping[str, str]) -> list[list[str]]:
+        """Return the quantities that are one task, given the present id of each former one."""
+        groups = (sorted({present[key] for key in keys}) for keys in self._held_keys.values())
+        return [keys for keys in groups if len(keys) > 1]
 
     def id_of(self, task: Task, as_written: Task) -> str:
         """An earlier release named a quantity by all of a file's columns, as they were written."""
         held = self._held_ids.get(fold(spell(as_written))) or self._held_by_task.get(task)
         return held or spell(task)
 
-    @staticmethod
-    def as_written(quantity_id: str) -> Task:
-        return tuple(_read_id(quantity_id).items())
-
     def forecast_dates(self, task: Task) -> Task:
-        names = {*_FORECAST_DATES, *self._config.round_ids}
-        return tuple((name, text) for name, text in task if name in names and is_date(text))
+        return tuple(pair for pair in task if pair[0] in self.forecast_names and is_date(pair[1]))
 
     def target_date(self, task: Task) -> str | None:
         """Return the date that a task is about: as stated, or from its origin and its horizon."""
         cells, made = dict(task), dict(self.forecast_dates(task))
         dates = {name: text for name, text in task if is_date(text) and name not in made}
-        for name in (*TARGET_DATES, self._config.date_column):
-            if name in dates:
+        for name in (*TARGET_DATES, self._config.date_column or ""):
+            # Alone beside a horizon, a mere `date` may as well be the origin.
+            if name in dates and ("target" in name or made or HORIZON not in cells):
                 return dates[name]
         if made and len(dates) == 1:
             return next(iter(dates.values()))
@@ -136,6 +142,11 @@ class Tasks:
             series, day = spell(series_of(task)), spell(dates[:1])
             families[key] = (series, day) if is_by_series or not day else (day, series)
         return families
+
+
+def name_of(quantity_id: str) -> str:
+    """Return the name that an import gives a quantity of this id."""
+    return describe(tuple(_read_id(quantity_id).items()))["name"]
 
 
 def series_of(task: Task) -> Task:

@@ -19,6 +19,11 @@ _DATASETS = {"oracle-output": "oracle_value", "time-series": "observation"}
 _OBSERVED = ("", "quantile", "mean", "median", "sample")  # output types whose oracle is the value
 _DATE = "target date"  # no column is spelled so
 _NO_ROW = "have no row in the target data"
+_VERSIONS = """
+    select list((as_of, value)), {each}
+    from (select max(as_of) as as_of, value, {distinct} from cells group by all)
+    group by all order by all
+"""
 Version = tuple[str, float | None]  # as_of, and the value then
 
 
@@ -47,16 +52,15 @@ class _Dataset:
         types = grid.counts("output_type")
         grid.drop("output_type", [text for text in types if plain(text).lower() not in _OBSERVED])
         dates = (self._config.date_column or "", *TARGET_DATES, "time")
-        date = next((name for name in dates if name in grid), None)
+        origins = self._tasks.forecast_names if HORIZON in grid else ()
+        date = next((name for name in dates if name in grid and name not in origins), None)
         names = [name for name in self._tasks.names if name in grid and name != date]
-        as_of = grid.derive(["as_of"], lambda row: plain(row.cells["as_of"]), "varchar")
-        grid.add(as_of=as_of, value=grid.number(column))
-        for versions, day, *texts in grid.run(
-            f"select list((as_of, value)), {', '.join(grid[n] for n in (date or '', *names))} "
-            "from (select max(as_of) as as_of, * exclude (as_of) from "
-            f"(select as_of, value, {grid.listed([date or '', *names])} from cells) group by all) "
-            "group by all order by all"
-        ):
+        is_versioned = f"{grid['as_of']} not in ('', 'NA')"
+        as_of = grid.derive(["as_of"], lambda r: sheet.moment(r, "as_of"), "varchar", is_versioned)
+        grid.add(as_of=f"coalesce({as_of}, '')", value=grid.number(column))
+        keys = [date or "", *names]
+        query = _VERSIONS.format(each=", ".join(grid[n] for n in keys), distinct=grid.listed(keys))
+        for versions, day, *texts in grid.run(query):
             cells = {n: self._tasks.value(n, text) for n, text in zip(names, texts, strict=True)}
             yield cells | ({_DATE: plain(day)} if date else {}), versions
 
@@ -90,11 +94,9 @@ class _Dataset:
 def _settles_when(task: Task, key: Mapping[str, str], is_dated: bool) -> bool:
     """Without a target date, a row has to match the task's own dates and its horizon."""
     timing = {name for name, text in task if name == HORIZON or is_date(text)}
-    return (
-        timing <= key.keys()
-        and (timing > {HORIZON} or HORIZON not in timing)
-        and (bool(timing) or not is_dated)
-    )
+    if not timing:
+        return not is_dated
+    return timing != {HORIZON} and timing <= key.keys()
 
 
 def _partition(file: Path) -> dict[str, str]:
@@ -108,7 +110,7 @@ def _partition(file: Path) -> dict[str, str]:
 
 
 class TargetData:
-    """`problem` says why there are none. Then the truths that a study has are left as they are."""
+    """`problem` says why some or all are missing, which is then no sign that any was withdrawn."""
 
     def __init__(self, folder: Path, tasks: Tasks, config: HubConfig) -> None:
         self._config, self._datasets = config, []
@@ -118,15 +120,15 @@ class TargetData:
             if file.suffix.lower() in FORMATS and not is_litter(file.relative_to(folder))
         ]
         self.problem: str | None = None
-        try:
-            for stem, column in _DATASETS.items():
-                if own := [f for f in files if Path(f.relative_to(folder).parts[0]).stem == stem]:
+        for stem, column in _DATASETS.items():
+            if own := [f for f in files if Path(f.relative_to(folder).parts[0]).stem == stem]:
+                try:
                     self._datasets.append(_Dataset(own, column, tasks, config))
-        except StudyError as error:
-            self.problem = f"its target data cannot be read. {error.message.rstrip('.')}"
+                except StudyError as error:
+                    self.problem = f"{stem} cannot be read. {error.message.rstrip('.')}"
         if not self._datasets and not self.problem:
             others = f", only {', '.join(some([f.name for f in files], 3))}" if files else ""
-            self.problem = f"its target-data has neither {' nor '.join(_DATASETS)}{others}"
+            self.problem = f"target-data has neither {' nor '.join(_DATASETS)}{others}"
 
     def truths(self, tasks: Mapping[str, Task], others: Collection[Task]) -> dict[str, Truth]:
         """`others` are tasks that were not asked for, and show in which task ids series differ."""
@@ -139,5 +141,5 @@ class TargetData:
     def _find(self, task: Task, varying: Collection[str]) -> Truth:
         """The first dataset with a row decides."""
         found = [dataset.find(task, varying) for dataset in self._datasets]
-        first = next((truth for truth in found if truth.versions), found[-1])
+        first = next((t for t in found if t.versions), found[-1] if found else Truth(None, _NO_ROW))
         return replace(first, versions={value for truth in found for value in truth.versions})

@@ -53,11 +53,19 @@ def test_a_study_keeps_the_ids_that_an_earlier_release_gave(hub, tmp_path):
         ]
     cli("import", write_csv(tmp_path / "old.csv", rows), "--register", "--study", hub.study)
     before = hub.column("quantity_id")
-    assert "Nothing new to import. 3 lines" in hub.load()
+    output = hub.load()
+    assert "Nothing new to import. 3 lines" in output
+    assert "1 of the hub's questions under several ids" in output
     hub.submit("d", TASK | {"location": "1"})
     hub.load()
     assert hub.column("quantity_id") == before
     assert hub.answers()[-1][:2] == ("d", ID)
+    [row, *_] = read_csv(hub.study / "quantities.csv")
+    write_csv(hub.study / "quantities.csv", [row | {"former_ids": ";".join(before[1:])}])
+    output = hub.load()
+    assert "Nothing new to import. 4 lines" in output
+    assert "The 4 respondents share all 1" in output
+    assert "Warning" not in output
 
 
 def test_one_teams_file_does_not_stop_the_hub(hub):

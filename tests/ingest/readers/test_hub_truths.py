@@ -77,6 +77,17 @@ def test_the_time_series_fills_what_the_oracle_lacks(hub):
     assert hub.column("true_value") == ["15", "8"]
 
 
+def test_an_oracle_by_origin_and_horizon_serves_though_the_series_is_unreadable(hub):
+    hub.submit("a", BY_HORIZON)
+    hub.list_tasks(BY_HORIZON, target_metadata=[{"time_unit": "week"}])
+    hub.configure("target-data", {"date_col": "origin_date"})
+    rows = [BY_HORIZON | {"oracle_value": 15}, BY_HORIZON | {"origin_date": DAY, "oracle_value": 9}]
+    hub.write("target-data/oracle-output.csv", rows)
+    hub.observe({"observation": "many"})
+    assert "1 of 1 questions: time-series cannot be read" in hub.load()
+    assert hub.column("true_value") == ["15"]
+
+
 def test_target_data_of_another_form_are_named_and_withdraw_nothing(hub):
     hub.submit("a")
     hub.observe({"observation": 15})
@@ -98,6 +109,8 @@ def test_target_data_of_another_form_are_named_and_withdraw_nothing(hub):
         (BY_HORIZON | {"horizon": "7"}, "day", SERIES, "15"),
         (BY_HORIZON, None, SERIES[:1], "1 have no date"),
         ({"origin_date": ORIGIN, "location": "01"}, "week", SERIES[:1], "1 have no date"),
+        ({"date": DAY, "location": "01"}, None, SERIES, "15"),
+        ({"date": ORIGIN, "horizon": "1", "location": "01"}, None, SERIES, "1 have no date"),
         (TASK, None, SERIES[:1], "1 have no row"),
         (TASK, None, [{"observation": 15}, {"observation": 16}], "1 have conflicting values"),
         (
