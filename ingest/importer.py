@@ -134,11 +134,9 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
             study = study.with_history(read_history(connection))
             stored = {key for (key,) in connection.sql(_STORED_IDS).fetchall()}
     masker, spellers = Masker.of(study), spellers_of(study, stored)
-    placement, headings = Placement(study, _arm(options), options.round), options.columns
-    tables = [
-        AnswersTable(path, spellers, placement, read_headings(headings), choices)
-        for path in table_paths
-    ]
+    placement = Placement(study, _arm(options), options.round)
+    headings = read_headings(options.columns)
+    tables = [AnswersTable(path, spellers, placement, headings, choices) for path in table_paths]
     study = _with_rounds(study, tables, options)
     placement = replace(placement, study=study)
     amendments = Amendments(study)
@@ -233,7 +231,8 @@ def _results(path: Path) -> list[Path]:
         ]
     if not files:
         raise StudyError(f"{path} holds no .jsonl files, and is no hub. {_IMPORTABLE}")
-    if all(file.name != archive.MANIFEST and why_foreign(file) for file in files):
+    is_of_ours = path.name in archive.FILES or any(f.name == archive.MANIFEST for f in files)
+    if not is_of_ours and all(map(why_foreign, files)):
         raise StudyError(
             f"{files[0]}, {why_foreign(files[0])}. No other line is a result either, so nothing "
             f"was imported. {_IMPORTABLE}"
@@ -277,8 +276,9 @@ def _check_table(table: AnswersTable, amendments: Amendments, options: Options, 
         survey(table, say)
         say_skipped(table.skipped, say)
         _check_ids(table, amendments, options.register)
-        if not options.register and table.layout["true_value"] in table.grid:
-            say("The column true_value reaches quantities.csv only with --register.")
+        for name in () if options.register else ("true_value", "resolved_on"):
+            if table.layout[name] in table.grid:
+                say(f"The column {name} reaches quantities.csv only with --register.")
     table.release()
 
 

@@ -11,6 +11,7 @@ from warehouse.options import MAIN_ARM
 
 REPOSITORY = "https://github.com/PolicyEngine/llm-econ-beliefs"
 MANIFEST = "failure-manifest.csv"
+FILES = ("runs.jsonl", "requests.jsonl", "failed-runs-archive.jsonl")
 _TABLES = "paper/tables"
 
 

@@ -163,5 +163,5 @@ def test_an_open_shell_is_named_in_one_line(study, load, tmp_path):
     with open_shell(study, "-readonly"):
         for output in (load(file, status=1), cli("build", "--study", study, status=1)):
             assert re.fullmatch(
-                r"Error: beliefs.duckdb is locked: it is open in duckdb \(PID.*\n", output
+                r"Error: beliefs.duckdb is locked: it is open in duckdb(\.exe)? \(PID.*\n", output
             )

@@ -79,6 +79,19 @@ def test_an_option_is_never_ignored(load, options, message):
     assert re.search(message, load([WIDE, "m,q,1,2,3"], *options, status=status))
 
 
+def test_a_scale_that_does_not_fit_a_quantity_is_refused(study, load):
+    write_lines(study / "quantities.csv", "quantity_id,name,definition,lower_support", "q,Q,D,-5")
+    assert "count scale starts at 0" in load([WIDE, "m,q,1,2,3"], "--set", "scale=count", status=1)
+    load([WIDE, "m,q,1,2,3"], "--set", "scale=log")
+    assert "another scale" in load([WIDE, "m,q,1,2,3"], "--set", "scale=linear", status=1)
+
+
+def test_more_questions_than_a_registry_holds_are_refused(study, load, monkeypatch):
+    monkeypatch.setattr("ingest.registering.MOST_ROWS", 2)
+    assert "would have 3 rows" in load([WIDE, "m,r,1,2,3", "m,s,1,2,3"], "--register", status=1)
+    assert not (study / "beliefs.duckdb").exists()
+
+
 @pytest.mark.parametrize("option", ["--where=true", "--set=group=a", "--column=model_id=a"])
 def test_options_for_tables_do_not_apply_to_other_formats(study, tmp_path, option):
     file = write_lines(tmp_path / "runs.jsonl", record())
@@ -122,7 +135,7 @@ def test_the_documented_queries_reshape_each_shape(study, tmp_path, monkeypatch)
 def test_a_file_of_another_kind_is_refused_whole_and_starts_no_study(tmp_path):
     file = write_lines(tmp_path / "panel.dtt", "* CLASS ASCII OUTPUT FILE. NQ= 3", "1 Exp1 1 UNI 2")
     other = write_lines(tmp_path / "logs/events.jsonl", '{"event": "start"}').parent
-    for path in (file, other):
+    for path in (file, other, other / "events.jsonl"):
         output = cli("import", path, "--register", "--study", tmp_path / "new", status=1)
         assert "What can be imported is a table" in output
         assert not (tmp_path / "new").exists()
@@ -156,8 +169,8 @@ def test_an_id_is_the_same_in_either_unicode_form(study, load):
 
 
 def test_rows_that_were_registered_once_in_each_form_are_one(study):
-    header = "quantity_id,name,definition,true_value"
-    rows = [f"{CAFE},{CAFE},none,", f"{CAFE_APART},Coffee,none,3"]
+    header = "quantity_id,name,definition,true_value,topic"
+    rows = [f"{CAFE},{CAFE},none,,drinks", f"{CAFE_APART},Coffee,none,3,"]
     write_lines(study / "quantities.csv", header, *rows)
     [quantity] = StudyFolder.open(study).quantities.values()
     assert (quantity.name, quantity.true_value, quantity.former_ids) == ("Coffee", 3, (CAFE_APART,))
