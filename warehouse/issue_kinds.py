@@ -7,6 +7,7 @@ ISSUE_KINDS = {
     "mixed_protocols": "Cells whose runs were asked with different settings",
     "several_protocols": "Models that were asked different questions with different settings",
     "unregistered_arm": "Arms that have answers, but are no longer in the study's files",
+    "no_answer_code": "Runs with a number such as -99, which may be a code for no answer",
     "unit_slip": "Runs so far from the others that they may be in another unit",
     "truth_outside_support": "True values that lie outside their quantity's bounds",
     "truth_on_bound": "Quantities on a logit scale whose true value is a bound, like an event's",

@@ -80,10 +80,23 @@ def _varying(table: AnswersTable) -> list[str]:
 def to_lines(table: AnswersTable, masker: Masker) -> Iterator[Line]:
     """Make each answer a response, whose text is its numbers as JSON and which keeps its cells."""
     n_seen: Counter[CellKey] = Counter()
+    study = table.placement.study
     for answer in shown(table.answers(), table.n_answers, "Storing", "answers"):
         if (index := answer.run_index) is None:
             index = n_seen[answer.cell] = n_seen[answer.cell] + 1
-        yield _line(answer, index, table.is_of_events, masker)
+        quantity = study.quantities.get(study.ids[Quantity].get(answer.cell[2], ""))
+        problem = _problem(answer, table.is_of_events, quantity)
+        yield _line(answer, index, table.is_of_events, masker, problem)
+
+
+def _problem(answer: TableAnswer, is_event: bool, quantity: Quantity | None) -> str | None:
+    if answer.probability is not None:
+        return None
+    if len(answer.quantiles) < FEWEST_LEVELS:
+        return _lack(is_event)
+    if quantity and not quantity.admits(list(answer.quantiles.values())):
+        return f"outside the bounds of a {quantity.scale} scale"
+    return None
 
 
 def response_of(answer: TableAnswer) -> str | None:
@@ -93,7 +106,9 @@ def response_of(answer: TableAnswer) -> str | None:
     return json.dumps({"quantiles": numbers}) if numbers else None
 
 
-def _line(answer: TableAnswer, index: int, is_event: bool, masker: Masker) -> Line:
+def _line(
+    answer: TableAnswer, index: int, is_event: bool, masker: Masker, problem: str | None
+) -> Line:
     place, model_id, quantity_id = answer.cell
     levels, response = tuple(answer.quantiles), response_of(answer)
     fields = {
@@ -122,7 +137,6 @@ def _line(answer: TableAnswer, index: int, is_event: bool, masker: Masker) -> Li
         "record": masker.mask(record),
     }
     # A row is known by its values, so that the file saved in another way adds nothing.
-    problem = None if has_quantiles or answer.probability is not None else _lack(is_event)
     return Line("responses", answer.line, place, json.dumps(fields), columns, problem)
 
 

@@ -86,6 +86,12 @@ def test_a_scale_that_does_not_fit_a_quantity_is_refused(study, load):
     assert "another scale" in load([WIDE, "m,q,1,2,3"], "--set", "scale=linear", status=1)
 
 
+def test_answers_outside_a_logits_bounds_are_counted(study, load):
+    header = "quantity_id,name,definition,scale,lower_support,upper_support"
+    write_lines(study / "quantities.csv", header, "q,Q,D,logit,0,1")
+    assert "(outside the bounds of a logit scale: 1)" in load([WIDE, "m,q,10,40,70", "m,q,0,.5,1"])
+
+
 def test_more_questions_than_a_registry_holds_are_refused(study, load, monkeypatch):
     monkeypatch.setattr("ingest.registering.MOST_ROWS", 2)
     assert "would have 3 rows" in load([WIDE, "m,r,1,2,3", "m,s,1,2,3"], "--register", status=1)

@@ -22,6 +22,9 @@ QUANTITIES = {
     "wide": {},
     "late": {"true_value": 2, "resolved_on": "3 March 2027"},
     "twice": {},
+    "coded": {},
+    "sure": {},
+    "share": {"scale": "logit", "lower_support": 0, "upper_support": 1},
     "cases": {"scale": "count", "true_value": 1},
     "capped": {"scale": "log", "lower_support": 0, "upper_support": 100},
 }
@@ -45,6 +48,12 @@ ANSWERS = [
     ("ann", "cases", (0, 0, 1)),
     ("bo", "cases", (0.0002, 3, 9)),
     ("ann", "capped", (2, 20, 99)),
+    ("ann", "coded", (10, 25, 50)),
+    ("bo", "coded", (-99, -99, -99)),
+    ("ann", "sure", (90, 98, 100)),
+    ("bo", "sure", (99, 99, 99)),
+    ("ann", "share", (10, 40, 70)),
+    ("bo", "share", (0.1, 0.4, 0.7)),
     *[("bo", "twice", (1, 2, 3))] * 2,
 ]
 CLAIMS = [
@@ -201,8 +210,10 @@ def test_the_data_issues_are_the_real_ones_alone(panel):
         ("asked_after_resolution", "late"),
         ("extra_runs", "twice"),
         ("incomplete_cell", "log"),
+        ("incomplete_cell", "share"),
         ("levels_taken_away", "chance"),
         ("levels_taken_away", "mixed"),
+        ("no_answer_code", "coded"),
         ("spans_magnitudes", "slip"),
         ("spans_magnitudes", "wide"),
         ("truth_outside_support", "counts"),
@@ -210,6 +221,11 @@ def test_the_data_issues_are_the_real_ones_alone(panel):
         ("zero_on_log", "floored"),
     ]
     assert value(panel, "select count(*) from calibration_scores where quantity_id = 'late'") == 0
+
+
+def test_answers_outside_a_logits_bounds_have_their_cause_named(panel):
+    detail = value(panel, "select detail from data_issues where quantity_id = 'share'")
+    assert "usable. Answers outside what its logit scale allows (0 to 1): 1." in detail
 
 
 def test_show_follows_the_scale_and_marks_what_was_not_stated(panel):

@@ -21,7 +21,7 @@ models:
           arguments:
             issue: >-
               extra_runs unit_slip truth_outside_support truth_on_bound spans_magnitudes few_shared_levels
-              levels_taken_away zero_on_log
+              levels_taken_away zero_on_log no_answer_code
       - no_issue:
           name: no_misleading_cell
           arguments: {issue: signs_cancel end_set_by_bound too_few_runs}

@@ -37,6 +37,21 @@ imported as (
     from {{ ref('int_attempts_parsed') }}
     where origin != 'elicit' and is_readable
     group by arm, model_id, quantity_id
+),
+
+off_the_scale as (
+    select
+        arm,
+        model_id,
+        quantity_id,
+        format(
+            ' Answers outside what its {} scale allows ({}): {}. Check their unit, or the bounds.',
+            scale, {{ range_in_words('coalesce(lower_support, 0)', 'upper_support') }}, count(*)
+        ) as cause
+    from {{ ref('int_attempts_parsed') }}
+    inner join {{ ref('stg_registry__quantities') }} using (quantity_id)
+    where failure_class = 'outside_support'
+    group by arm, model_id, quantity_id, scale, lower_support, upper_support
 )
 
 select
@@ -45,12 +60,14 @@ select
     model_id,
     quantity_id,
     format(
-        '{} of {} planned runs are usable.',
+        '{} of {} planned runs are usable.{}',
         coalesce(counts.n_runs, 0),
-        coalesce(counts.n_planned_runs, grid.n_usual_runs)
+        coalesce(counts.n_planned_runs, grid.n_usual_runs),
+        coalesce(off_the_scale.cause, '')
     ) as detail
 from counts
 full join grid using (arm, model_id, quantity_id)
+left join off_the_scale using (arm, model_id, quantity_id)
 where counts.n_runs is null or counts.n_runs < counts.n_planned_runs
 union all
 select
