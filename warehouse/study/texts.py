@@ -24,8 +24,10 @@ def read_text(path: Path) -> str:
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise StudyError(f"{path} is not a whole gzip file. Compress it again.") from error
     _check_size(path, len(content))
+    if not content:  # of which the library would warn
+        return ""
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return (text or "").replace("\r\n", "\n").replace("\r", "\n") if content else ""
+    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def table_text(path: Path) -> str:
