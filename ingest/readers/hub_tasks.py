@@ -23,6 +23,7 @@ _STEPS = {"day": relativedelta(days=1), "week": relativedelta(weeks=1)}
 _FEWEST_SERIES = 5  # with fewer families there is no interval
 
 
+@cache
 def plain(text: str) -> str:
     """Drop what a program adds to a whole number or a date. NA is blank.
 
@@ -38,6 +39,7 @@ def by_value(text: str) -> str:
     return re.sub(r"^(-?)0+(?=\d+$)", r"\1", fold(plain(text)))
 
 
+@cache
 def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
