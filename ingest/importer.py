@@ -229,6 +229,8 @@ def _results(path: Path) -> list[Path]:
             if file.suffix.lower() == ".jsonl" or file.name == archive.MANIFEST
             if file.is_file() and not file.name.startswith(".")
         ]
+    if not files and is_hub(hub := path.resolve().parent):
+        raise StudyError(f"{path} is part of a hub. Import {hub} instead.")
     if not files:
         raise StudyError(f"{path} holds no .jsonl files, and is no hub. {_IMPORTABLE}")
     is_of_ours = path.name in archive.FILES or any(f.name == archive.MANIFEST for f in files)

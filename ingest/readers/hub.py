@@ -146,7 +146,8 @@ class Hub:
                     self.tables.append(HubTable(file, spellers, placement, choices))
         for table in self.tables[:1]:
             choices.check(table.sheet, ["group", *placement.study.factors])
-        self.tasks = Tasks(self._task_ids(), self._config, placement.study.ids[Quantity])
+        columns = {name for table in self.tables for name in table.columns}
+        self.tasks = Tasks(self._task_ids(), columns, self._config, placement.study.ids[Quantity])
         self.target_data = TargetData(self.path / "target-data", self.tasks, self._config)
         for table in shown(self.tables, len(self.tables), "Reading", "files"):
             table.tasks = self.tasks

@@ -57,9 +57,17 @@ def _read_id(quantity_id: str) -> dict[str, str]:
 class Tasks:
     """Names each task: by the id that the study has for it, or else in the hub's own spelling."""
 
-    def __init__(self, names: Collection[str], config: HubConfig, held: Collection[str]) -> None:
+    def __init__(
+        self,
+        names: Collection[str],
+        columns: Collection[str],
+        config: HubConfig,
+        held: Collection[str],
+    ) -> None:
+        """`names` are the task ids, `columns` those of any file, and `held` the study's ids."""
         self.names, self._config = sorted(names), config
         self.forecast_names = {*_FORECAST_DATES, *config.round_ids} - {*TARGET_DATES}
+        self._columns = {*names, *columns}
         self._held_ids = {fold(key): key for key in held}
         # Values that the hub lists apart stay apart. Others are spelled as first seen.
         self._texts = {(name, t): t for name, texts in config.values.items() for t in texts}
@@ -80,7 +88,7 @@ class Tasks:
     def held(self) -> dict[str, Task]:
         """The study's quantities that are tasks of a hub like this one."""
         read = ((key, _read_id(key)) for key in self._held_ids.values())
-        return {key: task for key, cells in read if (task := self.of(cells))}
+        return {key: self.of(cells) for key, cells in read if cells and {*cells} <= self._columns}
 
     @cached_property
     def names_in_ids(self) -> set[str]:

@@ -56,6 +56,8 @@ def read_layout(path: Path, mapped: Headings, factors: Sequence[str], choices: C
         shape, levels = _find_shape(sheet, headings, mapped, choices)
     except LackingColumnsError:
         shapes.refuse_row_per_respondent(path, text)
+        if "quantile" not in mapped:
+            shapes.refuse_file_of_a_hub(path, text)
         raise
     own = {Shape.WIDE: (), Shape.LONG: _LONG, Shape.EVENTS: ("probability",)}.get(shape, ())
     names = _OF_TRUTHS if shape is Shape.TRUTHS else (*_IDS, *_OPTIONAL, *factors, *own)

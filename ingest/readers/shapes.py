@@ -25,6 +25,16 @@ def refuse_survey_export(path: Path, text: str) -> None:
         )
 
 
+def refuse_file_of_a_hub(path: Path, text: str) -> None:
+    """Call this only for a table that lacks columns."""
+    if "output_type_id" in text[:_HEAD].partition("\n")[0]:
+        raise StudyError(
+            f"{path} is in a hub's format. Import the hub's folder, or map its columns, as in "
+            "--column quantile=output_type_id --column quantity_id=location+horizon, with "
+            "--set model_id=NAME if it names no model."
+        )
+
+
 def refuse_row_per_respondent(path: Path, text: str) -> None:
     """Call this only for a table that has no columns of quantiles as they should be."""
     for number, line in enumerate(text[:_HEAD].split("\n")[:10], start=1):

@@ -1,5 +1,6 @@
 """A hub's forecasts: which question each is about, and which of them count."""
 
+import re
 import shutil
 
 import pytest
@@ -121,6 +122,23 @@ def test_the_folder_of_forecasts_may_have_another_name(hub):
     (hub.folder / "model-output").rename(hub.folder / "forecasts")
     hub.configure("admin", {"model_output_dir": "forecasts"})
     assert "Imported 1 responses" in hub.load()
+
+
+def test_a_part_of_a_hub_gets_advice_that_works(hub):
+    file, study = hub.submit("a"), ["--register", "--study", hub.study]
+    assert f"Import {hub.folder} instead" in cli("import", file.parents[1], *study, status=1)
+    advice = re.findall(r"(--\w+) ([\w+]+=[\w+]+)", cli("import", file, *study, status=1))
+    cli("import", file, *map("=".join, advice), *study)
+    assert [answer[:2] for answer in hub.answers()] == [("NAME", "01/1")]
+
+
+def test_another_hubs_narrower_question_is_not_taken_for_this_ones(hub, tmp_path):
+    other = Hub(tmp_path / "other", hub.study)
+    other.submit("a", TASK | {"age": "old"})
+    other.load()
+    hub.submit("b")
+    hub.load()
+    assert hub.column("quantity_id") == [f"age=old/{ID}", ID]
 
 
 def test_where_narrows_a_hub_by_value(hub):
