@@ -15,7 +15,7 @@ from ingest.readers.grid import Grid
 from ingest.readers.headings import read_levels
 from ingest.readers.layout import Layout, Shape, read_layout
 from ingest.readers.placement import Placement
-from ingest.readers.spelling import Spellers, read_id
+from ingest.readers.spelling import Spellers, read_id, spell_id
 from ingest.readers.truths_table import Cells, agreed, read_truths
 from ingest.storage.loader import Place
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS, level_key
@@ -96,6 +96,9 @@ class AnswersTable:
         for text, count in counts.items():
             self.skipped[label.format(text.lower() or "blank")] += count
 
+    def rows(self, where: str = "true") -> Iterator[Row]:
+        return self.grid.rows(where)
+
     def rounds(self) -> list[str]:
         column = self.layout.headings.get("round", [""])[0]
         is_given = column in (*self.sheet.columns, *self.choices.constants)
@@ -135,23 +138,26 @@ class AnswersTable:
     def _stated(self) -> str:
         """Return SQL for the levels and values in a row."""
         grid, layout = self.grid, self.layout
-        pairs = {str(level): grid.number(name) for name, level in layout.levels.items()}
+        pairs = {str(ppm): grid.number(name) for name, ppm in layout.levels.items()}
         if self.is_of_events:
             name = layout["probability"]
             pairs["0"] = grid.derive([name], lambda r: grid.sheet.probability(r, name), "double")
         elif layout.shape is Shape.LONG:
-            pairs[self._level()] = grid.number(layout["value"])
+            name, levels = layout["quantile"], self._levels
+            level = grid.derive([name], lambda r: levels[column_name(r.cells[name])], "integer")
+            pairs[level] = grid.number(layout["value"])
         return f"[{', '.join(f'{{level: {a}, value: {b}}}' for a, b in pairs.items())}]"
 
-    def _level(self) -> str:
+    @cached_property
+    def _levels(self) -> dict[str, int]:
+        """The level of each spelling in a long table."""
         name = self.layout["quantile"]
         rows = {column_name(row.cells[name]): row for row in self.grid.distinct([name])}
         try:
-            levels = read_levels(rows)
+            return read_levels(rows)
         except ValueError as error:
             named = [t for t in rows if repr(t[:40]) in str(error) or f" {t} is" in str(error)]
             raise self.sheet.error(rows[(named or [*rows])[0]], f"{error}.") from None
-        return self.grid.derive([name], lambda row: levels[column_name(row.cells[name])], "integer")
 
     def _checked(self, answers: pa.Table) -> pa.Table:
         fewest = 1 if self.is_of_events else FEWEST_LEVELS
@@ -164,25 +170,19 @@ class AnswersTable:
 
     def _refuse_levels(self, slot: int) -> None:
         (_, model_id, quantity_id), _ = list(self.slots)[slot]
-        rows = self.grid.run(
-            f"select line, stated[1].level, {self.grid.listed(self.sheet.columns)} from cells "
-            "where slot = ? and stated[1].value is not null order by line limit ?",
-            *(slot, MOST_LEVELS + 1),
-        )
-        earlier: dict[int, list[str]] = {}
-        problem = f"{model_id} gives more than {MOST_LEVELS} levels for {quantity_id}. Keep fewer."
-        for line, level, *texts in rows:  # noqa: B007
-            if level in earlier:
-                cells = zip(self.sheet.columns, texts, earlier[level], strict=True)
-                apart = [name for name, a, b in cells if a != b and name in self.telling_apart]
-                problem = f"{model_id} has given {level_key(level)} for {quantity_id} already. " + (
-                    f"The rows differ in {', '.join(apart)}. {self.keep_apart(apart)}"
-                    if apart
-                    else self.on_repeats
-                )
-                break
-            earlier[level] = texts
-        raise self.sheet.error(Row(line, {}), problem)
+        earlier: dict[int, Row] = {}
+        for row in self.rows(f"slot = {slot} and stated[1].value is not null"):
+            level = self._levels[column_name(row.cells[self.layout["quantile"]])]
+            if (first := earlier.setdefault(level, row)) is not row:
+                apart = [n for n in self.telling_apart if row.cells.get(n) != first.cells.get(n)]
+                fix = self.on_repeats
+                if apart:
+                    fix = f"The rows differ in {', '.join(apart)}. {self.keep_apart(apart)}"
+                given = f"{model_id} has given {level_key(level)} for {quantity_id} already."
+                raise self.sheet.error(row, f"{given} {fix}")
+            if len(earlier) > MOST_LEVELS:
+                many = f"{model_id} gives more than {MOST_LEVELS} levels for {quantity_id}."
+                raise self.sheet.error(row, f"{many} Keep fewer.")
 
     @property
     def telling_apart(self) -> list[str]:
@@ -216,6 +216,9 @@ class AnswersTable:
 
     def _id(self, row: Row, kind: type[Renamable]) -> str:
         return read_id(self.sheet, row, self.layout.headings[kind.key[0]], kind, self._spell)
+
+    def spelled(self, row: Row, kind: type[Renamable], name: str) -> str:
+        return spell_id(self.sheet, row, name, kind, self._spell)
 
     def _run_index(self, row: Row) -> int:
         index = self.grid.sheet.number(row, self.layout["run_index"], is_whole=True)

@@ -105,6 +105,10 @@ class Grid:
         if listed := list(texts):
             self.run(f"delete from cells where {self[name]} in (select unnest(?))", listed)
 
+    def rows(self, where: str) -> Iterator[Row]:
+        table = self.arrow(f"from cells where {where} order by line")
+        return self._as_rows(table, list(self._names))
+
     def distinct(self, names: Sequence[str], where: str = "true") -> Iterator[Row]:
         """Yield each combination of these columns' cells, with its first line, in order."""
         return self._as_rows(self._distinct(names, where), names)

@@ -11,13 +11,13 @@ from pathlib import Path
 from ingest.readers.answers_table import AnswersTable, CellKey, Facts, TableAnswer
 from ingest.readers.choices import AS_IT_IS, Choices, Headings
 from ingest.readers.grid import Grid, WhereError
-from ingest.readers.hub_config import output_folder, read_config
+from ingest.readers.hub_config import HubConfig, output_folder, read_config
 from ingest.readers.hub_tasks import HORIZON, TARGET_DATES, Task, Tasks, describe, is_date, plain
 from ingest.readers.hub_truths import FORMATS, TargetData, Truth
 from ingest.readers.layout import Layout, Shape
 from ingest.readers.placement import Placement
 from ingest.readers.progress import shown
-from ingest.readers.spelling import Spellers, read_id
+from ingest.readers.spelling import Spellers
 from ingest.readers.table_lines import say_skipped, survey
 from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
@@ -41,7 +41,6 @@ class HubTable(AnswersTable):
     """One file of forecasts. Its folder names the model, and its task ids name the quantity."""
 
     on_repeats = "Delete one of the rows."
-    tasks: Tasks  # known once every file's header has been read
 
     def __init__(
         self, path: Path, spellers: Spellers, placement: Placement, choices: Choices = AS_IT_IS
@@ -51,6 +50,11 @@ class HubTable(AnswersTable):
         self.others = []
         self.questions: dict[str, Task] = {}
         self.left_out: set[CellKey] = set()
+
+    @cached_property
+    def tasks(self) -> Tasks:
+        """Those of this file alone. A hub sets its own, once it has read every file's header."""
+        return Tasks(self.columns, (), HubConfig(), self.placement.study.ids[Quantity])
 
     def _read_layout(self, headings: Headings) -> Layout:
         """The text is read again later, since a whole hub's would not fit in memory."""
@@ -105,17 +109,19 @@ class HubTable(AnswersTable):
         read = {*self.tasks.names, *self.tasks.names_in_ids, *TARGET_DATES}
         return [*(name for name in self.columns if name in read), *self._factors]
 
+    def task(self, row: Row) -> Task:
+        """Return the row's cells as they are written."""
+        given = ((name, row.cells.get(name, "")) for name in self.columns)
+        return tuple((name, text) for name, text in given if text not in ("", "NA"))
+
     def cell(self, row: Row) -> CellKey:
-        written = ((name, row.cells.get(name, "")) for name in self.columns)
         task = self.tasks.of(row.cells)
-        named = self.tasks.id_of(task, tuple(p for p in written if p[1] not in ("", "NA")))
-        ids = Row(row.line, {"model_id": self.path.parent.name, "each task id": named})
-        key = read_id(self.sheet, ids, ["each task id"], Quantity, self._spell)
+        key = self.spelled(row, Quantity, self.tasks.id_of(task, self.task(row)))
         # A target date finds the truth, even where it is no task id since some teams lack it.
         dates = {name: plain(row.cells.get(name, "")) for name in TARGET_DATES}
         known = {name: text for name, text in dates.items() if is_date(text)} | dict(task)
         self.questions.setdefault(key, tuple(sorted(known.items())))
-        model = read_id(self.sheet, ids, ["model_id"], Model, self._spell)
+        model = self.spelled(row, Model, self.path.parent.name)
         return self.placed(row, MAIN_ARM), model, key
 
     def answers(self) -> Iterator[TableAnswer]:

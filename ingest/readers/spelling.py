@@ -29,7 +29,11 @@ def read_id(
     parts = [row.cells[name] for name in columns]
     if not any(parts):
         raise sheet.error(row, f"{columns[0]} is empty. Fill it in, or delete the row.")
+    return spell_id(sheet, row, "/".join(parts), kind, spellers)
+
+
+def spell_id(sheet: Sheet, row: Row, name: str, kind: type[Renamable], spellers: Spellers) -> str:
     try:
-        return spellers[kind](check_id("/".join(parts)))
+        return spellers[kind](check_id(name))
     except ValueError as error:
         raise sheet.error(row, f"{kind.key[0]} {error}.") from None

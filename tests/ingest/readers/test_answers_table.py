@@ -66,6 +66,10 @@ def test_every_saved_form_is_the_same_import(study, tmp_path):
         (["who,quantity_id,p05,p50,p95"], "--column model_id=respondent"),
         (["model_id,quantity_id,h,quantile,value", "m,q,1,0.5,1", "m,q,2,0.5,2"], "quantity_id+h"),
         ([HEADER + ",asked_at", "m,q,1,2,3,4,5,01/02/2027"], "line 2: .*ambiguous as a date"),
+        (
+            ["model_id,quantity_id,quantile,value", *(f"m,q,{n / 2},1" for n in range(1, 102))],
+            "line 101: m gives more than 99 levels",
+        ),
         ([HEADER, "Total,,1,2,3,4,5"], "line 2: quantity_id is empty"),
         ([HEADER + ",run_indx", "m,q,1,2,3,4,5,1"], "Did you mean run_index"),
         ([HEADER + ",run_index", "m,q,1,2,3,4,5,1", "m,q,1,2,3,4,5,"], "line 3: run_index"),
