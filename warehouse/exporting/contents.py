@@ -11,6 +11,7 @@ from warehouse.exporting.formats import markdown_text
 
 README = "README.md"
 _FIRST, _OWN = "Start here", "Your own tables"
+_BLANK = "Only dashes, since the study has no data for them"
 _MOST_LEADING = 4
 _PARQUETS = {
     "cells.parquet": "each model's pooled belief about each number",
@@ -29,13 +30,15 @@ def by_question(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     """Group the index's rows. The paper's study starts with the tables of its main text."""
     by_mart: dict[str, list[Entry]] = {}
     for entry in entries:
-        by_mart.setdefault(entry["mart"], []).append(entry)
+        by_mart.setdefault(entry["mart"] if entry.get("has_data") != "no" else "", []).append(entry)
+    blank = by_mart.pop("", [])
     first = [each for found in by_mart.values() for each in found if each["table"].isdigit()]
     leading = [by_mart[mart][0] for mart in _contents()["leading"] if mart in by_mart]
     groups = {_FIRST: first or leading[:_MOST_LEADING]}
     for question, marts in _contents()["questions"].items():
         groups[question] = [each for mart in marts for each in by_mart.pop(mart, ())]
     groups[_OWN] = [each for found in by_mart.values() for each in found]
+    groups[_BLANK] = blank
     for question in groups.keys() - {_FIRST}:
         groups[question] = [each for each in groups[question] if each not in groups[_FIRST]]
     return {question: found for question, found in groups.items() if found}
@@ -48,7 +51,7 @@ def readme(
         f"# Tables of {markdown_text(title)}{' (synthetic data)' if is_synthetic else ''}",
         "",
         "Each table is here three times: as `.md` to read, as `.tex` for a manuscript, and as "
-        "`.csv` for programs. A table that the study lacks the data for is left out. Every build "
+        "`.csv` for programs. A table that would have no rows is left out. Every build "
         "writes this folder again, so keep your own edits elsewhere.",
         *(f"`{name}` has {what}." for name, what in _PARQUETS.items() if name in parquets),
     ]

@@ -31,7 +31,17 @@ from warehouse.terminal import plain, some
 Node = Mapping[str, Any]
 INDEX = "index.csv"
 _VARIABLES, _MACROS = "_variables.yml", "facts-macros.tex"
-_INDEX_COLUMNS = ("file", "table", "title", "note", "mart", "reading", "data", "fingerprint")
+_INDEX_COLUMNS = (
+    "file",
+    "table",
+    "title",
+    "note",
+    "mart",
+    "reading",
+    "data",
+    "fingerprint",
+    "has_data",
+)
 _NO_RUNS = "The database has no runs, so nothing is exported. Load some with {}"
 
 
@@ -180,7 +190,7 @@ class _Exporter:
                     self._remove(_VARIABLES, _MACROS)
             try:
                 for name, part in _split(layout, rows).items():
-                    if f"{name}.csv" not in index and not _has_only_dashes(layout, part):
+                    if f"{name}.csv" not in index:
                         index[f"{name}.csv"] = self._write_table(name, mart, layout, part)
             except (AttributeError, LookupError, TypeError, ValueError) as error:
                 cause = f"it has no column {error}" if isinstance(error, KeyError) else error
@@ -197,7 +207,10 @@ class _Exporter:
         self._replace(INDEX, formats.to_csv([_INDEX_COLUMNS, *lines]))
         title, is_synthetic = self.study["title"], self.study["is_synthetic"]
         parquets = [file.name for file in self.folder.glob("*.parquet")]
-        self._replace(contents.README, contents.readme(title, is_synthetic, entries, parquets))
+        if entries:
+            self._replace(contents.README, contents.readme(title, is_synthetic, entries, parquets))
+        else:
+            self._remove(contents.README)
         if not self.study["has_runs"]:
             ways = "`beliefs elicit` or `beliefs import`."
             yield _NO_RUNS.format("`beliefs reproduce`." if self.study["is_paper"] else ways)
@@ -254,6 +267,7 @@ class _Exporter:
             "reading": self.study["reading"],
             "data": SYNTHETIC if is_synthetic else "real",
             "fingerprint": self.study["fingerprint"],
+            "has_data": "no" if _has_only_dashes(layout, rows) else "yes",
         }
 
     def _write_parquet(self, mart: str, order: list[str]) -> bool:

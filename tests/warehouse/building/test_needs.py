@@ -17,10 +17,12 @@ FRISCH = "labor_supply.frisch_elasticity.prime_age"
 
 def tables(study):
     names = "select schema_name || '.' || table_name from duckdb_tables() where schema_name != 'raw' order by 1"
-    return {
-        name: (query(study, f"describe {name}"), sorted(map(repr, query(study, f"from {name}"))))
-        for (name,) in query(study, names)
-    }
+    with connect(study / "beliefs.duckdb", read_only=True) as connection:
+        found = {name: connection.table(name) for (name,) in connection.sql(names).fetchall()}
+        return {
+            name: (table.columns, table.types, sorted(map(repr, table.fetchall())))
+            for name, table in found.items()
+        }
 
 
 def idle(study):
@@ -73,7 +75,7 @@ def test_the_database_is_that_of_a_plain_build_as_data_come_and_go(study, tmp_pa
     assert idle(study) == left_alone
     assert build(study, "--force") == before
     assert "Nothing has changed" in cli("build", "--study", study)
-    assert not (study / "exports/support-bounds.csv").exists()  # it would hold only dashes
+    assert "no data for them\n\n- [support-bounds]" in (study / "exports/README.md").read_text()
 
 
 def test_every_need_is_defined(study):
