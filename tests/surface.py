@@ -47,9 +47,11 @@ def _python():
     ]
     for module, name, member in members:
         if inspect.isclass(member):
-            own = {*vars(member), *getattr(member, "__annotations__", ())}
-            yield f"class {module}.{name}", sorted(each for each in own if each[0] != "_")
-            for method, function in vars(member).items():
+            ours = [each for each in member.__mro__[::-1] if each.__module__.startswith("beliefs")]
+            own = {key: value for each in ours for key, value in vars(each).items()}
+            fields = {key for each in ours for key in inspect.get_annotations(each)}
+            yield f"class {module}.{name}", sorted(key for key in {*own, *fields} if key[0] != "_")
+            for method, function in own.items():
                 if inspect.isfunction(function) and method[0] != "_":
                     yield f"function {module}.{name}.{method}", _arguments(function)[1:]
         else:
