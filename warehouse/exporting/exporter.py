@@ -19,9 +19,20 @@ from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
 from warehouse.exporting import contents, formats, latex, notation
 from warehouse.exporting.gate import Gate
+from warehouse.exporting.journal import print_journal
 from warehouse.exporting.latex_text import unset_in
-from warehouse.exporting.layouts import MISSING, SYNTHETIC, Layout, Row, Text, fill, print_table
+from warehouse.exporting.layouts import (
+    MISSING,
+    SYNTHETIC,
+    Layout,
+    Row,
+    Text,
+    fill,
+    in_order,
+    print_table,
+)
 from warehouse.exporting.masking import masked_rows
+from warehouse.exporting.units import UNITS, Unit, read_units
 from warehouse.files import check_free
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
@@ -112,6 +123,8 @@ def _about(connection: duckdb.DuckDBPyConnection, study: StudyFolder, inputs: st
         "has_runs": bool(connection.sql(answers).fetchall()),
         "is_synthetic": study.settings.is_synthetic,
         "is_paper": study.is_paper,
+        "has_numbers": not all(each.is_event for each in study.quantities.values()),
+        "has_events": any(each.is_event for each in study.quantities.values()),
         "has_paper_quantities": study.has_paper_quantities,
         "reading": inputs.reading,
         "fingerprint": inputs.fingerprint,
@@ -242,19 +255,19 @@ class _Exporter:
         return layout.table if self.study["is_paper"] else ""
 
     def _write_table(self, name: str, mart: str, layout: Layout, rows: list[Row]) -> dict[str, str]:
-        is_synthetic = self.study["is_synthetic"]
-        table = print_table(layout, rows, is_synthetic, self.study["is_paper"])
-        title = fill(layout.title, rows[0])
-        note = fill(layout.note, {**rows[0], **self.study})
-        if is_synthetic:
-            note = f"Synthetic data. {note}"
-        if self.study.get("lead_round") and not rows[0].keys() & {"arm", "factor"}:
-            note += f" These are the answers of the round {self.study['lead_round']}."
-        note = note.strip()
+        is_synthetic, is_paper = self.study["is_synthetic"], self.study["is_paper"]
+        table = print_table(layout, rows, is_synthetic, is_paper)
+        readable = print_table(
+            layout, rows, is_synthetic, is_paper, self.notations, self.units[mart]
+        )
+        title, note = fill(layout.title, rows[0]), self._note(layout.note, rows[0], readable.header)
         self._replace(f"{name}.csv", formats.to_csv([table.header, *table.rows]))
-        readable = print_table(layout, rows, is_synthetic, self.study["is_paper"], self.notations)
         self._replace(f"{name}.md", formats.to_markdown(readable, title, note))
-        self._replace(f"{name}.tex", latex.to_latex(readable, title, note, name))
+        latex_note = note
+        if layout.journal:
+            readable = print_journal(layout.journal, in_order(layout, rows, is_paper))
+            latex_note = self._note(layout.journal.note, rows[0], readable.header)
+        self._replace(f"{name}.tex", latex.to_latex(readable, title, latex_note, name))
         if layout.as_variables:
             self._replace(_VARIABLES, formats.to_quarto_variables(table, note))
             self._replace(_MACROS, latex.to_macros(table, note))
@@ -269,6 +282,16 @@ class _Exporter:
             "fingerprint": self.study["fingerprint"],
             "has_data": "no" if _has_only_dashes(layout, rows) else "yes",
         }
+
+    def _note(self, template: str, row: Row, header: list[str]) -> str:
+        """Say what the table is of, and explain the units that its headings name."""
+        parts = ["Synthetic data."] if self.study["is_synthetic"] else []
+        parts.append(fill(template, {**row, **self.study}))
+        labelled = "".join(header)
+        parts += [unit.meaning for unit in UNITS.values() if f"({unit.label})" in labelled]
+        if self.study.get("lead_round") and not row.keys() & {"arm", "factor"}:
+            parts.append(f"These are the answers of the round {self.study['lead_round']}.")
+        return " ".join(filter(None, parts)).strip()
 
     def _write_parquet(self, mart: str, order: list[str]) -> bool:
         """Return whether there is a file. A mart without rows has none."""
@@ -286,6 +309,10 @@ class _Exporter:
     @cached_property
     def notations(self) -> dict[str, notation.Notation]:
         return notation.of_quantities(self.connection)
+
+    @cached_property
+    def units(self) -> dict[str, dict[str, Unit]]:
+        return read_units(self.connection)
 
     @property
     def _draft(self) -> Path:

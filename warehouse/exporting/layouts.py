@@ -10,7 +10,8 @@ A layout formats and sorts; it never calculates. A cell is a Python format strin
 
 CSV is for programs, and Markdown and LaTeX are for readers. A plain `{x}` keeps twelve significant
 digits in the first and four in the others, where a heading such as `n_runs` becomes words, and
-`{x:s}` takes the notation of the row's quantity, as in 9.65 billion.
+`{x:s}` takes the notation of the row's quantity, as in 9.65 billion. Readers' headings also name
+the unit that the column's YAML states.
 """
 
 import re
@@ -23,6 +24,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from warehouse.exporting.notation import Notation
+from warehouse.exporting.units import UNITS, Unit
 
 Row = Mapping[str, Any]
 _PAPER_DECIMALS = 9  # its tables lose their noise here; others at 12 significant digits
@@ -48,8 +50,22 @@ class Column(BaseModel):
     missing: Template = MISSING  # the template for a cell in which a value is null
     each: str | None = None  # a list of structs, each of which makes a column
     only_if_varies: bool = False
+    only_if_known: bool = False  # in some row
     label: str | None = None  # the heading for readers, where the header will not do
     is_csv_only: bool = False
+
+
+class Journal(BaseModel):
+    """Another layout, for LaTeX alone, in which each value of `across` is a column."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    note: str
+    leave_out: str  # a column that is null in the rows that are printed
+    names: list[Column]  # which tell the printed rows apart
+    counts: list[Column]
+    across: str
+    order: list[str]  # of its values
+    estimate: str  # a column, with its interval in _low and _high
 
 
 class Layout(BaseModel):
@@ -65,7 +81,9 @@ class Layout(BaseModel):
     leave_out: str | None = None  # a column that is true for rows that are not exported
     as_variables: bool = False  # also write the first two columns as Quarto and LaTeX variables
     order_by: list[str] = []  # `-x:r2` sorts by x as rounded to two places, largest first
+    order_in_paper: list[str] = []  # in the paper's study, if that differs
     columns: list[Column] = []  # all of the mart's, if none is given
+    journal: Journal | None = None
 
 
 class Text(str):
@@ -85,6 +103,10 @@ class Printed:
         return [any(isinstance(cell, Text) for cell in column) for column in columns]
 
 
+class _Written(str):
+    """A number that its unit has written, whatever format the layout gives it for programs."""
+
+
 class _MissingError(Exception):
     pass
 
@@ -95,6 +117,7 @@ class _Formatter(string.Formatter):
 
     is_paper: bool = False
     notations: Mapping[str, Notation] | None = None
+    units: Mapping[str, Unit] = field(default_factory=dict)
     row: Row = field(default_factory=dict)
 
     def fill(self, template: str, row: Row, missing: str) -> str:
@@ -106,12 +129,20 @@ class _Formatter(string.Formatter):
         first_field = re.match(r"\{(\w+)", template)
         return Text(text) if first_field and isinstance(row[first_field[1]], str) else text
 
+    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        value, p_value = kwargs[str(key)], UNITS["p-value"]
+        if value is not None and self.units.get(str(key)) == p_value and p_value.write:
+            return _Written(p_value.write(value))
+        return value
+
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         if value is None:
             raise _MissingError
         return 100 * value if conversion == "p" else value
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, _Written):
+            return value
         if isinstance(value, bool):
             yes, _, no = (format_spec[1:] or "yes|no").partition("|")
             return yes if value else no
@@ -120,6 +151,8 @@ class _Formatter(string.Formatter):
         if self.notations is not None and not format_spec:
             return _sensibly(value, digits=4)
         value, format_spec = _rounded(float(value), format_spec, self.is_paper)
+        if self.notations is not None and re.fullmatch(r"\.\df", format_spec):
+            format_spec = f"z{format_spec}"  # or a tiny loss would read as -0.00
         if self.notations is not None and format_spec in ("s", ".4g"):
             own = self.notations.get(self.row.get("quantity_id", ""))
             return (own or Notation.for_values([value]))(value)
@@ -150,27 +183,41 @@ def print_table(
     is_synthetic: bool,
     is_paper: bool = False,
     notations: Mapping[str, Notation] | None = None,
+    units: Mapping[str, Unit] | None = None,
 ) -> Printed:
     """Sort and format the rows, for readers if given notations. Synthetic data is marked so."""
-    for_readers = notations is not None
-    formatter = _Formatter(is_paper, None if is_paper and layout.table else notations)
-    # With no layout to say otherwise, rows stay in the order that the mart's SQL gave them.
-    ordered = (
-        _sorted(rows, layout.order_by, is_paper) if layout.columns or layout.order_by else rows
-    )
+    for_readers, is_numbered = notations is not None, is_paper and layout.table
+    units = {} if is_numbered or not units else units
+    formatter = _Formatter(is_paper, None if is_numbered else notations, units)
+    ordered = in_order(layout, rows, is_paper)
     columns = [
-        (_in_words(column.label or header) if for_readers else header, cells)
+        (_heading(column.label or header, column.cell, units) if for_readers else header, cells)
         for column in layout.columns
         if not (for_readers and column.is_csv_only)
         for header, cells in _print_column(column, ordered, formatter)
     ]
+    if for_readers:  # such as coverage, in a study of events
+        columns = [(header, cells) for header, cells in columns if any(cells)] or columns
     for name in [] if layout.columns else rows[0]:
-        header = _in_words(name) if for_readers else Text(name)
+        header = _heading(name, f"{{{name}}}", units) if for_readers else Text(name)
         columns.append((header, [_sensibly(row[name]) for row in ordered]))
     if is_synthetic:
         columns.append(("Data", [SYNTHETIC] * len(rows)))
     headers, cells = zip(*columns, strict=True)
     return Printed(list(headers), [list(row) for row in zip(*cells, strict=True)])
+
+
+def in_order(layout: Layout, rows: Sequence[Row], is_paper: bool) -> Sequence[Row]:
+    """With no layout to say otherwise, rows stay in the order that the mart's SQL gave them."""
+    order_by = layout.order_in_paper if is_paper and layout.order_in_paper else layout.order_by
+    return _sorted(rows, order_by, is_paper) if layout.columns or order_by else rows
+
+
+def _heading(header: str, cell: str, units: Mapping[str, Unit]) -> str:
+    """Add the unit of the cell's first value, unless the heading says it or it is a percentage."""
+    words, first = _in_words(header), re.search(r"\{(\w+)(!p)?", cell)
+    unit = units.get(first[1]) if first and not first[2] else None
+    return f"{words} ({unit.label})" if unit and unit.label not in words.lower() else words
 
 
 def _in_words(header: str) -> str:
@@ -212,7 +259,10 @@ def _print_column(
 ) -> Iterator[tuple[str, list[str]]]:
     for values in zip(*(row[column.each] for row in rows), strict=True) if column.each else [rows]:
         cells = [formatter.fill(column.cell, value, column.missing) for value in values]
-        if not column.only_if_varies or len(set(cells)) > 1:
+        is_idle = len(set(cells)) == 1 and (
+            column.only_if_varies or (column.only_if_known and cells[0] == column.missing)
+        )
+        if not is_idle:
             yield fill(column.header, values[0]), cells
 
 

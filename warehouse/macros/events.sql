@@ -3,9 +3,9 @@
     (({{ probability }} - truth) ** 2)
 {%- endmacro %}
 
-{# The kind of question that a scored outcome belongs to. #}
+{# The kind of question that an outcome belongs to. #}
 {% macro kind_of(outcome) -%}
-    if({{ outcome }} = 'brier', 'event', 'number')
+    if({{ outcome }} in ('probability', 'brier'), 'event', 'number')
 {%- endmacro %}
 
 {# The slots of both kinds of question in each specification, for counting them. #}

@@ -30,6 +30,11 @@
     )
 {%- endmacro %}
 
+{# Whether a result may be announced. #}
+{% macro is_clear(adjusted_p) -%}
+    coalesce({{ adjusted_p }} < 0.05, false)
+{%- endmacro %}
+
 {# Half of a 95% interval, and the two-sided p-value, from Student's t. #}
 {% macro t_margin(error, df) -%}
     (student_quantile({{ df }}, 0.975) * {{ error }})

@@ -22,6 +22,11 @@
     if(is_ratio, exp(estimate + margin), estimate + margin) as effect_high
 {%- endmacro %}
 
+{# The unit of such an effect, as a column's YAML would name it. #}
+{% macro effect_unit(outcome) -%}
+    case when is_ratio then 'ratio' when {{ outcome }} = 'position' then 'widths' else 'change of share' end
+{%- endmacro %}
+
 {# The families that a study needs for a 95% interval of this half-width. #}
 {% macro families_needed(variance, within) -%}
     case when {{ variance }} / {{ within }} is not null then

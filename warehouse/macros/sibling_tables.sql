@@ -30,7 +30,10 @@
         highest_center,
         spread,
         mean_width_90,
-        spread_to_width
+        spread_to_width,
+        center_ratio,
+        working_spread,
+        working_width
     from {{ ref('set_disagreements') }}
     where {{ condition }}
 {%- endmacro %}

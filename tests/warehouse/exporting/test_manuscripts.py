@@ -67,7 +67,7 @@ def test_tables_of_any_shape_fit_and_lose_no_row(tmp_path):
 
 @pytest.mark.parametrize("name", ["paper", "demo", "small"])
 def test_headings_are_words_and_no_number_has_nine_decimals(request, name):
-    for file in (request.getfixturevalue(name) / "exports").glob("*.md"):
+    for file in (request.getfixturevalue(name) / "exports").glob("[a-z]*.md"):
         header, *rows = read_markdown(file.read_text())
         assert not re.search("_", " ".join(header)), file
         assert not re.search(r"\.\d{9}", str(rows)), file

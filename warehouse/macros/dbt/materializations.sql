@@ -40,8 +40,9 @@
         begin;
         comment on {{ type }} {{ relation }} is {{ literal(model.description) }};
         {% for column in model.columns.values() %}
+            {% set unit = column.get('config', {}).get('meta', {}).get('unit') %}
             comment on column {{ relation }}.{{ adapter.quote(column.name) }}
-            is {{ literal(column.description) }};
+            is {{ literal(column.description ~ (' [unit: %s]' % unit if unit else '')) }};
         {% endfor %}
         commit;
     {% endcall %}

@@ -10,7 +10,9 @@ models:
         description: The run that is scored; null for the cell's mixture.
       - name: is_pooled
         description: Whether the row scores the cell's mixture, as against one run.
-      - {name: true_value, description: '{{ doc("true_value") }}'}
+      - name: true_value
+        description: '{{ doc("true_value") }}'
+        config: {meta: {unit: own unit}}
       - name: is_covered_50
         description: Whether the true value lies between p25 and p75, ends included; null unless its own runs state both.
       - name: is_covered_90
@@ -19,13 +21,25 @@ models:
         description: >-
           The probability integral transform: the CDF at the true value, or the middle of its jump
           there.
-      - {name: pinball_loss, description: '{{ doc("pinball_loss") }}'}
-      - {name: wis, description: '{{ doc("wis") }}'}
-      - {name: crps, description: '{{ doc("crps") }}'}
-      - {name: relative_wis, description: '{{ doc("relative_wis") }}'}
-      - {name: relative_crps, description: '{{ doc("relative_crps") }}'}
+        config: {meta: {unit: share}}
+      - name: pinball_loss
+        description: '{{ doc("pinball_loss") }}'
+        config: {meta: {unit: working scale}}
+      - name: wis
+        description: '{{ doc("wis") }}'
+        config: {meta: {unit: working scale}}
+      - name: crps
+        description: '{{ doc("crps") }}'
+        config: {meta: {unit: working scale}}
+      - name: relative_wis
+        description: '{{ doc("relative_wis") }}'
+        config: {meta: {unit: ratio}}
+      - name: relative_crps
+        description: '{{ doc("relative_crps") }}'
+        config: {meta: {unit: ratio}}
       - name: absolute_error
-        description: The median's distance from the truth, in the quantity's unit; null if not shared.
+        description: The median's distance from the truth; null if not shared.
+        config: {meta: {unit: own unit}}
       - name: levels
         description: The levels that all runs share, and that are scored, as fractions.
       - name: is_last_round
@@ -63,25 +77,40 @@ models:
     columns:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
-      - {name: coverage_50, description: '{{ doc("coverage_50") }}'}
-      - {name: coverage_90, description: '{{ doc("coverage_90") }}'}
+      - name: coverage_50
+        description: '{{ doc("coverage_50") }}'
+        config: {meta: {unit: share}}
+      - name: coverage_90
+        description: '{{ doc("coverage_90") }}'
+        config: {meta: {unit: share}}
       - name: mean_pit
         description: The mean transform. Above 0.5, the model tends to guess too low.
       - {name: pinball_loss, description: '{{ doc("pinball_loss") }}'}
-      - {name: wis, description: '{{ doc("wis") }}'}
-      - {name: crps, description: '{{ doc("crps") }}'}
-      - {name: relative_wis, description: '{{ doc("relative_wis") }}'}
-      - {name: relative_crps, description: '{{ doc("relative_crps") }}'}
+      - name: wis
+        description: '{{ doc("wis") }}'
+        config: {meta: {unit: mixed units}}
+      - name: crps
+        description: '{{ doc("crps") }}'
+        config: {meta: {unit: mixed units}}
+      - name: relative_wis
+        description: '{{ doc("relative_wis") }}'
+        config: {meta: {unit: ratio}}
+      - name: relative_crps
+        description: '{{ doc("relative_crps") }}'
+        config: {meta: {unit: ratio}}
       - name: run_coverage_50
         description: As coverage_50, of single runs.
+        config: {meta: {unit: share}}
       - name: run_coverage_90
         description: As coverage_90, of single runs.
+        config: {meta: {unit: share}}
       - name: run_mean_pit
         description: As mean_pit, of single runs.
       - name: run_pinball_loss
         description: As pinball_loss, of single runs.
       - name: run_wis
         description: As wis, of single runs.
+        config: {meta: {unit: mixed units}}
       - name: run_crps
         description: As crps, of single runs.
       - name: run_relative_wis
@@ -91,6 +120,7 @@ models:
       - {name: n_runs, description: '{{ doc("n_runs") }}'}
       - name: absolute_error
         description: The mean distance of the pooled median from the truth, which mixes units.
+        config: {meta: {unit: own unit}}
 
   - name: recalibration
     description: >-
@@ -118,15 +148,24 @@ models:
     columns:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
-      - {name: coverage_50, description: '{{ doc("coverage_50") }}'}
+      - name: coverage_50
+        description: '{{ doc("coverage_50") }}'
+        config: {meta: {unit: share}}
       - name: recalibrated_coverage_50
         description: As coverage_50, after recalibration on other questions.
-      - {name: coverage_90, description: '{{ doc("coverage_90") }}'}
+        config: {meta: {unit: share}}
+      - name: coverage_90
+        description: '{{ doc("coverage_90") }}'
+        config: {meta: {unit: share}}
       - name: recalibrated_coverage_90
         description: As coverage_90, after recalibration on other questions.
-      - {name: wis, description: '{{ doc("wis") }}'}
+        config: {meta: {unit: share}}
+      - name: wis
+        description: '{{ doc("wis") }}'
+        config: {meta: {unit: mixed units}}
       - name: recalibrated_wis
         description: As wis, after recalibration on other questions.
+        config: {meta: {unit: mixed units}}
 
   - name: expert_weights
     description: One row per set and model, with its scores and weights in Cooke's classical model.
@@ -158,16 +197,21 @@ models:
       - {name: is_headline, description: '{{ doc("is_headline") }}'}
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
-      - {name: calibration_score, description: '{{ doc("calibration_score") }}'}
+      - name: calibration_score
+        description: '{{ doc("calibration_score") }}'
+        config: {meta: {unit: p-value}}
       - {name: information_score, description: '{{ doc("information_score") }}'}
       - {name: combined_score, description: '{{ doc("combined_score") }}'}
       - name: equal_weight
         description: One over the number of models that are not left out.
+        config: {meta: {unit: share}}
       - name: global_weight
         description: The model's share of the combined scores; null if all are zero.
+        config: {meta: {unit: share}}
       - name: optimized_weight
         description: >-
           The same, among models whose calibration reaches the best cutoff, and zero for the rest.
+        config: {meta: {unit: share}}
       - name: is_left_out
         description: >-
           Whether the model answered under half as many questions as the most complete one, and so
@@ -205,7 +249,9 @@ models:
           question's own information.
       - name: cutoff
         description: The lowest calibration score that gets any weight.
-      - {name: calibration_score, description: '{{ doc("calibration_score") }}'}
+      - name: calibration_score
+        description: '{{ doc("calibration_score") }}'
+        config: {meta: {unit: p-value}}
       - {name: information_score, description: '{{ doc("information_score") }}'}
       - {name: combined_score, description: '{{ doc("combined_score") }}'}
       - name: pooled_answers

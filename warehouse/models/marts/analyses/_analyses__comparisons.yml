@@ -28,9 +28,15 @@ models:
       - {name: n_cells, description: '{{ doc("n_cells") }}'}
       - {name: mean_magnitude_rank, description: '{{ doc("mean_magnitude_rank") }}'}
       - {name: mean_width_rank, description: '{{ doc("mean_width_rank") }}'}
-      - {name: mean_magnitude, description: '{{ doc("mean_magnitude") }}'}
-      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
-      - {name: success_rate, description: '{{ doc("success_rate") }}'}
+      - name: mean_magnitude
+        description: '{{ doc("mean_magnitude") }}'
+        config: {meta: {unit: mixed units}}
+      - name: mean_width_90
+        description: '{{ doc("mean_width_90") }}'
+        config: {meta: {unit: mixed units}}
+      - name: success_rate
+        description: '{{ doc("success_rate") }}'
+        config: {meta: {unit: share}}
       - {name: cost_per_run_usd, description: '{{ doc("cost_per_run_usd") }}'}
 
   - name: set_disagreements
@@ -43,8 +49,8 @@ models:
           title: "Disagreement over the set {set_id}"
           note: >-
             The gap between the lowest and the highest center, beside the width that the models
-            themselves state.
-          order_by: [-spread, quantity_name]
+            themselves state. Their quotient is taken on the scale on which the quantity is pooled.
+          order_by: [-spread_to_width:r9, quantity_name]
           columns:
             - {header: "Quantity", cell: "{quantity_name}"}
             - {header: "Lowest model", cell: "{lowest_model_name}"}
@@ -54,6 +60,9 @@ models:
             - {header: "Spread", cell: "{spread:s}"}
             - {header: "Mean pooled 90% width", cell: "{mean_width_90:s}"}
             - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
+            - {header: "Highest / lowest center", cell: "{center_ratio:.4g}", only_if_known: true}
+            - {header: "Compared spread", cell: "{working_spread:.4g}", only_if_known: true}
+            - {header: "Compared width", cell: "{working_width:.4g}", only_if_known: true}
     columns:
       - {name: set_id, description: '{{ doc("set_id") }}'}
       - {name: is_headline, description: '{{ doc("is_headline") }}'}
@@ -61,12 +70,31 @@ models:
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
       - {name: lowest_model_name, description: '{{ doc("lowest_model_name") }}'}
-      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - name: lowest_center
+        description: '{{ doc("lowest_center") }}'
+        config: {meta: {unit: own unit}}
       - {name: highest_model_name, description: '{{ doc("highest_model_name") }}'}
-      - {name: highest_center, description: '{{ doc("highest_center") }}'}
-      - {name: spread, description: '{{ doc("spread") }}'}
-      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
-      - {name: spread_to_width, description: '{{ doc("spread_to_width") }}'}
+      - name: highest_center
+        description: '{{ doc("highest_center") }}'
+        config: {meta: {unit: own unit}}
+      - name: spread
+        description: '{{ doc("spread") }}'
+        config: {meta: {unit: own unit}}
+      - name: mean_width_90
+        description: '{{ doc("mean_width_90") }}'
+        config: {meta: {unit: own unit}}
+      - name: spread_to_width
+        description: '{{ doc("spread_to_width") }}'
+        config: {meta: {unit: widths}}
+      - name: center_ratio
+        description: '{{ doc("center_ratio") }}'
+        config: {meta: {unit: ratio}}
+      - name: working_spread
+        description: '{{ doc("working_spread") }}'
+        config: {meta: {unit: working scale}}
+      - name: working_width
+        description: '{{ doc("working_width") }}'
+        config: {meta: {unit: working scale}}
 
   - name: review_ranges
     description: One row per quantity with a review range, counting the centers inside it.
@@ -88,12 +116,20 @@ models:
     columns:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
-      - {name: review_lower, description: '{{ doc("review_lower") }}'}
-      - {name: review_upper, description: '{{ doc("review_upper") }}'}
+      - name: review_lower
+        description: '{{ doc("review_lower") }}'
+        config: {meta: {unit: own unit}}
+      - name: review_upper
+        description: '{{ doc("review_upper") }}'
+        config: {meta: {unit: own unit}}
       - {name: n_models_in_range, description: '{{ doc("n_models_in_range") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
-      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
-      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - name: lowest_center
+        description: '{{ doc("lowest_center") }}'
+        config: {meta: {unit: own unit}}
+      - name: highest_center
+        description: '{{ doc("highest_center") }}'
+        config: {meta: {unit: own unit}}
       - {name: review_source, description: '{{ doc("review_source") }}'}
 
   - name: cell_standings
@@ -108,12 +144,15 @@ models:
         description: >-
           The center less the median of all models' centers, over their mean 90% width; null if that
           is zero.
+        config: {meta: {unit: widths}}
       - name: change_from_predecessor
         description: The center less that of the model's predecessor; null if it has none there.
+        config: {meta: {unit: own unit}}
       - name: other_center_rank
         description: The rank in the reading that was not chosen; null if the study has only one.
       - name: other_change_from_predecessor
         description: The change in the reading that was not chosen; null if there is none.
+        config: {meta: {unit: own unit}}
 
   - name: facts
     description: One row per named headline figure, for a manuscript to cite.
@@ -157,7 +196,8 @@ models:
           note: >-
             The gap between the lowest and the highest center, beside the width that the models
             themselves state. A tie goes to the first model in the registry.
-          order_by: [-spread:u3, quantity_name]
+          order_by: [-spread_to_width:r9, quantity_name]
+          order_in_paper: [-spread:u3, quantity_name]
           columns:
             - {header: "Quantity", cell: "{quantity_name}"}
             - {header: "Lowest model", cell: "{lowest_model_name}"}
@@ -167,16 +207,38 @@ models:
             - {header: "Spread", cell: "{spread:u3}"}
             - {header: "Mean pooled 90% width", cell: "{mean_width_90:u3}"}
             - {header: "Spread / mean width", cell: "{spread_to_width:r3}"}
+            - {header: "Highest / lowest center", cell: "{center_ratio:.4g}", only_if_known: true}
+            - {header: "Compared spread", cell: "{working_spread:.4g}", only_if_known: true}
+            - {header: "Compared width", cell: "{working_width:.4g}", only_if_known: true}
     columns: &disagreement_columns
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
       - {name: lowest_model_name, description: '{{ doc("lowest_model_name") }}'}
-      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
+      - name: lowest_center
+        description: '{{ doc("lowest_center") }}'
+        config: {meta: {unit: own unit}}
       - {name: highest_model_name, description: '{{ doc("highest_model_name") }}'}
-      - {name: highest_center, description: '{{ doc("highest_center") }}'}
-      - {name: spread, description: '{{ doc("spread") }}'}
-      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
-      - {name: spread_to_width, description: '{{ doc("spread_to_width") }}'}
+      - name: highest_center
+        description: '{{ doc("highest_center") }}'
+        config: {meta: {unit: own unit}}
+      - name: spread
+        description: '{{ doc("spread") }}'
+        config: {meta: {unit: own unit}}
+      - name: mean_width_90
+        description: '{{ doc("mean_width_90") }}'
+        config: {meta: {unit: own unit}}
+      - name: spread_to_width
+        description: '{{ doc("spread_to_width") }}'
+        config: {meta: {unit: widths}}
+      - name: center_ratio
+        description: '{{ doc("center_ratio") }}'
+        config: {meta: {unit: ratio}}
+      - name: working_spread
+        description: '{{ doc("working_spread") }}'
+        config: {meta: {unit: working scale}}
+      - name: working_width
+        description: '{{ doc("working_width") }}'
+        config: {meta: {unit: working scale}}
 
   # Of the paper tier, and described here to share its sibling's layout.
   - name: paper_quantity_disagreement_simulation

@@ -38,10 +38,16 @@ models:
       - {name: outcome_name, description: '{{ doc("outcome_name") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
       - {name: spearman_rho, description: '{{ doc("spearman_rho") }}'}
-      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: p_value
+        description: '{{ doc("p_value") }}'
+        config: {meta: {unit: p-value}}
       - {name: is_exact, description: '{{ doc("is_exact") }}'}
-      - {name: holm_p, description: '{{ doc("holm_p") }}'}
-      - {name: bh_p, description: '{{ doc("bh_p") }}'}
+      - name: holm_p
+        description: '{{ doc("holm_p") }}'
+        config: {meta: {unit: p-value}}
+      - name: bh_p
+        description: '{{ doc("bh_p") }}'
+        config: {meta: {unit: p-value}}
       - name: family_size
         description: The number of tests over which p-values are adjusted.
       - {name: is_derived, description: '{{ doc("is_derived") }}'}
@@ -88,10 +94,16 @@ models:
         description: The outcome's median in the other country. The top rate is in percent.
       - name: median_difference
         description: The other country's median less the reference country's.
-      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: p_value
+        description: '{{ doc("p_value") }}'
+        config: {meta: {unit: p-value}}
       - {name: is_exact, description: '{{ doc("is_exact") }}'}
-      - {name: holm_p, description: '{{ doc("holm_p") }}'}
-      - {name: bh_p, description: '{{ doc("bh_p") }}'}
+      - name: holm_p
+        description: '{{ doc("holm_p") }}'
+        config: {meta: {unit: p-value}}
+      - name: bh_p
+        description: '{{ doc("bh_p") }}'
+        config: {meta: {unit: p-value}}
       - {name: is_derived, description: '{{ doc("is_derived") }}'}
       - {name: row_order, description: '{{ doc("row_order") }}'}
 
@@ -122,5 +134,7 @@ models:
       - {name: outcome_name, description: '{{ doc("outcome_name") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
       - {name: spearman_rho, description: '{{ doc("spearman_rho") }}'}
-      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: p_value
+        description: '{{ doc("p_value") }}'
+        config: {meta: {unit: p-value}}
       - {name: is_exact, description: '{{ doc("is_exact") }}'}

@@ -60,8 +60,12 @@ models:
     columns:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
-      - {name: lower_support, description: '{{ doc("lower_support") }}'}
-      - {name: upper_support, description: '{{ doc("upper_support") }}'}
+      - name: lower_support
+        description: '{{ doc("lower_support") }}'
+        config: {meta: {unit: own unit}}
+      - name: upper_support
+        description: '{{ doc("upper_support") }}'
+        config: {meta: {unit: own unit}}
 
   - name: paper_tool_use
     description: One row per model that was offered tools, and one for all, counting their use.

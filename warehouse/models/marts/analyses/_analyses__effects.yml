@@ -9,11 +9,11 @@ models:
           file: effects
           title: What each factor did to the answers
           note: >-
-            A row without a model is for all models together. Position is in yardsticks, the usual
-            width of a 90% interval, and coverage is a change in the share of intervals that held
-            the truth, so 0 is no effect. Spread and error are ratios, so 1 is none, and an error
-            below 1 is a better forecast. The low and high ends are of 95% intervals over
-            quantities. Movement tests whether answers shift, even in directions that cancel.
+            A row without a model is for all models together, and each row names its
+            unit.{has_numbers:? A width is the length of a usual 90% interval.} No effect is 1 for a
+            ratio and otherwise 0, and a ratio of errors or of Brier scores below 1 is a better
+            forecast. The low and high ends are of 95% intervals over questions. Movement tests
+            whether answers shift, even in directions that cancel.
           order_by: [factor, level_order, is_accuracy, outcome, model_order]
           columns:
             - {header: factor, cell: "{factor}", missing: ""}
@@ -36,6 +36,23 @@ models:
             - {header: typical_shift, cell: "{typical_shift}", missing: "", is_csv_only: true}
             - {header: n_questions, cell: "{n_questions}", missing: "", is_csv_only: true}
             - {header: remark, cell: "{remark}", missing: ""}
+            - {header: unit, cell: "{unit}"}
+          journal:
+            note: >-
+              Each level against its reference, averaged over models and questions, with 95%
+              intervals in brackets. No effect is 1 for a ratio and otherwise 0. * marks a p-value
+              under 0.05 after Holm's adjustment. Accuracy is measured on the questions with a true
+              value, so a count may be a range.
+            leave_out: model_id
+            names:
+              - {header: Factor, cell: "{factor}"}
+              - {header: Level, cell: "{level} vs {reference_level}"}
+            counts:
+              - {header: Models, cell: "{n_models}"}
+              - {header: Questions, cell: "{n_questions}"}
+            across: outcome
+            order: [position, spread, error, coverage, probability, brier]
+            estimate: effect
     columns:
       - {name: factor, description: '{{ doc("factor") }}'}
       - {name: level, description: '{{ doc("level") }}'}
@@ -48,18 +65,23 @@ models:
       - name: effect
         description: >-
           The mean over quantities of the level less its reference, with the model and all other
-          factors held fixed. In yardsticks for position, a difference of shares for coverage and
-          probability, and a ratio for spread. For error and brier, the ratio of the mean scores; null if only the reference's is 0.
+          factors held fixed. For error and brier, it is the ratio of the mean scores, and null if
+          only the reference's is 0.
+        config: {meta: {unit: by row}}
       - name: effect_low
         description: The lower end of its 95% interval; null if `no_interval_reason` says why.
+        config: {meta: {unit: by row}}
       - name: effect_high
         description: The upper end of its 95% interval; null like the lower.
+        config: {meta: {unit: by row}}
       - name: p_value
         description: The two-sided p-value of no effect, not adjusted; null like the interval.
+        config: {meta: {unit: p-value}}
       - name: p_holm
         description: >-
           That p-value after Holm's adjustment over the factor's levels and outcomes. The outcomes
           of accuracy are adjusted apart from the others.
+        config: {meta: {unit: p-value}}
       - name: movement
         description: >-
           The share of the runs' variance that lies between the level and its reference, beyond what
@@ -68,10 +90,12 @@ models:
         description: >-
           The one-sided p-value of a typical shift of zero. Null unless five families have two runs
           at both levels and differ in their shifts, and for accuracy.
+        config: {meta: {unit: p-value}}
       - name: movement_p_holm
         description: >-
           That p-value after Holm's adjustment over the factor's levels and outcomes, and over the
           models in a row of one model.
+        config: {meta: {unit: p-value}}
       - name: n_clipped_runs
         description: >-
           The runs in the comparison that were over five yardsticks from the middle, or a hundred
@@ -87,9 +111,9 @@ models:
         description: The number of models that answered at both levels, and are compared.
       - name: typical_shift
         description: >-
-          The root mean square of a cell's shift, less the noise of its runs, whatever its sign. In
-          yardsticks for position, and in log width for spread. Null without two runs at both
-          levels, and for accuracy.
+          The root mean square of a cell's shift, less the noise of its runs, whatever its sign. For
+          spread, it is the log of a ratio. Null without two runs at both levels, and for accuracy.
+        config: {meta: {unit: by row}}
       - name: n_questions
         description: The number of quantities that are compared, each counted by itself.
       - {name: n_families, description: '{{ doc("n_families") }}'}
@@ -104,6 +128,9 @@ models:
         description: >-
           What a reader should know of the row: why it has no interval, that the levels were asked
           of different models, or that an interaction qualifies it. Null if nothing.
+      - {name: unit, description: '{{ doc("unit") }}'}
+      - {name: kind, description: '{{ doc("kind") }}'}
+      - {name: is_clear, description: '{{ doc("is_clear") }}'}
 
   - name: variance_shares
     description: >-
@@ -143,10 +170,13 @@ models:
         description: >-
           The mean over quantities of the source's share, which can be a little negative. Null if it
           cannot be measured, as that of the arm cannot with one arm.
+        config: {meta: {unit: share}}
       - name: share_low
         description: The lower end of its 95% interval; null if `no_interval_reason` says why.
+        config: {meta: {unit: share}}
       - name: share_high
         description: The upper end of its 95% interval; null like the lower.
+        config: {meta: {unit: share}}
       - name: source_order
         description: The source's position in printed lists.
       - name: n_models
@@ -174,8 +204,9 @@ models:
           title: "The arm {arm} against {baseline_arm}"
           note: >-
             Cells that both arms have. The change is the arm's center less the baseline's. The shift
-            is that change on the working scale, with wild runs clipped. Its interval allows for the
-            noise between runs, and its p-value is adjusted over the table's cells.
+            is the change in the runs' medians as they are pooled, so in logs on a log scale, with
+            wild runs clipped. Its interval allows for the noise between runs, and its p-value is
+            adjusted over the table's cells.
           needs: second arm with cells in common with its baseline
           order_by: [model_name, quantity_name]
           columns:
@@ -186,8 +217,12 @@ models:
             - {header: "Change", cell: "{center_change:s}"}
             - {header: "Baseline 90% interval", cell: "[{baseline_p05:s}, {baseline_p95:s}]"}
             - {header: "Arm 90% interval", cell: "[{pooled_p05:s}, {pooled_p95:s}]"}
-            - {header: "Shift [95% interval]", cell: "{shift:.3g} [{shift_low:.3g}, {shift_high:.3g}]"}
+            - {header: "Shift [95% interval]", cell: "{shift:.3g} [{shift_low:.3g}, {shift_high:.3g}]", is_csv_only: true}
             - {header: "Adjusted p", cell: "{p_bh:.2g}"}
+            - header: "Shift in widths [95% interval]"
+              label: "Shift [95% interval]"
+              cell: "{position_shift:.3f} [{position_shift_low:.3f}, {position_shift_high:.3f}]"
+            - {header: "Ratio of centers", cell: "{center_ratio:.4g}", only_if_known: true}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
       - name: baseline_arm
@@ -196,45 +231,80 @@ models:
       - {name: model_name, description: '{{ doc("model_name") }}'}
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
-      - {name: baseline_center, description: '{{ doc("baseline_center") }}'}
-      - {name: center, description: '{{ doc("center") }}'}
-      - {name: center_change, description: '{{ doc("center_change") }}'}
-      - {name: baseline_p05, description: '{{ doc("baseline_p05") }}'}
-      - {name: baseline_p95, description: '{{ doc("baseline_p95") }}'}
-      - {name: baseline_width_90, description: '{{ doc("baseline_width_90") }}'}
-      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
-      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
-      - {name: width_90, description: '{{ doc("width_90") }}'}
+      - name: baseline_center
+        description: '{{ doc("baseline_center") }}'
+        config: {meta: {unit: own unit}}
+      - name: center
+        description: '{{ doc("center") }}'
+        config: {meta: {unit: own unit}}
+      - name: center_change
+        description: '{{ doc("center_change") }}'
+        config: {meta: {unit: own unit}}
+      - name: baseline_p05
+        description: '{{ doc("baseline_p05") }}'
+        config: {meta: {unit: own unit}}
+      - name: baseline_p95
+        description: '{{ doc("baseline_p95") }}'
+        config: {meta: {unit: own unit}}
+      - name: baseline_width_90
+        description: '{{ doc("baseline_width_90") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p05
+        description: '{{ doc("pooled_p05") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p95
+        description: '{{ doc("pooled_p95") }}'
+        config: {meta: {unit: own unit}}
+      - name: width_90
+        description: '{{ doc("width_90") }}'
+        config: {meta: {unit: own unit}}
       - name: shift
         description: >-
-          The change in the mean of the runs' medians, on the working scale, with wild runs clipped.
+          The change in the mean of the runs' medians, with wild runs clipped.
           Null if a cell has no quantiles.
+        config: {meta: {unit: working scale}}
       - name: shift_low
         description: >-
           The lower end of its 95% interval; null unless both cells have two runs, and the model's
           runs vary somewhere.
+        config: {meta: {unit: working scale}}
       - name: shift_high
         description: The upper end of its 95% interval; null like the lower.
+        config: {meta: {unit: working scale}}
       - name: p_value
         description: The two-sided p-value of no shift, not adjusted; null like the interval.
+        config: {meta: {unit: p-value}}
       - name: p_bh
         description: That p-value after the Benjamini-Hochberg adjustment over the arm's cells.
+        config: {meta: {unit: p-value}}
       - name: spread_ratio
         description: The geometric mean width of the arm's runs over the baseline's.
+        config: {meta: {unit: ratio}}
       - name: spread_ratio_low
         description: The lower end of its 95% interval; null like shift_low.
+        config: {meta: {unit: ratio}}
       - name: spread_ratio_high
         description: The upper end of its 95% interval; null like the lower.
+        config: {meta: {unit: ratio}}
       - name: spread_p_value
         description: The two-sided p-value of equal widths, not adjusted.
+        config: {meta: {unit: p-value}}
       - name: spread_p_bh
         description: That p-value after the Benjamini-Hochberg adjustment over the arm's cells.
+        config: {meta: {unit: p-value}}
       - name: is_generated
         description: >-
           Whether the arm comes of factors or rounds. Such arms get no file of their own.
       - name: position_shift
-        description: The shift in yardsticks, which compares across quantities; null like shift.
+        description: The shift, as it compares across quantities; null like shift.
+        config: {meta: {unit: widths}}
       - name: position_shift_low
         description: The lower end of its 95% interval; null like shift_low.
+        config: {meta: {unit: widths}}
       - name: position_shift_high
         description: The upper end of its 95% interval; null like the lower.
+        config: {meta: {unit: widths}}
+      - {name: is_clear, description: '{{ doc("is_clear") }}'}
+      - name: center_ratio
+        description: '{{ doc("center_ratio") }}'
+        config: {meta: {unit: ratio}}

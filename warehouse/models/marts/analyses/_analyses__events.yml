@@ -31,27 +31,34 @@ models:
       - {name: n_questions, description: '{{ doc("n_questions") }}'}
       - name: brier
         description: The mean squared difference between a cell's probability and the truth, 0 or 1.
+        config: {meta: {unit: score}}
       - name: log_score
         description: >-
           The mean of minus the natural log of the chance given to what happened, with that chance
           held between 0.001 and 0.999.
+        config: {meta: {unit: score}}
       - name: miscalibration
         description: >-
           How much lower the Brier score would be with the recalibrated probabilities of
           event_reliability. Null with under 20 questions.
+        config: {meta: {unit: score}}
       - name: discrimination
         description: >-
           How much lower that recalibrated score is than the uncertainty; null like miscalibration.
+        config: {meta: {unit: score}}
       - name: uncertainty
         description: >-
           The Brier score of always stating the share of events that happened; null like
           miscalibration.
+        config: {meta: {unit: score}}
       - name: n_held
         description: The number of questions whose probability was held for the log score.
       - name: mean_probability
-        description: The mean of the probabilities that were stated, from 0 to 1.
+        description: The mean of the probabilities that were stated.
+        config: {meta: {unit: share}}
       - name: observed_share
         description: The share of these events that happened.
+        config: {meta: {unit: share}}
       - {name: model_name, description: '{{ doc("model_name") }}'}
 
   - name: event_reliability
@@ -62,12 +69,49 @@ models:
       - *arm
       - *model
       - name: probability
-        description: A cell's probability, from 0 to 1.
+        description: A cell's probability.
+        config: {meta: {unit: share}}
       - name: n_questions
         description: The number of scored events that the model gave this probability.
       - name: observed_share
         description: The share of those events that happened.
+        config: {meta: {unit: share}}
       - name: recalibrated_probability
         description: >-
           The isotonic fit: the best estimate of that share that never falls as the probability
           rises.
+        config: {meta: {unit: share}}
+
+  - name: event_contrasts
+    description: >-
+      One row per cell of an event that its baseline arm also has, as arm_contrasts is for numbers.
+    columns:
+      - *arm
+      - name: baseline_arm
+        description: The arm that this one is compared with.
+      - *model
+      - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
+      - name: baseline_probability
+        description: The cell's probability in the baseline arm.
+        config: {meta: {unit: share}}
+      - name: probability
+        description: Its probability in this arm.
+        config: {meta: {unit: share}}
+      - name: shift
+        description: The arm's probability less the baseline's.
+        config: {meta: {unit: change of share}}
+      - name: shift_low
+        description: >-
+          The lower end of its 95% interval; null unless both cells have two runs, and the model's
+          runs vary somewhere.
+        config: {meta: {unit: change of share}}
+      - name: shift_high
+        description: The upper end of its 95% interval; null like the lower.
+        config: {meta: {unit: change of share}}
+      - name: p_value
+        description: The two-sided p-value of no shift, not adjusted; null like the interval.
+        config: {meta: {unit: p-value}}
+      - name: p_bh
+        description: That p-value after the Benjamini-Hochberg adjustment over the arm's events.
+        config: {meta: {unit: p-value}}
+      - {name: is_clear, description: '{{ doc("is_clear") }}'}

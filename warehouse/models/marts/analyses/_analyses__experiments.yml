@@ -12,9 +12,9 @@ models:
           note: >-
             Each row is a level's effect at the other level, less its effect at that factor's
             reference. For a model, it is the model's effect less the mean of the other models'.
-            Position is in yardsticks, so 0 is no interaction. Spread is a ratio of ratios, so 1 is
-            none. The low and high ends are of 95% intervals over quantities. An interaction needs
-            about 2.6 times as many questions as an effect.
+            Each row names its unit.{has_numbers:? A width is the length of a usual 90% interval.}
+            No interaction is 1 for a ratio of ratios, and otherwise 0. The low and high ends are of
+            95% intervals over questions. An interaction needs about 2.6 times as many as an effect.
           order_by: [factor, level_order, other_factor, other_level_order, outcome]
           columns:
             - {header: factor, cell: "{factor}", missing: ""}
@@ -33,6 +33,7 @@ models:
             - {header: p_value, cell: "{p_value}", missing: "", is_csv_only: true}
             - {header: p_holm, label: "Adjusted p", cell: "{p_holm}", missing: ""}
             - {header: no_interval_reason, cell: "{no_interval_reason}", missing: "", is_csv_only: true}
+            - {header: unit, cell: "{unit}"}
     columns:
       - {name: factor, description: '{{ doc("factor") }}'}
       - {name: level, description: '{{ doc("level") }}'}
@@ -54,21 +55,29 @@ models:
       - {name: n_families, description: '{{ doc("n_families") }}'}
       - name: effect
         description: >-
-          The level's effect at the other level, less its effect at the other reference. In
-          yardsticks for position, and a ratio of ratios for spread.
+          The level's effect at the other level, less its effect at the other reference. For
+          spread, it is a ratio of ratios.
+        config: {meta: {unit: by row}}
       - name: effect_low
         description: The lower end of its 95% interval; null if `no_interval_reason` says why.
+        config: {meta: {unit: by row}}
       - name: effect_high
         description: The upper end of its 95% interval; null like the lower.
+        config: {meta: {unit: by row}}
       - name: p_value
         description: The two-sided p-value of no interaction, not adjusted; null like the interval.
+        config: {meta: {unit: p-value}}
       - name: p_holm
         description: That p-value after Holm's adjustment over the rows of the two factors.
+        config: {meta: {unit: p-value}}
       - {name: is_ratio, description: '{{ doc("is_ratio") }}'}
       - {name: no_interval_reason, description: '{{ doc("no_interval_reason") }}'}
       - {name: level_order, description: '{{ doc("level_order") }}'}
       - name: other_level_order
         description: The other level's position in its factor, or the model's in the registry.
+      - {name: unit, description: '{{ doc("unit") }}'}
+      - {name: kind, description: '{{ doc("kind") }}'}
+      - {name: is_clear, description: '{{ doc("is_clear") }}'}
 
   - name: study_plans
     description: >-

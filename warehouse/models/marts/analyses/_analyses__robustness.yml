@@ -18,7 +18,9 @@ models:
           What the center is: the mean or median of points, or the mixture_median.
       - name: value
         description: The fact's value. Where it names a model, that model's mean rank or rate.
-      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: p_value
+        description: '{{ doc("p_value") }}'
+        config: {meta: {unit: p-value}}
       - name: verdict
         description: The fact's verdict under this specification.
       - name: holds
@@ -53,14 +55,17 @@ models:
         description: The number of specifications in which the fact exists.
       - name: holding_share
         description: The fraction of specifications in which the finding holds.
+        config: {meta: {unit: share}}
       - name: lowest_value
         description: The fact's lowest value in any specification.
       - name: highest_value
         description: The fact's highest value in any specification.
       - name: lowest_p_value
         description: The lowest p-value in any specification; null if the finding is no test.
+        config: {meta: {unit: p-value}}
       - name: highest_p_value
         description: The highest p-value in any specification; null if the finding is no test.
+        config: {meta: {unit: p-value}}
       - name: other_verdicts
         description: What is found where the finding does not hold; null if it always does.
 
@@ -168,18 +173,25 @@ models:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - name: published_center
         description: The center in the published reading; null if no run is usable.
+        config: {meta: {unit: own unit}}
       - name: corrected_center
         description: The center in the corrected reading; null if no run is usable.
+        config: {meta: {unit: own unit}}
       - name: published_p05
         description: The pooled 5% quantile in the published reading; null if no run is usable.
+        config: {meta: {unit: own unit}}
       - name: corrected_p05
         description: The pooled 5% quantile in the corrected reading; null if no run is usable.
+        config: {meta: {unit: own unit}}
       - name: published_p95
         description: The pooled 95% quantile in the published reading; null if no run is usable.
+        config: {meta: {unit: own unit}}
       - name: corrected_p95
         description: The pooled 95% quantile in the corrected reading; null if no run is usable.
+        config: {meta: {unit: own unit}}
       - name: shift
-        description: The corrected center less the published one, in yardsticks; null like either.
+        description: The corrected center less the published one; null like either.
+        config: {meta: {unit: widths}}
       - name: n_misrecorded_runs
         description: The number of runs that were recorded with other numbers than their text gives.
       - name: cause

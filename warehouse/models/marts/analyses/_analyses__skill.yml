@@ -1,8 +1,9 @@
 models:
   - name: skill
     description: >-
-      One row per arm, kind of question and respondent, saying how well it forecast the quantities with a true value.
-      A respondent is a model, a person, or a pool. Skill is relative within one arm and round.
+      One row per arm, kind of question and respondent, saying how well it forecast the quantities
+      with a true value. A respondent is a model, a person, or a pool. Skill is relative within one
+      arm and round.
     config:
       meta:
         export:
@@ -10,12 +11,12 @@ models:
           title: Who forecasts best
           needs: answers on a quantity with a true_value
           note: >-
-            Relative skill is a respondent's interval score over the others', on the questions that
-            they share. Lower is better: 0.8 is a score 20% below the typical respondent's. It is
-            relative within one arm and round, so compare arms and rounds by the outcome error in
-            the table effects. A model's pool of five runs scores 4 to 10% better than its runs do
-            one by one, which favours it over a person who answered once. Coverage is the share of
-            its intervals that held the truth. The low and high ends are of 95% intervals.
+            Relative skill is a respondent's error over the others', on the questions that they
+            share.{has_numbers:? The error on a number is its interval score.}{has_events:? The
+            error on an event is its Brier score.} Lower is better: 0.8 is 20% below the typical
+            respondent's. It is relative within one arm and round, so compare those in the table
+            effects. A pool of several runs scores better than they do one by one, which favours a
+            model over a person who answered once. The low and high ends are of 95% intervals.
           order_by: [kind, arm, field_id, relative_skill, respondent_name]
           columns:
             - {header: arm, cell: "{arm}"}
@@ -50,24 +51,30 @@ models:
         description: >-
           The geometric mean of the respondent's score over that of each member of the field, on the
           questions that the two share. A score is the WIS in yardsticks, or an event's Brier score.
-          Lower is better, and 1 is
-          typical. Null if it shares no question with a field.
+          Lower is better, and 1 is typical. Null if it shares no question with a field.
+        config: {meta: {unit: ratio}}
       - name: relative_skill_low
         description: The lower end of its 95% jackknife interval; null if `no_interval_reason` says why.
+        config: {meta: {unit: ratio}}
       - name: relative_skill_high
         description: The upper end of its 95% jackknife interval; null like the lower.
+        config: {meta: {unit: ratio}}
       - name: stated_coverage
         description: >-
           The chance that the judged intervals claim: 0.9, or that of the respondent's outermost
           levels where it lacks 5% and 95%. Null if it has fewer than two.
+        config: {meta: {unit: share}}
       - name: coverage
         description: The fraction of those intervals that held the truth; null like stated_coverage.
+        config: {meta: {unit: share}}
       - name: coverage_low
         description: >-
           The lower end of a 95% interval for the coverage: Wilson's, or the jackknife's where a
           family has several questions. That needs five families, and is null without them.
+        config: {meta: {unit: share}}
       - name: coverage_high
         description: The upper end of that interval; null like the lower.
+        config: {meta: {unit: share}}
       - name: remark
         description: >-
           What a reader should know of the row: why it has no interval, that it is outside the
@@ -103,8 +110,8 @@ models:
 
   - name: skill_pairs
     description: >-
-      One row per arm, kind of question and two respondents that share a scored question, in both orders, comparing
-      the first with the other.
+      One row per arm, kind of question and two respondents that share a scored question, in both
+      orders, comparing the first with the other.
     config:
       meta:
         export:
@@ -113,12 +120,13 @@ models:
           needs: two respondents on a quantity with a true_value
           leave_out: is_reversed
           note: >-
-            Relative skill is the respondent's interval score over the other's, on the questions
-            that they share, and the better of the two stands first. It is clearly better if the 95%
-            interval ends below 1. The p-values are not adjusted, so about one in twenty equal pairs
-            will seem to differ. Each pair is within one arm and round; the table effects compares
-            those. A model's pool of five runs scores 4 to 10% better than its runs do one by one,
-            which favours it over a person who answered once.
+            Relative skill is the respondent's error over the other's, on the questions that they
+            share, and the better of the two stands first.{has_numbers:? The error on a number is
+            its interval score.}{has_events:? The error on an event is its Brier score.} The
+            difference is clear if the p-value is under 0.05 once adjusted for the number of such
+            pairs, which the 95% interval is not. Each pair is within one arm and round; the table
+            effects compares those. A pool of several runs scores better than they do one by one,
+            which favours a model over a person who answered once.
           order_by: [kind, arm, respondent_name, relative_skill, other_respondent_name]
           columns:
             - {header: arm, cell: "{arm}", missing: ""}
@@ -131,8 +139,9 @@ models:
             - {header: relative_skill, cell: "{relative_skill}", missing: ""}
             - {header: relative_skill_low, label: "Skill, low", cell: "{relative_skill_low}", missing: ""}
             - {header: relative_skill_high, label: "Skill, high", cell: "{relative_skill_high}", missing: ""}
-            - {header: p_value, cell: "{p_value}", missing: ""}
+            - {header: p_value, cell: "{p_value}", missing: "", is_csv_only: true}
             - {header: no_interval_reason, cell: "{no_interval_reason}", missing: "", is_csv_only: true}
+            - {header: p_holm, label: "Adjusted p", cell: "{p_holm}", missing: ""}
             - {header: kind, cell: "{kind}", only_if_varies: true}
     columns:
       - {name: arm, description: '{{ doc("arm") }}'}
@@ -148,12 +157,16 @@ models:
         description: >-
           The first's mean score over the other's, so below 1 the first is better. Null if only the
           other's is zero.
+        config: {meta: {unit: ratio}}
       - name: relative_skill_low
         description: The lower end of its 95% jackknife interval; null if `no_interval_reason` says why.
+        config: {meta: {unit: ratio}}
       - name: relative_skill_high
         description: The upper end of its 95% jackknife interval; null like the lower.
+        config: {meta: {unit: ratio}}
       - name: p_value
         description: The two-sided p-value of equal skill, not adjusted; null like the interval.
+        config: {meta: {unit: p-value}}
       - {name: n_families, description: '{{ doc("n_families") }}'}
       - *pool
       - {<<: *pool, name: other_pool}
@@ -165,3 +178,9 @@ models:
       - name: is_reversed
         description: Whether this is the pair's row with the worse first, which is not exported.
       - {name: kind, description: '{{ doc("kind") }}'}
+      - name: p_holm
+        description: >-
+          That p-value after Holm's adjustment over the arm's pairs of the same sort, such as all
+          pairs of single respondents, or of groups.
+        config: {meta: {unit: p-value}}
+      - {name: is_clear, description: '{{ doc("is_clear") }}'}

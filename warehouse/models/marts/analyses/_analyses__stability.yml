@@ -22,12 +22,16 @@ models:
       - {name: n_cells, description: '{{ doc("n_cells") }}'}
       - name: center_shift_p50
         description: The median over cells of the absolute change in the center.
+        config: {meta: {unit: mixed units}}
       - name: center_shift_p90
         description: The 90th percentile over cells of the absolute change in the center.
+        config: {meta: {unit: mixed units}}
       - name: width_shift_p50
         description: The median over cells of the absolute change in the 90% width.
+        config: {meta: {unit: mixed units}}
       - name: width_shift_p90
         description: The 90th percentile over cells of the absolute change in the 90% width.
+        config: {meta: {unit: mixed units}}
 
   - name: paper_pooling_robustness
     description: One row per model, with its width rank under three ways of pooling.
@@ -146,6 +150,7 @@ models:
       - {name: model_name, description: '{{ doc("model_name") }}'}
       - name: median_center_se
         description: The median over cells of the SD of the resampled center.
+        config: {meta: {unit: mixed units}}
       - name: median_relative_width_se
         description: >-
           The median over cells of the resampled width's SD over its mean; null if all widths are
@@ -182,8 +187,10 @@ models:
       - {name: n_cells, description: '{{ doc("n_cells") }}'}
       - name: median_within_sd
         description: The median over headline cells of the SD within runs.
+        config: {meta: {unit: mixed units}}
       - name: median_between_sd
         description: The median over headline cells of the SD between runs.
+        config: {meta: {unit: mixed units}}
       - name: median_between_share
         description: The median over headline cells of the fraction of variance between runs.
       - name: max_between_share

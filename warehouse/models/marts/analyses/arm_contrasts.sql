@@ -41,7 +41,9 @@ select
     arms.is_generated or arms.round_order > 1 as is_generated,
     positions.change as position_shift,
     positions.change - positions.margin as position_shift_low,
-    positions.change + positions.margin as position_shift_high
+    positions.change + positions.margin as position_shift_high,
+    {{ is_clear('positions.p_bh') }} as is_clear,
+    if(scaled.scale = 'log', cells.center / nullif(baseline.center, 0), null) as center_ratio
 from {{ ref('cells') }} as cells
 inner join {{ ref('int_arms_listed') }} as arms using (arm)
 inner join {{ ref('stg_registry__models') }} as models using (model_id)

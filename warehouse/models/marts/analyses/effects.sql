@@ -31,7 +31,7 @@ qualifiers as (
                 { 'factor': other_factor, 'level': other_level, 'other': factor }
             ]) as side
         from {{ ref('interactions') }}
-        where p_holm < 0.05
+        where is_clear
     ) as sides
     group by all
 )
@@ -66,7 +66,10 @@ select
         'described.models_remark',
         "'The effect depends on the ' || array_to_string(interacts_with, ' and the ')"
         " || ', so this average may mislead. The table interactions says how.'"
-    ]) }} as remark
+    ]) }} as remark,
+    {{ effect_unit('adjusted.outcome') }} as unit,
+    {{ kind_of('adjusted.outcome') }} as kind,
+    {{ is_clear('p_holm') }} as is_clear
 from adjusted
 inner join {{ ref('int_levels_described') }} as described
     on {{ same_comparison('adjusted', 'described') }}

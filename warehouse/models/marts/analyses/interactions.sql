@@ -93,6 +93,9 @@ select
     is_ratio,
     no_interval_reason,
     level_order,
-    other_level_order
+    other_level_order,
+    {{ effect_unit('outcome') }} as unit,
+    {{ kind_of('outcome') }} as kind,
+    {{ is_clear('p_holm') }} as is_clear
 from adjusted
 inner join counted using (factor, level, other_factor, other_level, outcome)

@@ -10,7 +10,10 @@ select
     compared.highest_center,
     compared.spread,
     compared.mean_width_90,
-    compared.spread_to_width
+    compared.spread_to_width,
+    if(quantities.scale = 'log', highest_center / nullif(lowest_center, 0), null) as center_ratio,
+    if(quantities.scale = 'linear', null, compared.working_spread) as working_spread,
+    if(quantities.scale = 'linear', null, compared.working_width) as working_width
 from {{ ref('int_quantities_compared') }} as compared
 inner join {{ ref('int_sets_listed') }} as sets using (quantity_id)
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)

@@ -15,7 +15,8 @@ models:
       - name: unusable_reason
         description: Why the text gives no probability; null if it does.
       - name: probability
-        description: The chance that the run gives the event, from 0 to 1; null if unusable.
+        description: The chance that the run gives the event; null if unusable.
+        config: {meta: {unit: share}}
       - name: is_coerced
         description: Whether the number was quoted, or had a percent sign.
       - name: n_attempts
@@ -40,11 +41,14 @@ models:
       - *quantity
       - {name: n_runs, description: '{{ doc("n_runs") }}'}
       - name: probability
-        description: The mean of the runs' probabilities, from 0 to 1.
+        description: The mean of the runs' probabilities.
+        config: {meta: {unit: share}}
       - name: lowest_probability
         description: The lowest of the runs' probabilities.
+        config: {meta: {unit: share}}
       - name: highest_probability
         description: The highest of the runs' probabilities.
+        config: {meta: {unit: share}}
 
   - name: event_beliefs
     description: One row per arm and yes/no question, with the mean over its models.
@@ -54,10 +58,13 @@ models:
       - {name: n_models, description: '{{ doc("n_models") }}'}
       - name: probability
         description: The mean of the models' probabilities, in which each model counts equally.
+        config: {meta: {unit: share}}
       - name: lowest_probability
         description: The lowest of the models' probabilities.
+        config: {meta: {unit: share}}
       - name: highest_probability
         description: The highest of the models' probabilities.
+        config: {meta: {unit: share}}
       - name: round
         description: The arm's round; null without rounds.
       - name: is_last_round

@@ -19,20 +19,26 @@ models:
         description: Why the text gives no usable quantiles; null if it does.
       - name: point
         description: >-
-          The run's point in the quantity's unit: its p50, or in the published reading the recorded
+          The run's point: its p50, or in the published reading the recorded
           point. Null if unusable.
+        config: {meta: {unit: own unit}}
       - name: p05
         description: >-
-          The run's 5% quantile, in the quantity's unit, read off its distribution if it was not
+          The run's 5% quantile, read off its distribution if it was not
           stated. Null unless the run is usable and has all its quantiles.
+        config: {meta: {unit: own unit}}
       - name: p25
         description: The run's 25% quantile; null like p05.
+        config: {meta: {unit: own unit}}
       - name: p50
         description: The run's median; null like p05.
+        config: {meta: {unit: own unit}}
       - name: p75
         description: The run's 75% quantile; null like p05.
+        config: {meta: {unit: own unit}}
       - name: p95
         description: The run's 95% quantile; null like p05.
+        config: {meta: {unit: own unit}}
       - name: knots
         description: >-
           The seven knots of a run with the five standard levels on a linear scale: its quantiles
@@ -40,9 +46,11 @@ models:
       - name: stated_point
         description: >-
           The point_estimate that the reply states; null if it states none or is unusable.
+        config: {meta: {unit: own unit}}
       - name: written_quantiles
         description: >-
           The quantiles as they stand in the text, before any ordering; null if it lacks them.
+        config: {meta: {unit: own unit}}
       - name: is_reordered
         description: Whether the quantiles in the text are out of order.
       - name: is_coerced
@@ -67,9 +75,11 @@ models:
       - name: levels
         description: The levels at which the run stated quantiles, as fractions; null like p05.
       - name: quantiles
-        description: The stated quantiles in ascending order, in the quantity's unit; null like p05.
+        description: The stated quantiles in ascending order; null like p05.
+        config: {meta: {unit: own unit}}
       - name: working_point
         description: The point on the quantity's working scale; null if unusable.
+        config: {meta: {unit: working scale}}
       - {name: is_interpolated, description: '{{ doc("is_interpolated") }}'}
       - name: is_on_bound
         description: >-
@@ -90,19 +100,35 @@ models:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: n_runs, description: '{{ doc("n_runs") }}'}
-      - {name: center, description: '{{ doc("center") }}'}
+      - name: center
+        description: '{{ doc("center") }}'
+        config: {meta: {unit: own unit}}
       - name: median_point
-        description: The median of the usable runs' points, in the quantity's unit.
-      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
-      - {name: pooled_p25, description: '{{ doc("pooled_p25") }}'}
-      - {name: pooled_p50, description: '{{ doc("pooled_p50") }}'}
-      - {name: pooled_p75, description: '{{ doc("pooled_p75") }}'}
-      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
-      - {name: width_90, description: '{{ doc("width_90") }}'}
+        description: The median of the usable runs' points.
+        config: {meta: {unit: own unit}}
+      - name: pooled_p05
+        description: '{{ doc("pooled_p05") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p25
+        description: '{{ doc("pooled_p25") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p50
+        description: '{{ doc("pooled_p50") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p75
+        description: '{{ doc("pooled_p75") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p95
+        description: '{{ doc("pooled_p95") }}'
+        config: {meta: {unit: own unit}}
+      - name: width_90
+        description: '{{ doc("width_90") }}'
+        config: {meta: {unit: own unit}}
       - name: reported_width_90
         description: >-
           The width that is ranked. The published reading first cuts both ends to four significant
           digits.
+        config: {meta: {unit: own unit}}
       - name: is_normal_fallback
         description: >-
           Whether the pooled quantiles are a clipped normal's, because the published reading counts
@@ -110,57 +136,89 @@ models:
       - name: within_sd
         description: >-
           The root of the mean variance of the runs' own distributions, on the working scale.
+        config: {meta: {unit: working scale}}
       - name: between_sd
         description: The population SD of the runs' points, on the working scale.
+        config: {meta: {unit: working scale}}
       - name: between_share
         description: >-
           The fraction of the variance that lies between runs; null if there is none at all.
+        config: {meta: {unit: share}}
       - name: reml_center
         description: >-
-          The REML estimate of the latent belief, in the quantity's unit. Like every REML and Bayes
+          The REML estimate of the latent belief. Like every REML and Bayes
           column, null if no run has all its quantiles.
+        config: {meta: {unit: own unit}}
       - name: reml_latent_p05
         description: The lower end of REML's 90% interval for the latent belief.
+        config: {meta: {unit: own unit}}
       - name: reml_latent_p95
         description: The upper end of REML's 90% interval for the latent belief.
+        config: {meta: {unit: own unit}}
       - name: reml_predictive_p05
         description: The lower end of REML's 90% predictive interval.
+        config: {meta: {unit: own unit}}
       - name: reml_predictive_p95
         description: The upper end of REML's 90% predictive interval.
+        config: {meta: {unit: own unit}}
       - name: reml_tau
         description: REML's SD between runs, on the transformed scale.
       - name: bayes_center
-        description: The posterior median of the latent belief, in the quantity's unit.
+        description: The posterior median of the latent belief.
+        config: {meta: {unit: own unit}}
       - name: bayes_latent_p05
         description: The lower end of the posterior 90% interval for the latent belief.
+        config: {meta: {unit: own unit}}
       - name: bayes_latent_p95
         description: The upper end of the posterior 90% interval for the latent belief.
+        config: {meta: {unit: own unit}}
       - name: bayes_predictive_p05
         description: The lower end of the posterior predictive 90% interval.
+        config: {meta: {unit: own unit}}
       - name: bayes_predictive_p95
         description: The upper end of the posterior predictive 90% interval.
+        config: {meta: {unit: own unit}}
       - name: bayes_tau
         description: The posterior mean of the SD between runs, on the transformed scale.
       - {name: is_interpolated, description: '{{ doc("is_interpolated") }}'}
       - name: working_center
         description: The center on the working scale, which is the value itself, its log or logit.
+        config: {meta: {unit: working scale}}
       - name: working_width_90
         description: The width of the pooled 90% interval on the working scale.
+        config: {meta: {unit: working scale}}
 
   - name: panel_beliefs
-    description: One row per quantity, pooling all models of the main arm with equal weights.
+    description: >-
+      One row per quantity, pooling all models with equal weights, in the main arm of the last round
+      that asked it.
     columns:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
       - name: center
-        description: The mean of the models' centers on the working scale, in the quantity's unit.
-      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
-      - {name: pooled_p25, description: '{{ doc("pooled_p25") }}'}
-      - {name: pooled_p50, description: '{{ doc("pooled_p50") }}'}
-      - {name: pooled_p75, description: '{{ doc("pooled_p75") }}'}
-      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+        description: The mean of the models' centers on the working scale.
+        config: {meta: {unit: own unit}}
+      - name: pooled_p05
+        description: '{{ doc("pooled_p05") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p25
+        description: '{{ doc("pooled_p25") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p50
+        description: '{{ doc("pooled_p50") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p75
+        description: '{{ doc("pooled_p75") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p95
+        description: '{{ doc("pooled_p95") }}'
+        config: {meta: {unit: own unit}}
       - name: percentiles
         description: The pool's quantiles at 1%, 2% and so on to 99%.
+        config: {meta: {unit: own unit}}
+      - {name: arm, description: '{{ doc("arm") }}'}
+      - name: round
+        description: That arm's round; null without rounds.
 
   - name: prompts
     description: One row per distinct prompt that was sent.

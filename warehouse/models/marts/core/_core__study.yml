@@ -86,16 +86,26 @@ models:
         description: Whom or where the quantity is about; null if not stated.
       - name: unit
         description: The quantity's unit; null if not stated.
-      - {name: lower_support, description: '{{ doc("lower_support") }}'}
-      - {name: upper_support, description: '{{ doc("upper_support") }}'}
+      - name: lower_support
+        description: '{{ doc("lower_support") }}'
+        config: {meta: {unit: own unit}}
+      - name: upper_support
+        description: '{{ doc("upper_support") }}'
+        config: {meta: {unit: own unit}}
       - name: set_ids
         description: The sets that the registry puts the quantity in.
       - name: has_sign_clarifier
         description: Whether prompts spell out what each sign means.
-      - {name: review_lower, description: '{{ doc("review_lower") }}'}
-      - {name: review_upper, description: '{{ doc("review_upper") }}'}
+      - name: review_lower
+        description: '{{ doc("review_lower") }}'
+        config: {meta: {unit: own unit}}
+      - name: review_upper
+        description: '{{ doc("review_upper") }}'
+        config: {meta: {unit: own unit}}
       - {name: review_source, description: '{{ doc("review_source") }}'}
-      - {name: true_value, description: '{{ doc("true_value") }}'}
+      - name: true_value
+        description: '{{ doc("true_value") }}'
+        config: {meta: {unit: own unit}}
       - name: true_value_source
         description: Where the known answer is from; null if not stated.
       - name: scale
@@ -109,6 +119,7 @@ models:
         description: >-
           The median width of the 90% intervals that were given in the quantity's first round,
           before it resolved, on the working scale. Dividing by it takes the unit out of a result.
+        config: {meta: {unit: working scale}}
       - {name: labels, description: '{{ doc("labels") }}'}
       - {name: kind, description: '{{ doc("kind") }}'}
 
@@ -125,3 +136,7 @@ models:
       - name: level_order
         description: The level's position in its factor, from 1.
       - {name: reference_level, description: '{{ doc("reference_level") }}'}
+      - name: settings
+        description: What the level changes in the asking, such as its system_message; null for a round.
+      - name: notes
+        description: The level's notes in the study's files; null if none.

@@ -1,19 +1,31 @@
 {{ config(meta={'is_sliced': true}) }}
 
--- The pool of all models, each counting equally however many usable runs it has.
-with runs as (
+-- The pool of all models, each counting equally however many usable runs it has. A question that
+-- has resolved is asked no more, so each quantity has its own last round.
+with arms as (
+    select
+        arm,
+        round,
+        (is_lead, round_order) as lateness
+    from {{ ref('int_arms_listed') }}
+    where base_arm = {{ main_arm() }}
+),
+
+runs as (
     select
         *,
-        1 / count(*) over (partition by model_id, quantity_id) as weight
+        1 / count(*) over (partition by arm, model_id, quantity_id) as weight
     from {{ ref('int_runs_read') }}
-    where
-        is_chosen and arm = {{ lead_arm() }} and knots is not null
-        and {{ in_slice('quantity_id') }}
+    inner join arms using (arm)
+    where is_chosen and knots is not null and {{ in_slice('quantity_id') }}
+    qualify rank() over (partition by quantity_id order by lateness desc) = 1
 ),
 
 pooled as materialized (
     select
         quantity_id,
+        arm,
+        round,
         count(distinct model_id) as n_models,
         weighted_avg(working_point, weight) as working_center,
         pool_quantiles_by_weight(
@@ -23,7 +35,7 @@ pooled as materialized (
             [percent / 100 for percent in range(1, 100)]
         ) as solved
     from runs
-    group by quantity_id
+    group by quantity_id, arm, round
 ),
 
 mapped as (
@@ -44,5 +56,7 @@ select
     percentiles[50] as pooled_p50,
     percentiles[75] as pooled_p75,
     percentiles[95] as pooled_p95,
-    percentiles
+    percentiles,
+    arm,
+    round
 from mapped

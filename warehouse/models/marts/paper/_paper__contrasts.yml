@@ -8,7 +8,9 @@ models:
           file: armington-clarify-delta
           title: The Armington elasticity, before and after a clarification
           needs: arm armington-clarify
-          note: Old is the main arm. See data_issues for cells that are incomplete or unclarified.
+          note: >-
+            Old is the main arm. The report's page Cautions lists the cells that are incomplete or
+            unclarified.
           order_by: [model_name, quantity_name]
           columns:
             - {header: "Model", cell: "{model_name}"}
@@ -23,15 +25,33 @@ models:
       - {name: model_name, description: '{{ doc("model_name") }}'}
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
-      - {name: baseline_center, description: '{{ doc("baseline_center") }}'}
-      - {name: center, description: '{{ doc("center") }}'}
-      - {name: center_change, description: '{{ doc("center_change") }}'}
-      - {name: baseline_p05, description: '{{ doc("baseline_p05") }}'}
-      - {name: baseline_p95, description: '{{ doc("baseline_p95") }}'}
-      - {name: baseline_width_90, description: '{{ doc("baseline_width_90") }}'}
-      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
-      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
-      - {name: width_90, description: '{{ doc("width_90") }}'}
+      - name: baseline_center
+        description: '{{ doc("baseline_center") }}'
+        config: {meta: {unit: own unit}}
+      - name: center
+        description: '{{ doc("center") }}'
+        config: {meta: {unit: own unit}}
+      - name: center_change
+        description: '{{ doc("center_change") }}'
+        config: {meta: {unit: own unit}}
+      - name: baseline_p05
+        description: '{{ doc("baseline_p05") }}'
+        config: {meta: {unit: own unit}}
+      - name: baseline_p95
+        description: '{{ doc("baseline_p95") }}'
+        config: {meta: {unit: own unit}}
+      - name: baseline_width_90
+        description: '{{ doc("baseline_width_90") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p05
+        description: '{{ doc("pooled_p05") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p95
+        description: '{{ doc("pooled_p95") }}'
+        config: {meta: {unit: own unit}}
+      - name: width_90
+        description: '{{ doc("width_90") }}'
+        config: {meta: {unit: own unit}}
 
   - name: paper_ies_clarify
     description: >-

@@ -30,15 +30,24 @@ models:
         description: Which studies or people the figure covers.
       - name: estimate
         description: The figure; null if only a range is given.
+        config: {meta: {unit: own unit}}
       - name: estimate_lower
         description: The lower end of the range that its authors give; null if none.
+        config: {meta: {unit: own unit}}
       - name: estimate_upper
         description: The upper end of the range that its authors give; null if none.
+        config: {meta: {unit: own unit}}
       - name: work
         description: The meta-analysis.
-      - {name: pooled_p05, description: '{{ doc("pooled_p05") }}'}
-      - {name: pooled_p50, description: '{{ doc("pooled_p50") }}'}
-      - {name: pooled_p95, description: '{{ doc("pooled_p95") }}'}
+      - name: pooled_p05
+        description: '{{ doc("pooled_p05") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p50
+        description: '{{ doc("pooled_p50") }}'
+        config: {meta: {unit: own unit}}
+      - name: pooled_p95
+        description: '{{ doc("pooled_p95") }}'
+        config: {meta: {unit: own unit}}
 
   - name: paper_model_overview_labor_tax
     description: One row per model, ranking it over the labor-and-tax quantities.
@@ -69,9 +78,15 @@ models:
       - {name: organization, description: '{{ doc("organization") }}'}
       - {name: mean_magnitude_rank, description: '{{ doc("mean_magnitude_rank") }}'}
       - {name: mean_width_rank, description: '{{ doc("mean_width_rank") }}'}
-      - {name: mean_magnitude, description: '{{ doc("mean_magnitude") }}'}
-      - {name: mean_width_90, description: '{{ doc("mean_width_90") }}'}
-      - {name: success_rate, description: '{{ doc("success_rate") }}'}
+      - name: mean_magnitude
+        description: '{{ doc("mean_magnitude") }}'
+        config: {meta: {unit: mixed units}}
+      - name: mean_width_90
+        description: '{{ doc("mean_width_90") }}'
+        config: {meta: {unit: mixed units}}
+      - name: success_rate
+        description: '{{ doc("success_rate") }}'
+        config: {meta: {unit: share}}
       - {name: cost_per_run_usd, description: '{{ doc("cost_per_run_usd") }}'}
 
   - name: paper_model_overview_macro_trade
@@ -119,10 +134,18 @@ models:
     columns:
       - {name: quantity_id, description: '{{ doc("quantity_id") }}'}
       - {name: quantity_name, description: '{{ doc("quantity_name") }}'}
-      - {name: review_lower, description: '{{ doc("review_lower") }}'}
-      - {name: review_upper, description: '{{ doc("review_upper") }}'}
+      - name: review_lower
+        description: '{{ doc("review_lower") }}'
+        config: {meta: {unit: own unit}}
+      - name: review_upper
+        description: '{{ doc("review_upper") }}'
+        config: {meta: {unit: own unit}}
       - {name: n_models_in_range, description: '{{ doc("n_models_in_range") }}'}
       - {name: n_models, description: '{{ doc("n_models") }}'}
-      - {name: lowest_center, description: '{{ doc("lowest_center") }}'}
-      - {name: highest_center, description: '{{ doc("highest_center") }}'}
+      - name: lowest_center
+        description: '{{ doc("lowest_center") }}'
+        config: {meta: {unit: own unit}}
+      - name: highest_center
+        description: '{{ doc("highest_center") }}'
+        config: {meta: {unit: own unit}}
       - {name: review_source, description: '{{ doc("review_source") }}'}

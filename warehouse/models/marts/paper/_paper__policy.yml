@@ -31,7 +31,9 @@ models:
       - name: n_organizations
         description: The number of labs among the models that take part.
       - {name: spearman_rho, description: '{{ doc("spearman_rho") }}'}
-      - {name: p_value, description: '{{ doc("p_value") }}'}
+      - name: p_value
+        description: '{{ doc("p_value") }}'
+        config: {meta: {unit: p-value}}
       - name: n_permutations
         description: The number of arrangements behind the p-value; null where no test is made.
       - {name: is_exact, description: '{{ doc("is_exact") }}'}
@@ -72,11 +74,16 @@ models:
         description: The 95% quantile of the pooled ETI, with lower tails starting at zero.
       - name: top_rate_p05
         description: The top rate at the ETI's 95% quantile, as a fraction.
-      - {name: top_rate_p50, description: '{{ doc("top_rate_p50") }}'}
+        config: {meta: {unit: share}}
+      - name: top_rate_p50
+        description: '{{ doc("top_rate_p50") }}'
+        config: {meta: {unit: share}}
       - name: top_rate_p95
         description: The top rate at the ETI's 5% quantile, as a fraction.
+        config: {meta: {unit: share}}
       - name: revenue_max_rate
         description: The top rate that raises most revenue at the median ETI, as a fraction.
+        config: {meta: {unit: share}}
       - name: eti_center
         description: The center of the model's ETI cell.
       - name: top_rate_width_90
@@ -105,7 +112,9 @@ models:
       - {name: model_id, description: '{{ doc("model_id") }}'}
       - {name: model_name, description: '{{ doc("model_name") }}'}
       - {name: eti_p50, description: '{{ doc("eti_p50") }}'}
-      - {name: top_rate_p50, description: '{{ doc("top_rate_p50") }}'}
+      - name: top_rate_p50
+        description: '{{ doc("top_rate_p50") }}'
+        config: {meta: {unit: share}}
       - name: scenarios
         description: >-
           For each tax scenario, its label, Pareto parameter, curvature and median top rate.
@@ -172,7 +181,9 @@ models:
       - name: score
         description: The model's headline leaderboard score; null if it has none.
       - {name: eti_p50, description: '{{ doc("eti_p50") }}'}
-      - {name: top_rate_p50, description: '{{ doc("top_rate_p50") }}'}
+      - name: top_rate_p50
+        description: '{{ doc("top_rate_p50") }}'
+        config: {meta: {unit: share}}
       - name: mean_exact_width_rank
         description: >-
           The mean over headline quantities of the rank by unrounded width; 1 is narrowest.

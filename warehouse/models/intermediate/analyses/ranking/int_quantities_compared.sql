@@ -12,8 +12,9 @@ select
     max(cells.center) as highest_center,
     if(min(cells.center_key) = max(cells.center_key), 0, highest_center - lowest_center) as spread,
     {{ exact_mean('cells.reported_width_90', 'model_id') }} as mean_width_90,
-    (max(cells.working_center) - min(cells.working_center)) * sign(spread)
-    / nullif({{ exact_mean('cells.compared_width', 'model_id') }}, 0) as spread_to_width,
+    (max(cells.working_center) - min(cells.working_center)) * sign(spread) as working_spread,
+    {{ exact_mean('cells.compared_width', 'model_id') }} as working_width,
+    working_spread / nullif(working_width, 0) as spread_to_width,
     count(*) filter (
         where {{ significant('cells.center * sign(cells.magnitude_key)') }}
         between {{ significant('review_lower') }} and {{ significant('review_upper') }}

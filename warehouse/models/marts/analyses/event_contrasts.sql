@@ -1,0 +1,18 @@
+select
+    cells.arm,
+    baseline.arm as baseline_arm,
+    model_id,
+    quantity_id,
+    baseline.probability as baseline_probability,
+    cells.probability,
+    contrasted.change as shift,
+    contrasted.change - contrasted.margin as shift_low,
+    contrasted.change + contrasted.margin as shift_high,
+    contrasted.p_value,
+    contrasted.p_bh,
+    {{ is_clear('contrasted.p_bh') }} as is_clear
+from {{ ref('event_cells') }} as cells
+inner join {{ ref('int_arms_listed') }} as arms using (arm)
+inner join {{ ref('int_cells_contrasted') }} as contrasted using (arm, model_id, quantity_id)
+inner join {{ ref('event_cells') }} as baseline using (model_id, quantity_id)
+where baseline.arm = arms.contrast_arm and cells.arm != baseline.arm
