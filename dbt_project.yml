@@ -75,6 +75,9 @@ models:
           int_families_compared: *needs_arms
           int_levels_described: *needs_arms
           int_movements_tested: *needs_arms
+        findings:
+          int_findings_compared: *needs_arms
+          int_findings_scored: *needs_truths
         skill:
           +tags: needs_truths
           int_events_scored: *needs_events
@@ -97,6 +100,7 @@ models:
         calibration: *needs_truths
         calibration_scores: *needs_truths
         event_calibration: *needs_events
+        event_contrasts: *needs_events
         event_reliability: *needs_events
         expert_pools: *needs_truths
         expert_weights: *needs_truths

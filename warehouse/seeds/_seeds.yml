@@ -86,7 +86,9 @@ seeds:
       One row per phrase that gives an imported error its class; the first match wins.
       Model-labelled, from the errors in the paper's archive.
   - name: fact_kinds
-    description: One row per kind of headline figure, with its label and its Python format.
+    description: >-
+      One row per kind of headline figure, with its label, its Python format, and what of it the
+      other analyses are compared on.
     config:
       column_types: {number_format: varchar}
   - name: literature

@@ -10,6 +10,7 @@
     'event_calibration': ['arm', 'model_id'],
     'event_reliability': ['arm', 'model_id', 'probability'],
     'int_events_scored': ['arm', 'model_id', 'quantity_id', '[run_index]'],
+    'event_contrasts': ['arm', 'model_id', 'quantity_id'],
     'expert_pools': ['set_id', 'weighting'],
     'expert_weights': ['set_id', 'model_id'],
     'facts': ['fact_id'],
@@ -35,6 +36,10 @@
     'int_facts_named': ['spec_id', 'fact_id'],
     'int_facts_ranked': ['spec_id', '[subject_id]', 'facts[1].fact_kind'],
     'int_facts_tested': ['spec_id', '[subject_id]', 'facts[1].fact_kind'],
+    'int_findings_compared': [
+        'finding_kind', 'factor', 'level', 'outcome', '[other_factor, other_level]'
+    ],
+    'int_findings_scored': ['kind', 'place'],
     'int_forecasts_scored': ['arm', 'model_id', 'quantity_id', '[run_index]'],
     'int_methods_ranked': ['model_id'],
     'int_models_resampled': ['model_id'],
@@ -52,6 +57,7 @@
     'int_scores_correlated': ['spec_id', 'score_id', 'outcome_id'],
     'int_scores_ranked': ['spec_id', 'analysis', 'subset', 'score_id', 'outcome_id', 'model_id'],
     'int_sets_ranked': ['spec_id', 'arm', 'set_id', 'model_id'],
+    'key_findings': ['finding_order'],
     'paper_country_contrast': ['outcome_id'],
     'paper_harness_disclosure': ['model_id'],
     'paper_leave_one_organization_out': ['set_id', 'omitted_organization'],

@@ -68,6 +68,15 @@ group by spec_id
 union all by name
 select
     spec_id,
+    format(
+        'among the {} {}quantities', count(*),
+        case
+            when not bool_and(quantity_id in {{ quantities_of_sets('is_headline') }})
+                then 'headline and subpanel '
+            when bool_and(quantity_id in {{ quantities_of_sets("set_id = 'all'") }}) then ''
+            else 'headline '
+        end
+    ) as subject_name,
     [
         {{ holder_fact('most_disputed', 'spread_to_width', 'desc', 'quantity_name') }},
         {{ holder_fact('least_disputed', 'spread_to_width', 'asc', 'quantity_name') }}

@@ -1,0 +1,102 @@
+{% set most_headlines, fewest_headlines = 5, 3 %}
+
+with held as (
+    {{ facts_held() }}
+),
+
+described as (
+    ({{ literature_finding() }})
+    union all by name
+    ({{ disagreement_finding() }})
+    union all by name
+    ({{ rereading_finding() }})
+),
+
+results as (
+    select * from {{ ref('int_findings_compared') }}
+    union all by name
+    select * from {{ ref('int_findings_scored') }}
+    union all by name
+    select
+        described.*,
+        held.* exclude (fact_id),
+        study.lead_arm as arm,
+        study.lead_round as round
+    from described
+    left join held on described.fact_ids[1] = held.fact_id
+    cross join {{ ref('study') }} as study
+    union all by name
+    ({{ own_findings() }})
+),
+
+pools as (
+    {{ pool_findings(most=4) }}
+),
+
+found as (
+    select * from results
+    union all by name
+    select * from pools
+),
+
+ordered as (
+    select
+        *,
+        -- A result that most other analyses overturn is no headline, unless the study says so.
+        priority is not null
+        and (finding_kind = 'own' or coalesce(n_holding / n_specifications > 0.5, true))
+            as may_lead,
+        -- An odd priority is that of a qualifier, which stays with the finding just before it.
+        row_number() over (
+            order by
+                may_lead desc, priority // 2 asc, page asc, kind desc, priority asc, place asc,
+                finding_kind asc
+        ) as finding_order
+    from found
+)
+
+select
+    finding_order,
+    finding_kind,
+    may_lead and finding_order <= case
+        when finding_kind = 'own' then finding_order
+        when priority = 100 then {{ fewest_headlines }}
+        else {{ most_headlines }}
+    end as is_headline,
+    is_clear,
+    kind,
+    factor,
+    level,
+    reference_level,
+    other_factor,
+    other_level,
+    other_reference_level,
+    outcome,
+    model_id,
+    quantity_id,
+    subject_name,
+    other_name,
+    unit,
+    estimate,
+    estimate_low,
+    estimate_high,
+    p_holm,
+    coalesce(details, []) as details,
+    arm,
+    round,
+    set_id,
+    n_models,
+    n_questions,
+    n_scored,
+    n_levels,
+    n_runs,
+    what_holds,
+    n_holding,
+    n_specifications,
+    remark,
+    sentence,
+    coalesce(fact_ids, []) as fact_ids,
+    page,
+    coalesce(evidence, []) as evidence
+from ordered
+order by finding_order
