@@ -4,8 +4,10 @@ import itertools
 from collections.abc import Iterator
 
 from beliefs.report.catalog import Catalog
-from beliefs.report.page import Cell, Page, Row, count, interval, number, p_value
+from beliefs.report.columns import Names
+from beliefs.report.page import Cell, Page, Row, anchor, count, number, sentences
 from warehouse.exporting.exporter import file_name
+from warehouse.exporting.units import OWN
 from warehouse.issue_kinds import ISSUE_KINDS
 
 _CAUTIONS_PER_PAGE = 1000
@@ -41,7 +43,8 @@ def robustness(catalog: Catalog) -> Iterator[Page]:
         rows = [
             {"Result": row["verdict"], "The same?": "yes" if row["holds"] else "no"}
             | {"Numbers": None if has_one_reading else numbers, "Tails": tails, "Center": center}
-            | {measure: number(row["value"]), "p-value": number(row["p_value"], p_value)}
+            | {measure: number(row["value"])}
+            | catalog.columns("specification_curves").cells(row, {"Unadjusted p-value": "p_value"})
             for (numbers, tails, center), row in zip(analyses, finding["results"], strict=True)
             if row
         ]
@@ -76,18 +79,31 @@ def claims(catalog: Catalog) -> Iterator[Page]:
 
 
 def rereading(catalog: Catalog) -> Iterator[Page]:
-    rows = []
-    for change in catalog.changed(catalog.changes.values()):
-        write = catalog.quantities[change["quantity_id"]]["write"]
-        row: Row = {"Replies": Cell(catalog.cell_name(change), href=catalog.runs_path(change))}
-        for reading, name in (("published", "as recorded"), ("corrected", "re-read")):
-            row[f"Center {name}"] = number(change[f"{reading}_center"], write)
-        for reading, name in (("published", "as recorded"), ("corrected", "re-read")):
-            ends = change[f"{reading}_p05"], change[f"{reading}_p95"]
-            row[f"90% interval {name}"] = interval(*ends, write)
-        rows.append(row | {"Cause": change["cause"]})
+    columns, readings = (
+        catalog.columns("reading_changes"),
+        {"published": "as recorded", "corrected": "re-read"},
+    )
+    titles: dict[str, Names] = {f"Center {name}": f"{key}_center" for key, name in readings.items()}
+    titles |= {
+        f"90% interval {name}": (f"{key}_p05", f"{key}_p95") for key, name in readings.items()
+    }
+    rows = [
+        {"Replies": Cell(catalog.cell_name(change), href=catalog.runs_path(change))}
+        | columns.cells(change, titles)
+        | {"Cause": change["cause"]}
+        for change in catalog.changed(catalog.changes.values())
+    ]
+    counts = catalog.rows(
+        """select arm, count(*) as n_runs, count_if(is_misrecorded) as n_misrecorded from runs
+        group by arm having n_misrecorded > 0 order by arm != getvariable('lead_arm'), arm"""
+    )
+    arms = [
+        {"Arm": row["arm"], "_id": anchor("arm", row["arm"])}
+        | columns.cells(row, {"Recorded with other numbers": "n_misrecorded", "Answers": "n_runs"})
+        for row in counts
+    ]
     if rows:
-        yield Page("rereading.html", "rereading", "Re-reading", {"rows": rows})
+        yield Page("rereading.html", "rereading", "Re-reading", {"rows": rows, "arms": arms})
 
 
 def caution_row(catalog: Catalog, issue: Row) -> Row:
@@ -98,13 +114,13 @@ def caution_row(catalog: Catalog, issue: Row) -> Row:
     )
     place, note = Cell(issue["quantity_id"] or issue["model_id"] or issue["arm"] or "Import"), None
     if model and quantity:
-        run = f", run {issue['run_index']}" * (issue["run_index"] is not None)
+        run = "" if issue["run_index"] is None else f", run {issue['run_index']}"
         href = catalog.runs_path(issue, issue["run_index"])
         place = Cell(catalog.cell_name(issue) + run, href=href)
         note = None if run else catalog.change_note(issue)
     elif entry := quantity or model:
         place = entry["link"]
-    return {"Where": place, "What": " ".join(filter(None, [issue["detail"], note]))}
+    return {"Where": place, "What": Cell(sentences(issue["detail"], note), unit=OWN)}
 
 
 def cautions(catalog: Catalog) -> Iterator[Page]:
@@ -115,10 +131,17 @@ def cautions(catalog: Catalog) -> Iterator[Page]:
     for kind in filter(kinds.__contains__, ISSUE_KINDS):
         issues, title = kinds[kind], ISSUE_KINDS[kind]
         starts = range(0, len(issues), _CAUTIONS_PER_PAGE)
-        paths = [f"cautions/{kind}{f'.{n + 1}' * bool(n)}.html" for n in range(len(starts))]
+        paths = [f"cautions/{kind}{f'.{n + 1}' if n else ''}.html" for n in range(len(starts))]
+        n_lead = sum(issue["arm"] == catalog.study["lead_arm"] for issue in issues)
+        heading = f"Of these, in {catalog.arms.name(catalog.study['lead_arm'])}"
         reason = issues[0]["accepted_reason"]
         rows.append(
             {"Kind": Cell(title, href=paths[0]), "Count": number(len(issues), count)}
+            | {
+                heading: number(n_lead, count)
+                if len(catalog.arms) > 1 and issues[0]["arm"]
+                else None
+            }
             | {"Why it is accepted": reason}
         )
         for path, start in zip(paths, starts, strict=True):

@@ -5,28 +5,48 @@ Vega has no logit scale and cannot write "9.65 billion", so charts are given pla
 
 import math
 import statistics
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from beliefs.report.page import Row, Writer, plain, written
 from udfs.scales import Scale
 from warehouse.exporting.notation import Notation
+from warehouse.exporting.units import OWN, Unit
 
 _MOST_TICKS = 8
 _LONGEST = 5  # an interval that is more than so many times the usual length may be cut
+_EXACT = Notation(12)
+_TICKS: dict[str, Writer] = {
+    "share": lambda tick: f"{_EXACT(100 * tick)}%",
+    "change of share": lambda tick: _EXACT(100 * tick),
+}
 
 
 @dataclass(frozen=True)
 class Axis:
+    """`neutral` is the value of no effect. It is always shown, with a tick on each side in use."""
+
     title: str
     write: Writer = plain
     frame: Scale = field(default_factory=Scale)
+    unit: str = OWN
+    neutral: float | None = None
 
     @classmethod
     def of(cls, quantity: Row) -> "Axis":
+        if quantity["kind"] == "event":
+            return cls("Chance of the event", quantity["write"], unit="share")
         scale = quantity["frame"].scale
-        title = (quantity["unit"] or "Value") + f" ({scale} scale)" * (scale != "linear")
+        about = [quantity["unit"], None if scale == "linear" else f"{scale} scale"]
+        title = f"{quantity['name']} ({', '.join(filter(None, about))})".removesuffix(" ()")
         return cls(title, quantity["write"], quantity["frame"])
+
+    @classmethod
+    def in_unit(cls, title: str, unit: Unit) -> "Axis":
+        frame = Scale("log" if unit.name == "ratio" else "linear")
+        neutral = None if unit.name == "share" else unit.neutral
+        return cls(title, unit.write or plain, frame, unit.name, neutral)
 
     def place(self, value: float | None) -> float | None:
         """Return where a value lies on the working scale, or None if it is off the scale."""
@@ -42,21 +62,34 @@ class Axis:
 
         >>> Axis("x").covering([2], [(1, 3), (1, 3), (1, 500)])["tickLabels"]
         ['1', '2', '3', '4', '5']
+        >>> ratios = Axis("x", frame=Scale("log"), unit="ratio", neutral=1)
+        >>> ratios.covering(map(ratios.place, [0.15, 1.6]))["tickLabels"]
+        ['0.2', '0.5', '1', '2']
         """
-        shown = [place for place in places if place is not None]
+        middle = self.place(self.neutral)
+        shown = [place for place in (*places, middle) if place is not None]
         if intervals:
             usual = statistics.median_low(b - a for a, b in intervals) or math.inf
             kept = [end for a, b in intervals if b - a <= _LONGEST * usual for end in (a, b)]
             ends = [end for interval in intervals for end in interval]
             shown += [max(min(ends), min(kept) - usual), min(max(ends), max(kept) + usual)]
-        low, high = min(shown, default=0), max(shown, default=0)
-        margin = (high - low) / 40 or abs(low) / 10 or 1
-        ticks = self._ticks(low - margin, high + margin)
+        least, most = min(shown, default=0), max(shown, default=0)
+        margin = (most - least) / 40 if most - least > 1e-12 * abs(most) else abs(most) / 10 or 1
+        low, high = least - margin, most + margin
+        for _ in range(40):
+            ticks = self._ticks(low, high)
+            at = [self.place(tick) or 0 for tick in ticks]
+            if middle is not None and least < middle - margin <= min(at, default=middle):
+                low -= 2 * margin
+            elif middle is not None and most > middle + margin >= max(at, default=middle):
+                high += 2 * margin
+            else:
+                break
         return {
-            "domain": [low - margin, high + margin],
-            "ticks": [self.place(tick) for tick in ticks],
+            "domain": [low, high],
+            "ticks": at,
             "tickLabels": self._labels(ticks),
-            "unit": self.title,
+            "unit": textwrap.wrap(self.title, 32, max_lines=4, placeholder=" …"),
         }
 
     def _ticks(self, low: float, high: float) -> list[float]:
@@ -79,8 +112,9 @@ class Axis:
         return inside[:: len(inside) // (_MOST_TICKS + 1) + 1]
 
     def _labels(self, ticks: list[float]) -> list[str]:
-        exact = replace(self.write, digits=12) if isinstance(self.write, Notation) else self.write
-        return [written(tick, exact) for tick in ticks]
+        """Ticks are round numbers, and are written in full, so that no two read the same."""
+        exact = replace(self.write, digits=12) if isinstance(self.write, Notation) else _EXACT
+        return [written(tick, _TICKS.get(self.unit, exact)) for tick in ticks]
 
 
 def _round_numbers(low: float, high: float) -> list[float]:

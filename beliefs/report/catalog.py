@@ -4,22 +4,35 @@ import bisect
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from beliefs.marts import Connection
-from beliefs.report.page import Cell, Row, interval, written
+from beliefs.report.arms import Arms
+from beliefs.report.columns import Columns
+from beliefs.report.page import Cell, Row, counted, written
 from udfs.scales import Scale
+from warehouse.building import stamps
 from warehouse.database import fetch
 from warehouse.exporting import notation
 from warehouse.exporting.exporter import file_name, read_index
+from warehouse.exporting.units import UNITS, read_units
 from warehouse.study.secrets import Redactor
-from warehouse.terminal import warn
+from warehouse.terminal import some, warn
 
 RUNS_PER_PAGE = 200
+_SLOT = "arm, model_id, quantity_id, run_index, is_usable, origin, prompt_hash"
+ALL_RUNS = f"(select {_SLOT} from runs union all select {_SLOT} from event_runs)"
+# The arm that each question's page shows: the main one, in the last round that asked it.
+LAST_ARMS = """(
+    select quantity_id, arm from panel_beliefs
+    union all select quantity_id, arm from event_beliefs where is_last_round
+    union all
+    select distinct quantity_id, arm from cells anti join panel_beliefs using (quantity_id)
+    where arm = (select lead_arm from study)
+)"""
 _READINGS = {"published": "as recorded", "corrected": "re-read"}
-_SETTINGS = ("system_message", "temperature", "reasoning_effort", "clarification", "mechanism")
 
 
 class Catalog:
@@ -33,15 +46,20 @@ class Catalog:
     ) -> None:
         self.mask = mask or Redactor()
         self._connection, self.is_stale = connection, is_stale
+        self._units = read_units(connection)
         [self.study] = self.rows("from study")
         connection.execute("set variable lead_arm = ?", [self.study["lead_arm"]])
         self.other_reading = next(name for name in _READINGS if name != self.study["reading"])
         self.other_name = _READINGS[self.other_reading]
         self.models = self._entries("model", "models")
         self.quantities = self._entries("quantity", "quantities")
+        self.kinds = {quantity["kind"] for quantity in self.quantities.values()}
+        self.is_linear = all(each["scale"] == "linear" for each in self.quantities.values())
         is_called = all(model["litellm_model"] for model in self.models.values())
         self.noun = "model" if is_called or self.study["is_synthetic"] else "respondent"
-        self.arms = self._arms()
+        self.arms = Arms(
+            self.rows(f"from arm_factors semi join {ALL_RUNS} using (arm)"), self.study
+        )
         self.sections: dict[str, str] = {}  # the title of each page in the menu, by its stem
         self.tables = self._current_exports(exports)
         self.mislabelled = self.rows(
@@ -54,17 +72,18 @@ class Catalog:
             for row in self.rows(
                 f"""select arm, model_id, quantity_id,
                     if(count(*) > {RUNS_PER_PAGE}, list_sort(list(run_index)), []) as slots
-                from runs group by all"""
+                from {ALL_RUNS} group by all"""
             )
         }
-        notations = notation.of_quantities(connection)
-        frames = self.grouped(
-            "select quantity_id, any_value(belief) as belief from runs group by all", "quantity_id"
-        )
-        for key, quantity in self.quantities.items():
-            belief = frames[key][0]["belief"] or {}
-            quantity["frame"] = Scale(*(belief[name] for name in list(belief)[2:]))
-            quantity["write"] = notations.get(key, notation.Notation(3))
+        self._describe_quantities()
+
+    def columns(self, mart: str) -> Columns:
+        return Columns(self._units[mart], self.quantities)
+
+    def some(self, n_models: int) -> str:
+        """Count some of the models, such as "4 of the 10 models"."""
+        everyone = counted(len(self.models), self.noun)
+        return everyone if n_models == len(self.models) else f"{n_models} of the {everyone}"
 
     def rows(self, query: str, *parameters: Any) -> list[Row]:
         return list(map(self.mask, fetch(self._connection, query, *parameters)))
@@ -95,17 +114,13 @@ class Catalog:
     def cell_name(self, row: Mapping[str, Any]) -> str:
         arm, model_id, quantity_id = self._key(row)
         name = f"{self.models[model_id]['name']} on {self.quantities[quantity_id]['name']}"
-        return name if arm == self.study["lead_arm"] else f"{name} (arm {arm})"
+        return name if arm == self.study["lead_arm"] else f"{name} ({self.arms.name(arm)})"
 
-    def other(self, row: Mapping[str, Any], measure: str) -> float | None:
-        """Return a cell's center, p05 or p95 in the other reading, if the readings differ on it."""
-        return self.changes.get(self._key(row), {}).get(f"{self.other_reading}_{measure}")
-
-    def pooled_interval(self, cell: Mapping[str, Any]) -> Cell | None:
-        write = self.quantities[cell["quantity_id"]]["write"]
-        own = interval(cell["pooled_p05"], cell["pooled_p95"], write)
-        other = interval(self.other(cell, "p05"), self.other(cell, "p95"), write)
-        return replace(own, other=other.text) if own and other and other.text != own.text else own
+    def other(self, row: Mapping[str, Any]) -> Row:
+        """Return a cell's center and interval in the other reading, if the readings differ."""
+        change, reading = self.changes.get(self._key(row), {}), self.other_reading
+        names = {"center": "center", "pooled_p05": "p05", "pooled_p95": "p95"}
+        return {column: change.get(f"{reading}_{name}") for column, name in names.items()}
 
     def changed(self, cells: Iterable[Mapping[str, Any]]) -> list[Row]:
         """Return the rows of `reading_changes` for these cells, with the largest change first."""
@@ -122,10 +137,10 @@ class Catalog:
             return f"{change['cause']} Its center is {after} either way."
         return f"{change['cause']} Its center is {before} as recorded, and {after} re-read."
 
-    def evidence(self, text: str | None, file: str) -> list[Cell]:
-        """Link each name in a `;` list: a page, a table, a quantity or MODEL:QUANTITY[:ARM]."""
+    def evidence(self, names: Iterable[str], file: str) -> list[Cell]:
+        """Link each name: a page, a table, a quantity or MODEL:QUANTITY[:ARM]."""
         links = []
-        for name in filter(None, map(str.strip, (text or "").split(";"))):
+        for name in filter(None, map(str.strip, names)):
             if link := self._link(name):
                 links.append(link)
             else:
@@ -149,8 +164,8 @@ class Catalog:
 
     def _entries(self, kind: str, plural: str) -> dict[str, Row]:
         rows = self.rows(
-            f"select *, {kind}_id as id, {kind}_name as name from staging.stg_registry__{plural} "
-            f"semi join runs using ({kind}_id) order by {kind}_order"
+            f"select *, {kind}_id as id, {kind}_name as name from panel_{plural} "
+            f"semi join {ALL_RUNS} using ({kind}_id) order by {kind}_order"
         )
         for row in rows:
             slug = file_name(row["id"])
@@ -160,28 +175,29 @@ class Catalog:
             row["link"] = Cell(row["name"], href=row["path"])
         return {row["id"]: row for row in rows}
 
-    def _arms(self) -> dict[str, Row]:
-        """Say what sets each arm apart."""
-        rows = self.rows(
-            "from (select distinct arm from runs) left join staging.stg_registry__arms using (arm)"
-        )
-        arms = {row["arm"]: row for row in rows}
-        for row in rows:
-            usual = arms.get(row["baseline_arm"], {})
-            own = [
-                name for name in ("prompt", *_SETTINGS) if row[name] not in (None, usual.get(name))
-            ]
-            said = [
-                "its own wording" if name == "prompt" else f"{name.replace('_', ' ')}: {row[name]}"
-                for name in own
-            ]
-            if row["has_tools"]:
-                said.append("with tools")
-            row["about"] = (row["notes"] if self.study["is_paper"] else None) or "; ".join(said)
-        return arms
+    def _describe_quantities(self) -> None:
+        """Give each quantity its working scale, its notation and the arm that its page shows."""
+        notations = notation.of_quantities(self._connection)
+        beliefs = "select quantity_id, any_value(belief) as belief from runs group by all"
+        frames = {row["quantity_id"]: row["belief"] for row in self.rows(beliefs)}
+        arms = {row["quantity_id"]: row["arm"] for row in self.rows(f"from {LAST_ARMS}")}
+        for key, quantity in self.quantities.items():
+            belief = frames.get(key)
+            frame = {each.name: belief[each.name] for each in fields(Scale)} if belief else {}
+            is_event = quantity["kind"] == "event"
+            quantity["write"] = (
+                UNITS["share"].write if is_event else notations.get(key, notation.Notation(3))
+            )
+            quantity |= {"frame": Scale(**frame), "arm": arms.get(key, self.study["lead_arm"])}
 
     def _current_exports(self, exports: Path) -> dict[str, Row]:
-        """Return the index's entries that were made from the same inputs as the marts."""
+        """Return the index's entries that were made from the marts' inputs, and are unedited."""
+        self.edited = stamps.edited_exports(self._connection, exports)
+        if self.edited:
+            warn(
+                f"{', '.join(some(self.edited))} in {exports} changed after the build, and will "
+                "not be in the report. Keep your edits elsewhere, and run `beliefs build`."
+            )
         return {
             stem: entry | {"stem": stem, "path": f"tables/{stem}.html", "name": name}
             for entry in read_index(exports)
@@ -189,4 +205,5 @@ class Catalog:
             for name in [f"Table {entry['table']}" if entry["table"] else entry["title"]]
             if all(entry.get(column) == self.study[column] for column in ("fingerprint", "reading"))
             and (exports / f"{stem}.md").exists()
+            and not any(Path(file).stem == stem for file in self.edited)
         }

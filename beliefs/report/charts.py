@@ -10,14 +10,14 @@ from altair.utils.schemapi import debug_mode
 
 Spec = dict[str, Any]
 INK, MUTED, GRID = "#1c2530", "#5b6672", "#e6e9ed"
-BLUE, PALE_BLUE, ORANGE, PURPLE = "#0b5c8a", "#6aa5c8", "#c4560a", "#7a3e9d"
+BLUE, PALE_BLUE, ORANGE, PURPLE, GREEN = "#0b5c8a", "#6aa5c8", "#c4560a", "#7a3e9d", "#1d7a4f"
 _PARAMETERS = {
     "labels": [],
     "columns": [],
     "domain": [0, 1],
     "ticks": [],
     "tickLabels": [],
-    "unit": "",
+    "unit": [""],
 }
 _CONFIG = {
     "font": "Helvetica, Arial, 'Liberation Sans', sans-serif",
@@ -26,9 +26,8 @@ _CONFIG = {
         "labelFontSize": 12,
         "titleFontSize": 12,
         "titleFontWeight": "normal",
-        "titleLimit": 300,
         "labelColor": INK,
-        "titleColor": MUTED,
+        "titleColor": INK,
         "gridColor": GRID,
         "domain": False,
         "ticks": False,
@@ -40,19 +39,14 @@ _CONFIG = {
         "titleFontWeight": "normal",
         "titleLimit": 400,
     },
-    "title": {
-        "anchor": "start",
-        "fontSize": 15,
-        "color": INK,
-        "subtitleColor": MUTED,
-        "limit": 900,
-    },
+    "header": {"labelFontSize": 12, "labelColor": INK, "labelPadding": 4},
+    "facet": {"spacing": 18},
     "bar": {"color": BLUE},
 }
 
 
 def specifications() -> dict[str, Spec]:
-    charts = (intervals, paths, density, cdf, histogram, heat)
+    charts = (intervals, paths, reliability, density, cdf, histogram, heat)
     parameters = [alt.param(name=name, value=value) for name, value in _PARAMETERS.items()]
     # Vega-Lite takes expressions in places where its published schema does not allow them.
     with debug_mode(False):
@@ -78,6 +72,7 @@ def _value(field: str, channel: Any = alt.X, orient: Any = "top") -> Any:
     """The axis is on top, where a long list of rows does not hide it."""
     axis = alt.Axis(
         title=alt.ExprRef("unit"),
+        titleLineHeight=14,
         values=alt.ExprRef("ticks"),
         labelExpr="tickLabels[indexof(ticks, datum.value)]",
         labelOverlap=True,
@@ -89,6 +84,15 @@ def _value(field: str, channel: Any = alt.X, orient: Any = "top") -> Any:
     return channel(f"{field}:Q", axis=axis, scale=scale)
 
 
+def _styled(chart: Any) -> Any:
+    """Draw points whose rows name their own look."""
+    return chart.mark_point(size=70, opacity=1, strokeWidth=1.5).encode(
+        alt.Shape("shape:N", scale=None),
+        alt.Stroke("color:N", scale=None),
+        alt.Fill("fill:N", scale=None),
+    )
+
+
 def intervals() -> Any:
     """Centers and intervals by row, over single runs, a review range and reference lines."""
     said = {"tooltip": "tip:N", "description": "tip:N"}
@@ -98,40 +102,90 @@ def intervals() -> Any:
     dashes = [[1, 0], [7, 4], [2, 3], [4, 3]]
     dash = alt.StrokeDash("kind:N", legend=None).scale(domain=kinds, range=dashes)
     marks = _data("marks").encode(_value("value"), color, **said)
-    shape = alt.Shape("shape:N", scale=None)
+    band = _data("band").transform_calculate(low="isValid(datum.low) ? datum.low : domain[0]")
+    below = alt.value(alt.ExprRef("height + 16 + 16 * datum.line"))
+    legend = _data("legend").encode(x=alt.value(6), y=below)
+    arrowheads = [
+        cells.transform_filter(f"isValid(datum.{end}) && datum.{end} {beyond}")
+        .mark_point(color=BLUE, filled=True, size=70, shape=f"triangle-{side}")
+        .encode(_value(end))
+        for end, beyond, side in (("low", "< domain[0]", "left"), ("high", "> domain[1]", "right"))
+    ]
     return alt.layer(
-        _data("band").mark_rect(color="#f3e3c3", opacity=0.7).encode(_value("low"), x2="high:Q"),
+        band.mark_rect(color="#f3e3c3", opacity=0.7).encode(_value("low"), x2="high:Q"),
         marks.mark_rule(strokeWidth=1.5).encode(dash),
-        marks.mark_text(fontWeight="bold", y=alt.ExprRef("height + 9")).encode(text="letter:N"),
+        marks.mark_text(fontWeight="bold", fontSize=12, y=alt.ExprRef("height + 9")).encode(
+            text="letter:N"
+        ),
+        _styled(legend),
+        legend.mark_text(align="left", dx=10, fontSize=12, color=INK).encode(text="text:N"),
         cells.transform_filter("isValid(datum.low)")
         .mark_rule(color=PALE_BLUE, strokeWidth=2)
         .encode(_value("low"), x2="high:Q"),
         cells.transform_filter("isValid(datum.inner_low)")
         .mark_rule(color=PALE_BLUE, strokeWidth=7)
         .encode(_value("inner_low"), x2="inner_high:Q"),
-        _data("cuts")
-        .mark_point(color=BLUE, filled=True, size=70)
-        .encode(_value("value"), _rows(), shape),
+        *arrowheads,
         _data("dots")
-        .mark_circle(color=INK, size=28, opacity=0.4, yOffset=9)
+        .mark_circle(color=INK, size=24, opacity=0.4, yOffset=8)
         .encode(_value("value"), y=_rows(), href="href:N", **said),
         cells.transform_filter("isValid(datum.other)")
         .mark_point(color=ORANGE, shape="diamond", size=110, opacity=1)
         .encode(_value("other")),
-        cells.mark_circle(color=BLUE, size=95, opacity=1, stroke="white").encode(_value("center")),
+        _styled(cells).encode(_value("center")),
     )
+
+
+def _in_panels(height: int, *layers: Any) -> Any:
+    """Panels are numbers into `columns`. Whoever draws them sets their width and their columns."""
+    header = alt.Header(labelExpr="columns[datum.value]", labelLineHeight=13)
+    panel = alt.layer(*layers, data=alt.NamedData("cells")).properties(height=height)
+    return panel.facet(alt.Facet("panel:O", title=None, header=header))
 
 
 def paths() -> Any:
-    axis = alt.Axis(labelExpr="labels[datum.value]", labelAngle=0, labelOverlap=True)
-    legend = alt.Legend(title=None, orient="bottom", columns=2, labelLimit=130, symbolLimit=20)
-    base = _data("cells").encode(
-        alt.X("row:O", title=None, axis=axis, scale=alt.Scale(type="point", padding=0.2)),
-        _value("value", alt.Y, "left"),
-        alt.Color("name:N", legend=legend, scale=alt.Scale(scheme="tableau20")),
+    """A line for each model, with the noise of each change, over the level at which it began."""
+    axis = alt.Axis(labelExpr="labels[datum.value]", labelAngle=-45, labelOverlap=True)
+    rounds = alt.X("round:O", title=None, axis=axis, scale=alt.Scale(type="point", padding=0.4))
+    points, center = alt.Chart().encode(rounds), _value("center", alt.Y, "left")
+    fill = alt.condition("datum.is_clear", alt.value(ORANGE), alt.value("white"))
+    stroke = alt.condition("datum.is_clear", alt.value(INK), alt.value(BLUE))
+    return _in_panels(
+        110,
+        alt.Chart()
+        .transform_filter("datum.round == 0")
+        .mark_rule(color=MUTED, strokeDash=[4, 3])
+        .encode(center),
+        points.transform_filter("isValid(datum.low)")
+        .mark_rule(color=PALE_BLUE, strokeWidth=2)
+        .encode(_value("low", alt.Y, "left"), y2="high:Q"),
+        points.mark_line(color=BLUE, strokeWidth=1.5).encode(center),
+        points.mark_point(size=50, opacity=1, strokeWidth=1.5).encode(
+            center, fill=fill, stroke=stroke, tooltip="tip:N", description="tip:N", href="href:N"
+        ),
     )
-    points = base.mark_circle(size=60, opacity=1).encode(tooltip="tip:N", href="href:N")
-    return (base.mark_line() + points).properties(height=220)
+
+
+def reliability() -> Any:
+    """How often events happened, against the chance that they were given."""
+
+    def chance(channel: Any, field: str, title: Any) -> Any:
+        axis = alt.Axis(format="%", values=[0, 0.5, 1], title=title, labelFlush=True)
+        return channel(f"{field}:Q", axis=axis, scale=alt.Scale(domain=[0, 1]))
+
+    stated = alt.Chart().encode(chance(alt.X, "probability", "Stated chance"))
+    size = alt.Size("n_questions:Q", legend=None, scale=alt.Scale(range=[0, 160], zero=True))
+    return _in_panels(
+        130,
+        alt.Chart()
+        .transform_aggregate(n="count()")
+        .mark_rule(color=MUTED, strokeDash=[4, 3])
+        .encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(1), y2=alt.datum(1)),
+        stated.mark_circle(color=PALE_BLUE, opacity=0.6).encode(
+            chance(alt.Y, "observed_share", "Happened"), size
+        ),
+        stated.mark_line(color=BLUE).encode(chance(alt.Y, "recalibrated_probability", "Happened")),
+    )
 
 
 def density() -> Any:
@@ -150,22 +204,35 @@ def cdf() -> Any:
 
 
 def histogram() -> Any:
-    bins, axis = alt.Bin(extent=[0, 1], step=0.1), alt.Axis(format="%")
-    x = alt.X("pit:Q", bin=bins, title="Chance given to values below the truth", axis=axis)
-    y = alt.Y("count():Q", title="Forecasts", axis=alt.Axis(tickMinStep=1, tickCount=5))
-    return _data("points").mark_bar().encode(x, y).properties(height=200)
+    axis = alt.Axis(format="%", values=[0, 0.2, 0.4, 0.6, 0.8, 1], grid=False)
+    x = alt.X("low:Q", title="Chance given to values below the truth", axis=axis)
+    y = alt.Y("n_forecasts:Q", title="Forecasts", axis=alt.Axis(tickMinStep=1, tickCount=5))
+    bars = _data("points").mark_bar(stroke="white")
+    return bars.encode(x.scale(domain=[0, 1]), y, x2="high:Q", y2=alt.datum(0)).properties(
+        height=200
+    )
 
 
 def heat() -> Any:
     """The saved form of the overview's table of who answers high and who low."""
-    legend = alt.Legend(title="Offset, in usual 90% widths", orient="top", tickCount=5)
-    colors = alt.Scale(
-        domain=[-0.3, 0, 0.3], range=[BLUE, "#f4f4f1", ORANGE], clamp=True, interpolate="lab"
+    legend = alt.Legend(
+        title="Offset, in widths", orient="bottom", values=[-0.3, 0, 0.3], gradientLength=160
     )
-    axis = alt.Axis(orient="top", labelAngle=-55, labelExpr="columns[datum.value]")
-    squares = _data("cells").mark_rect(stroke="white")
-    return squares.encode(
-        alt.X("column:O", title=None, axis=axis),
-        _rows(),
-        alt.Color("offset:Q", scale=colors, legend=legend),
-    ).properties(width=alt.Step(22))
+    colors = alt.Scale(
+        domain=[-0.3, 0, 0.3],
+        range=["#2f86bb", "#f4f4f1", "#dd7324"],
+        clamp=True,
+        interpolate="lab",
+    )
+    axis = alt.Axis(orient="top", labelAngle=-90, labelExpr="columns[datum.value]", labelLimit=150)
+    squares = _data("cells").encode(alt.X("column:O", title=None, axis=axis), _rows())
+    # In grey, only the signs tell high from low.
+    signs = squares.transform_calculate(
+        sign="datum.offset > 0.05 ? '+' : datum.offset < -0.05 ? '−' : ''"
+    )
+    return alt.layer(
+        squares.mark_rect(stroke="white").encode(
+            alt.Color("offset:Q", scale=colors, legend=legend)
+        ),
+        signs.mark_text(fontSize=12, color=INK).encode(text="sign:N"),
+    )

@@ -1,18 +1,27 @@
 """The list of models, and a page for each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from beliefs.report import plots
-from beliefs.report.axes import Axis
-from beliefs.report.catalog import Catalog
-from beliefs.report.page import Cell, Page, Row, count, dollars, number
+from beliefs.report.catalog import ALL_RUNS, LAST_ARMS, Catalog
+from beliefs.report.columns import POOLED
+from beliefs.report.page import Cell, Page, Row, count, dollars, number, sentences
+from beliefs.report.quantity_lists import happened
+from warehouse.exporting.units import OWN
 
 _MOST_DRAWN = 60
-_COSTS = """
-    select model_id, coalesce(arm, 'All arms') as arm_name, sum(n_requests) as n_requests,
-        sum(n_completion_tokens) as n_tokens, sum(known_cost_usd) as known,
-        sum(left_out_cost_usd) as left_out, nullif(sum(n_unpriced_requests), 0) as n_unpriced
-    from costs group by grouping sets ((model_id, arm), (model_id), ())
+# An arm may have runs, but no record of the requests that were made for them.
+_COSTS = f"""
+    select model_id, arm, sum(n_requests) as n_requests, sum(n_completion_tokens) as n_tokens,
+        sum(known_cost_usd) as known, sum(left_out_cost_usd) as left_out,
+        nullif(sum(n_unpriced_requests), 0) as n_unpriced,
+        sum(n_runs) filter (where n_requests is null) as n_unrecorded
+    from costs full join (
+        select arm, model_id, count(*) as n_runs from {ALL_RUNS}
+        where origin != 'table' group by all
+    ) using (arm, model_id)
+    group by grouping sets ((model_id, arm), (model_id), ())
     order by arm is null, arm != getvariable('lead_arm'), arm
 """
 
@@ -33,7 +42,7 @@ def trait_title(name: str) -> str:
 def models(catalog: Catalog) -> Page:
     costs = catalog.grouped(_COSTS, "model_id")
     rows = [
-        {"Model": model["link"]}
+        {catalog.noun.capitalize(): model["link"]}
         | _titled_traits(catalog, model)
         | (_cost_cells(costs[key][-1]) if key in costs else {})
         for key, model in catalog.models.items()
@@ -42,7 +51,8 @@ def models(catalog: Catalog) -> Page:
     for row in filter(lambda row: "Wave" in row, rows):
         row["Wave"] = Cell(row["Wave"], waves.index(row["Wave"]))
     [total] = catalog.rows(f"from ({_COSTS}) where model_id is null")
-    return Page("models.html", "models", "Models", {"rows": rows, "total": total})
+    title = f"{catalog.noun.capitalize()}s"
+    return Page("models.html", "models", title, {"rows": rows, "total": total})
 
 
 def _titled_traits(catalog: Catalog, model: Row) -> Row:
@@ -53,9 +63,10 @@ def _titled_traits(catalog: Catalog, model: Row) -> Row:
 
 def _cost_cells(row: Row) -> Row:
     return {
-        "Cost": number(row["known"], dollars),
+        "Cost": number(row["known"], dollars) or "unknown",
         "Reported, but not counted": number(row["left_out"] or None, dollars),
         "Requests with no cost counted": number(row["n_unpriced"], count),
+        "Runs with no cost record": number(row["n_unrecorded"], count),
     }
 
 
@@ -68,6 +79,11 @@ def model_pages(catalog: Catalog) -> Iterator[Page]:
                 from cells join cell_standings using (model_id, quantity_id)
                 join panel_quantities using (quantity_id)
                 where arm = getvariable('lead_arm') order by quantity_order""",
+            "chances": f"""
+                select event_cells.*, panel.probability as panel_probability
+                from event_cells semi join {LAST_ARMS} using (quantity_id, arm)
+                join event_beliefs as panel using (quantity_id, arm)
+                join panel_quantities using (quantity_id) order by quantity_order""",
             "harness": "from paper_harness_disclosure",
             "failures": "from failures order by n_attempts desc, arm, failure_class",
             "costs": _COSTS,
@@ -80,14 +96,16 @@ def model_pages(catalog: Catalog) -> Iterator[Page]:
             "traits": _titled_traits(catalog, model) | {"Succeeds": before and before["link"]},
             "rows": [_standing(catalog, cell, before) for cell in cells],
             "changes": cells + [cell | {"model_id": before["id"]} for cell in cells if before],
+            "events": [_chance(catalog, cell) for cell in values["chances"]],
+            "total": values["costs"][-1] if values["costs"] else None,
             "costs": [
-                {"Arm": row["arm_name"], "Requests": number(row["n_requests"], count)}
+                {"Arm": row["arm"] or "All arms", "Requests": number(row["n_requests"], count)}
                 | {"Tokens received": number(row["n_tokens"], count)}
                 | _cost_cells(row)
                 for row in values["costs"][: 1 if len(values["costs"]) == 2 else None]
             ],
         }
-        yield Page(model["path"], "model", model["name"], values, _offsets(catalog, cells))
+        yield Page(model["path"], "model", model["name"], values, _offsets(catalog, model, cells))
 
 
 def _standing(catalog: Catalog, cell: Row, predecessor: Row | None) -> Row:
@@ -95,41 +113,51 @@ def _standing(catalog: Catalog, cell: Row, predecessor: Row | None) -> Row:
     write = quantity["write"]
     row = {
         "Quantity": Cell(quantity["name"], href=catalog.runs_path(cell)),
-        "Center": number(cell["center"], write, catalog.other(cell, "center")),
-        "90% interval": catalog.pooled_interval(cell),
+        **catalog.columns("cells").cells(cell, POOLED, catalog.other(cell)),
         "Rank": number(
             cell["center_rank"], lambda x: f"{x:g} of {cell['n_models']}", cell["other_center_rank"]
         ),
     }
     if predecessor:
-        change, other_change = (
-            cell["change_from_predecessor"],
-            cell["other_change_from_predecessor"],
-        )
+        change, other = cell["change_from_predecessor"], cell["other_change_from_predecessor"]
         is_noise = change is not None and abs(change) < 1e-9 * cell["width_90"]
-        row[f"Change from {predecessor['name']}"] = number(
-            0 if is_noise else change, write, None if other_change == change else other_change
-        )
+        found = number(0 if is_noise else change, write, None if other == change else other)
+        row[f"Change from {predecessor['name']}"] = found and replace(found, unit=OWN)
     return row
 
 
-def _offsets(catalog: Catalog, cells: list[Row]) -> dict[str, Row]:
+def _chance(catalog: Catalog, cell: Row) -> Row:
+    event, columns = catalog.quantities[cell["quantity_id"]], catalog.columns("event_cells")
+    is_earlier = cell["arm"] != catalog.study["lead_arm"]
+    return {
+        "Event": Cell(event["name"], href=catalog.runs_path(cell)),
+        "Its probability": columns.cell(cell, "probability"),
+        "Mean of all": columns.cell({"probability": cell["panel_probability"]}, "probability"),
+        "Happened": happened(event),
+        "Last asked in": catalog.arms.round(cell["arm"]) if is_earlier else None,
+    }
+
+
+def _offsets(catalog: Catalog, model: Row, cells: list[Row]) -> dict[str, Row]:
     """Draw the quantities on which the model stands out most."""
     compared = [c for c in cells if c["n_models"] > 1 and c["offset_to_width"] is not None]
-    drawn = sorted(compared, key=lambda cell: -abs(cell["offset_to_width"]))[:_MOST_DRAWN]
+    drawn = sorted(compared, key=lambda cell: -round(abs(cell["offset_to_width"]), 9))[:_MOST_DRAWN]
     rows = [
         {
             "name": catalog.quantities[cell["quantity_id"]]["name"]
-            + " *" * bool(catalog.change_note(cell)),
+            + (" *" if catalog.change_note(cell) else ""),
             "center": cell["offset_to_width"],
             "href": catalog.runs_path(cell),
         }
-        for cell in sorted(drawn, key=lambda cell: cell["offset_to_width"])
+        for cell in sorted(drawn, key=lambda cell: round(cell["offset_to_width"], 9))
     ]
-    key = [
-        "How far the model's center lies from the middle model's, in usual interval widths.",
-        *[f"Only the {_MOST_DRAWN} furthest are drawn."] * (len(compared) > _MOST_DRAWN),
-        *["* The two readings differ."] * any(map(catalog.change_note, drawn)),
-    ]
-    chart = plots.intervals(rows, Axis("Offset, in widths"), key, marks=plots.reference(0))
-    return {"offsets": chart} if rows else {}
+    caption = sentences(
+        f"How far the center of {model['name']} lies from the middle {catalog.noun}'s, on each "
+        f"quantity{catalog.arms.scope(catalog.study['lead_arm'])}.",
+        f"Only the {_MOST_DRAWN} furthest are drawn." if len(compared) > _MOST_DRAWN else None,
+        "* The two readings differ." if any(map(catalog.change_note, drawn)) else None,
+    )
+    if not rows:
+        return {}
+    axis = catalog.columns("cell_standings").axis("Offset", drawn[0], "offset_to_width")
+    return {"offsets": plots.intervals(f"offsets-{model['slug']}", caption, rows, axis)}

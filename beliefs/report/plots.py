@@ -1,79 +1,142 @@
 """Turn rows of a mart into the data and parameters of the charts in charts.py."""
 
+import itertools
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from beliefs.report.axes import Axis
-from beliefs.report.page import Row, written
+from beliefs.report.charts import BLUE, GREEN, MUTED, ORANGE, PURPLE
+from beliefs.report.page import Row, sentences, written
+from warehouse.exporting.exporter import file_name
 
 _ENDS = ("center", "low", "high", "inner_low", "inner_high", "other")
+_COLUMNS = {
+    "name": "name",
+    "group": "group",
+    "round": "round",
+    "center": "estimate",
+    **{end: end for end in _ENDS[1:5]},
+    "other": "other_reading",
+    "is_clear": "is_clear",
+}
+# Each colour has a shape, so that groups stay apart in grey.
+_STYLES = [
+    (BLUE, "circle"),
+    (ORANGE, "square"),
+    (GREEN, "triangle-up"),
+    (PURPLE, "diamond"),
+    (MUTED, "cross"),
+]
+_MOST_PANELS = 60
 
 
-def chart(kind: str, datasets: dict[str, list[Row]], key: Sequence[str], **parameters: Any) -> Row:
-    """`key` says what the marks mean, since a saved figure has no page around it."""
-    return {"kind": kind, "datasets": datasets, "key": key, "parameters": parameters}
+def chart(
+    kind: str,
+    name: str,
+    caption: str,
+    datasets: dict[str, list[Row]],
+    table: Sequence[Row],
+    **parameters: Any,
+) -> Row:
+    """A saved chart is called `name`. Its caption and its data, `table`, are put beside it."""
+    about = {"kind": kind, "name": name, "caption": caption, "table": table}
+    return about | {"datasets": datasets, "parameters": parameters, "axes": []}
 
 
-def wrapped(name: str, width: int = 24) -> list[str]:
-    return textwrap.wrap(name, width, max_lines=4, placeholder=" …") or [""]
+def named(*words: str | None) -> str:
+    """Return a file's name that says what a figure shows."""
+    return "-".join(file_name(word) for word in words if word)
+
+
+def wrapped(name: str, width: int = 24, most: int = 4) -> list[str]:
+    """A long name loses its middle, since names that start alike are told apart by their ends.
+
+    >>> wrapped("The elasticity of a primary earner, decile 10", 18, 2)
+    ['The elasticity of', '…earner, decile 10']
+    """
+    lines = textwrap.wrap(name, width) or [""]
+    if len(lines) <= most:
+        return lines
+    return [*lines[: most - 1], f"…{' '.join(name.split())[1 - width :].lstrip()}"]
 
 
 def intervals(
+    name: str,
+    caption: str,
     rows: Sequence[Row],
     axis: Axis,
-    key: Sequence[str],
     *,
     marks: Sequence[Row] = (),
     band: tuple[float, float] | None = None,
     dots: Sequence[Row] = (),
+    groups: Sequence[str] = (),
+    filters: Mapping[str, Sequence[str]] | None = None,
 ) -> Row:
     """Draw a center and its intervals for each row, which has a `name` and some of _ENDS.
 
-    A row's `tags` decide whether the page's filters show it. A dot names its `row` by number.
+    A row may have a `group`, and is hollow if `is_clear` is False. Its `tags` decide whether the
+    page's `filters` show it. A dot names its `row` by number. `groups` keeps their colours the same
+    from chart to chart.
     """
+    present = list(dict.fromkeys(row.get("group") for row in rows))
+    styles = dict(zip(dict.fromkeys([*groups, *present]), itertools.cycle(_STYLES)))
     cells: list[Row] = [
         {end: axis.place(row.get(end)) for end in _ENDS}
         | {"row": n, "href": row.get("href"), "tags": row.get("tags"), "tip": _tip(row, axis)}
+        | _style(*styles[row.get("group")], is_filled=row.get("is_clear") is not False)
         for n, row in enumerate(rows)
     ]
+    if axis.neutral is not None:
+        marks = [*marks, *reference(axis.neutral)]
     placed = {
-        name: [
-            each | {"value": t} for each in group if (t := axis.place(each["value"])) is not None
-        ]
-        for name, group in {"marks": marks, "dots": dots}.items()
+        key: [each | {"value": t} for each in group if (t := axis.place(each["value"])) is not None]
+        for key, group in {"marks": marks, "dots": dots}.items()
     }
     ends = [axis.place(end) for end in band or ()]
-    parameters = axis.covering(
-        [
-            *(cell[end] for cell in cells for end in ("center", "other")),
-            *(each["value"] for group in placed.values() for each in group),
-            *ends,
-        ],
-        [(c["low"], c["high"]) for c in cells if None not in (c["low"], c["high"])],
-    )
-    start, stop = parameters["domain"]
-    cuts = [
-        {"row": cell["row"], "value": cell[end], "shape": shape}
-        for cell in cells
-        for end, shape in (("low", "triangle-left"), ("high", "triangle-right"))
-        if cell[end] is not None and not start <= cell[end] <= stop
+    legend = [
+        {"line": n, "text": wrapped(group, 34, 1)[0]} | _style(*styles[group], is_filled=True)
+        for n, group in enumerate(filter(None, present) if len(present) > 1 else ())
     ]
-    bands = [{"low": start if ends[0] is None else ends[0], "high": ends[1]}] if ends else []
+    shade = [{"low": ends[0], "high": ends[1]}] if ends else []
+    datasets = {"cells": cells, "band": shade, "legend": legend} | placed
     labels = [wrapped(row["name"]) for row in rows]
-    return chart(
-        "intervals",
-        {"cells": cells, "band": bands, "cuts": cuts} | placed,
-        [*key, *["An arrowhead marks an interval that runs off the chart."] * bool(cuts)],
-        labels=labels,
-        step=max([26, *(13 * len(label) + 8 for label in labels)]),
-        **parameters,
-    )
+    step = max([22, *(13 * len(label) + 6 for label in labels)])
+    table = _table(rows, axis)
+    drawn = chart("intervals", name, caption, datasets, table, labels=labels, step=step)
+    fixed = [*ends, *(mark["value"] for mark in placed["marks"])]
+    for tag in [None, *((key, value) for key in filters or () for value in (filters or {})[key])]:
+        shown = {c["row"]: c for c in cells if not tag or c["tags"].get(tag[0]) == tag[1]}
+        runs = [dot["value"] for dot in placed["dots"] if dot["row"] in shown]
+        if shown:
+            drawn["axes"].append({"tag": tag} | _axes(axis, list(shown.values()), [*fixed, *runs]))
+    return drawn | {"unit": axis.unit}
+
+
+def _axes(axis: Axis, cells: list[Row], places: list[float | None]) -> Row:
+    """On a page, a far longer interval is cut so that the rest can be read. In a figure none is."""
+    places = [*places, *(cell[end] for cell in cells for end in ("center", "other"))]
+    spans = [(c["low"], c["high"]) for c in cells if None not in (c["low"], c["high"])]
+    shown = axis.covering(places, spans)
+    low, high = shown["domain"]
+    ends = [end for span in spans for end in span]
+    is_cut = any(not low <= end <= high for end in ends)
+    return {"shown": shown, "whole": axis.covering([*places, *ends]) if is_cut else None}
+
+
+def _style(color: str, shape: str, is_filled: bool) -> Row:
+    return {"color": color, "shape": shape, "fill": color if is_filled else "white"}
 
 
 def _tip(row: Row, axis: Axis) -> str:
     center, low, high = (written(row.get(end), axis.write) for end in _ENDS[:3])
-    return f"{row['name']}: {center}" + f" ({low} to {high})" * (row.get("low") is not None)
+    name = ", ".join(filter(None, [row["name"], row.get("round")]))
+    return f"{name}: {center}" if row.get("low") is None else f"{name}: {center} ({low} to {high})"
+
+
+def _table(rows: Sequence[Row], axis: Axis) -> list[Row]:
+    used = [key for key in _COLUMNS if any(row.get(key) is not None for row in rows)]
+    return [{_COLUMNS[key]: row.get(key) for key in used} | {"unit": axis.unit} for row in rows]
 
 
 def reference(value: float) -> list[Row]:
@@ -81,18 +144,41 @@ def reference(value: float) -> list[Row]:
     return [{"value": value, "letter": "", "kind": "reference", "tip": ""}]
 
 
-def paths(points: Sequence[Row], rounds: Sequence[str], axis: Axis) -> Row:
-    """Draw a line for each `name` through its `center` in each `round`."""
-    placed = [
-        {name: point.get(name) for name in ("name", "href", "tags")}
-        | {"row": rounds.index(point["round"]), "value": axis.place(point["center"])}
-        | {"tip": _tip(point | {"name": f"{point['name']}, {point['round']}"}, axis)}
+def paths(name: str, caption: str, points: Sequence[Row], rounds: Sequence[str], axis: Axis) -> Row:
+    """Draw a panel for each `name`, with its `center`, `low` and `high` in each `round`."""
+    names, caption = _panels(points, caption)
+    points = [point for point in points if point["name"] in names]
+    cells: list[Row] = [
+        {key: point.get(key) for key in ("href", "tags")}
+        | {end: axis.place(point.get(end)) for end in _ENDS[:3]}
+        | {"panel": names.index(point["name"]), "round": rounds.index(point["round"])}
+        | {"tip": _tip(point, axis), "is_clear": bool(point.get("is_clear"))}
         for point in points
     ]
     return chart(
         "paths",
-        {"cells": placed},
-        ["Each line is one model's center, round by round."],
-        labels=[wrapped(name, 12) for name in rounds],
-        **axis.covering(point["value"] for point in placed),
-    )
+        name,
+        caption,
+        {"cells": cells},
+        _table(points, axis),
+        labels=[wrapped(each, 14, 1) for each in rounds],
+        columns=[wrapped(each, 20, 2) for each in names],
+        **axis.covering(cell[end] for cell in cells for end in _ENDS[:3])
+        | {"unit": wrapped(axis.title, 18, 2)},
+    ) | {"unit": axis.unit}
+
+
+def reliability(name: str, caption: str, points: Sequence[Row]) -> Row:
+    """Draw a panel for each `name`, from the rows of event_reliability."""
+    names, caption = _panels(points, caption)
+    columns = ("probability", "n_questions", "observed_share", "recalibrated_probability")
+    table = [{key: p[key] for key in ("name", *columns)} for p in points if p["name"] in names]
+    cells = [row | {"panel": names.index(row["name"])} for row in table]
+    titles = [wrapped(each, 20, 2) for each in names]
+    return chart("reliability", name, caption, {"cells": cells}, table, columns=titles)
+
+
+def _panels(points: Sequence[Row], caption: str) -> tuple[list[str], str]:
+    names = list(dict.fromkeys(point["name"] for point in points))
+    limit = f"Only the first {_MOST_PANELS} are drawn." if len(names) > _MOST_PANELS else None
+    return names[:_MOST_PANELS], sentences(caption, limit)

@@ -5,21 +5,35 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from beliefs.report.catalog import RUNS_PER_PAGE, Catalog
+from beliefs.report.columns import POOLED
 from beliefs.report.page import Page, Row, written
+from warehouse.exporting.notation import Notation
 
 
 def stated_numbers(run: Row, quantity: Row) -> list[tuple[str, str, str | None]]:
     """Return each level's name, the number that is used, and the reply's own if the run differs."""
+    if quantity["kind"] == "event":
+        chance = run["probability"]
+        return [] if chance is None else [("Probability", f"{Notation(12)(100 * chance)}%", None)]
     write, levels = replace(quantity["write"], digits=12), run["levels"] or []
-    in_text = run["written_quantiles"] or []
-    if not (run["is_misrecorded"] or run["is_reordered"]) or len(in_text) != len(levels):
+    differs, in_text = run["is_misrecorded"] or run["is_reordered"], run["written_quantiles"] or []
+    if not differs or len(in_text) != len(levels):
         in_text = []
     rows = [
         (f"{100 * level:g}%", written(value, write), None if own is None else written(own, write))
         for level, value, own in itertools.zip_longest(levels, run["quantiles"] or [], in_text)
     ]
-    if run["point"] is not None and (run["point"] != run["p50"] or not rows):
-        rows.append(("Best guess", written(run["point"], write), None))
+    if run["point"] is not None and (
+        run["is_misrecorded"] or run["point"] != run["p50"] or not rows
+    ):
+        own = run["stated_point"] if run["is_misrecorded"] else None
+        rows.append(
+            (
+                "Best guess",
+                written(run["point"], write),
+                None if own is None else written(own, write),
+            )
+        )
     return rows
 
 
@@ -27,12 +41,14 @@ def run_pages(catalog: Catalog) -> Iterator[Page]:
     cells = {
         (row["arm"], row["model_id"], row["quantity_id"]): row
         for row in catalog.rows(
-            "select arm, model_id, quantity_id, center, pooled_p05, pooled_p95 from cells"
+            "select arm, model_id, quantity_id, center, pooled_p05, pooled_p95 from cells "
+            "union all by name select arm, model_id, quantity_id, probability from event_cells"
         )
     }
-    stream = catalog.stream(
-        "select * exclude (belief, knots, asked_at) from runs "
-        "order by arm, model_id, quantity_id, run_index"
+    order = "order by arm, model_id, quantity_id, run_index"
+    stream = itertools.chain(
+        catalog.stream(f"select * exclude (belief, knots, asked_at) from runs {order}"),
+        catalog.stream(f"select * exclude (asked_at) from event_runs {order}"),
     )
     for key, group in itertools.groupby(
         stream, lambda run: (run["arm"], run["model_id"], run["quantity_id"])
@@ -46,9 +62,15 @@ def run_pages(catalog: Catalog) -> Iterator[Page]:
         values = {
             "model": model,
             "quantity": quantity,
-            "cell": cells.get(key),
+            "summary": _summary(catalog, cells[key]) if key in cells else {},
             "paths": list(parts),
         }
         for path, part in parts.items():
             title = f"{model['name']} on {quantity['name']}"
             yield Page(path, "runs", title, values | {"runs": part})
+
+
+def _summary(catalog: Catalog, cell: Row) -> Row:
+    if cell["probability"] is not None:
+        return catalog.columns("event_cells").cells(cell, {"Mean probability": "probability"})
+    return catalog.columns("cells").cells(cell, POOLED, catalog.other(cell))

@@ -9,12 +9,14 @@ import jinja2
 import vl_convert
 
 from beliefs.marts import build_command, check_database, is_mixed, open_marts
-from beliefs.report import audit_pages, charts, comparison_pages, model_pages, page, quantity_pages
+from beliefs.report import audit_pages, charts, effect_pages, model_pages, page, skill_pages
 from beliefs.report.catalog import Catalog
-from beliefs.report.findings import Rules
+from beliefs.report.figures import check_renderer, figure_files
+from beliefs.report.findings import cited_facts, findings
 from beliefs.report.overview import overview
 from beliefs.report.page import Page, Row
-from beliefs.report.renderer import check_renderer
+from beliefs.report.quantity_lists import quantities, top_rates
+from beliefs.report.quantity_pages import quantity_pages
 from beliefs.report.run_pages import run_pages
 from beliefs.report.table_pages import tables
 from warehouse.errors import StudyError
@@ -25,7 +27,7 @@ from warehouse.study.secrets import Redactor
 from warehouse.terminal import warn
 
 _HERE = Path(__file__).parent
-_MOST_FIGURE_ROWS = 200
+_RELEASED_NAMES = {"who-answers-high-or-low": "overview"}  # which a manuscript may still use
 
 
 def write_report(study: StudyFolder) -> Path:
@@ -61,6 +63,7 @@ def write_report(study: StudyFolder) -> Path:
 class _Site:
     def __init__(self, catalog: Catalog, folder: Path) -> None:
         self.catalog, self.folder, self.specs = catalog, folder, charts.specifications()
+        self.saved: set[str] = set()  # the figures so far
         self.templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(_HERE / "templates"),
             autoescape=True,
@@ -78,19 +81,19 @@ class _Site:
             catalog=catalog,
             study=catalog.study,
             show=page,
-            rules=Rules(catalog),
+            saved=self.saved,
             issue_kinds=ISSUE_KINDS,
         )
 
     def write(self, exports: Path) -> None:
         catalog = self.catalog
         pages = [
-            quantity_pages.quantities(catalog),
+            quantities(catalog),
             model_pages.models(catalog),
-            *comparison_pages.effects(catalog),
-            *comparison_pages.rounds(catalog),
-            *comparison_pages.skill(catalog),
-            *comparison_pages.top_rates(catalog),
+            *effect_pages.effects(catalog),
+            *effect_pages.rounds(catalog),
+            *skill_pages.skill(catalog),
+            *top_rates(catalog),
             *audit_pages.robustness(catalog),
             *audit_pages.claims(catalog),
             *audit_pages.rereading(catalog),
@@ -100,13 +103,14 @@ class _Site:
         catalog.sections = {"index": "Overview"} | {
             each.path.removesuffix(".html"): each.title for each in pages if "/" not in each.path
         }
-        details = (quantity_pages.quantity_pages, model_pages.model_pages, run_pages)
+        self.templates.globals["findings"] = findings(catalog)
+        details = (cited_facts, quantity_pages, model_pages.model_pages, run_pages)
         for each in itertools.chain([overview(catalog)], pages, *(d(catalog) for d in details)):
             self._write_page(each)
 
         files = [f"{stem}.{suffix}" for stem in catalog.tables for suffix in ("csv", "md", "tex")]
         for name in [*files, "_variables.yml", "facts-macros.tex"]:
-            if (exports / name).exists():
+            if (exports / name).exists() and name not in catalog.edited:
                 self._save(f"downloads/{name}", (exports / name).read_bytes())
         for file in (_HERE / "assets").iterdir():
             self._save(f"assets/{file.name}", file.read_bytes())
@@ -117,39 +121,26 @@ class _Site:
         self._save("assets/charts.js", specs.encode())
 
     def _write_page(self, page: Page) -> None:
-        for name, stem in page.figures.items():
-            if name in page.charts:
-                self._write_figure(page.title, page.charts[name], stem)
-        template, root = (
-            self.templates.get_template(f"{page.template}.html"),
-            "../" * page.path.count("/"),
+        for name in filter(page.charts.__contains__, page.figures):
+            self._write_figure(page.charts[name])
+        drawn = {name: chart | {"table": None} for name, chart in page.charts.items()}
+        html = self.templates.get_template(f"{page.template}.html").render(
+            page.values, page=page, drawn=drawn, root="../" * page.path.count("/")
         )
-        self._save(page.path, template.render(page.values, page=page, root=root).encode())
+        self._save(page.path, html.encode())
 
-    def _write_figure(self, title: str, chart: Row, stem: str) -> None:
-        """Save a chart as it first appears, without links, unless it would not fit on a page."""
-        spec, parameters, study = self.specs[chart["kind"]], chart["parameters"], self.catalog.study
-        n_rows = len(parameters.get("labels", []))
-        if n_rows > _MOST_FIGURE_ROWS:
-            return
-        about = ["Synthetic data."] if study["is_synthetic"] else []
-        if study["has_two_readings"]:
-            about.append(f"{study['reading'].capitalize()} reading.")
-        spec = {"width": 560, "height": n_rows * parameters.get("step", 0)} | spec
-        spec |= {
-            "datasets": {
-                name: [row | {"href": None} for row in rows]
-                for name, rows in chart["datasets"].items()
-            },
-            "params": [
-                p | {"value": parameters.get(p["name"], p["value"])} for p in spec["params"]
-            ],
-            "title": {"text": title, "subtitle": [*about, *chart["key"]]},
-            "padding": 16,
-        }
-        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-        self._save(f"figures/{stem}.svg", svg.encode())
-        self._save(f"figures/{stem}.png", vl_convert.svg_to_png(svg, scale=2))
+    def _write_figure(self, chart: Row) -> None:
+        study, name = self.catalog.study, chart["name"]
+        about = page.sentences(
+            "Synthetic data." if study["is_synthetic"] else None,
+            f"{study['reading'].capitalize()} reading." if study["has_two_readings"] else None,
+        )
+        files = figure_files(chart, self.specs[chart["kind"]], about, study["is_synthetic"])
+        for suffix, content in files:
+            self._save(f"figures/{name}.{suffix}", content)
+            self.saved.add(name)
+            if name in _RELEASED_NAMES and suffix in ("svg", "png"):
+                self._save(f"figures/{_RELEASED_NAMES[name]}.{suffix}", content)
 
     def _save(self, path: str, content: bytes) -> None:
         file = self.folder / path
@@ -159,5 +150,5 @@ class _Site:
 
 def _headings(rows: list[Row]) -> list[str]:
     """Return a table's headings, without those of columns that are empty."""
-    names = dict.fromkeys(name for row in rows for name in row if name != "_tags")
+    names = dict.fromkeys(name for row in rows for name in row if name not in ("_tags", "_id"))
     return [name for name in names if any(row.get(name) for row in rows)]

@@ -7,16 +7,23 @@ from beliefs.report.catalog import Catalog
 from beliefs.report.page import Page
 from warehouse.exporting.contents import by_question
 from warehouse.exporting.formats import read_markdown
+from warehouse.exporting.units import UNITS
 from warehouse.study.texts import read_text
 
 
 def tables(catalog: Catalog, exports: Path) -> Iterator[Page]:
     if catalog.tables:
-        extras = [n for n in ("_variables.yml", "facts-macros.tex") if (exports / n).exists()]
+        names = [n for n in ("_variables.yml", "facts-macros.tex") if n not in catalog.edited]
+        extras = [name for name in names if (exports / name).exists()]
         groups = by_question(catalog.tables.values())
         yield Page("tables.html", "tables", "Tables", {"extras": extras, "groups": groups})
     for stem, entry in catalog.tables.items():
         columns = list(zip(*read_markdown(read_text(exports / f"{stem}.md")), strict=True))
         header, *rows = zip(*([c for c in columns if any(c[1:])] or columns), strict=True)
-        title = f"Table {entry['table']}. " * bool(entry["table"]) + entry["title"]
-        yield Page(entry["path"], "table", title, {"entry": entry, "header": header, "rows": rows})
+        title = f"Table {entry['table']}. {entry['title']}" if entry["table"] else entry["title"]
+        values = {"entry": entry, "header": header, "rows": rows, "units": list(map(_unit, header))}
+        yield Page(entry["path"], "table", title, values)
+
+
+def _unit(heading: str) -> str | None:
+    return next((u.name for u in UNITS.values() if heading.endswith(f"({u.label})")), None)

@@ -141,6 +141,15 @@ def exported(connection: Connection, is_quick: bool) -> dict[str, str]:
     return {name: hashed for name, hashed in files if not is_quick or name.endswith(".parquet")}
 
 
+def edited_exports(connection: Connection, folder: Path) -> list[str]:
+    """Return the tables that are there, but not as a build wrote them."""
+    return sorted(
+        name
+        for name, file_hash in exported(connection, is_quick=False).items()
+        if not name.endswith(".parquet") and _file_hash(folder / name) not in (None, file_hash)
+    )
+
+
 def _file_hash(path: Path) -> str | None:
     if not path.is_file():
         return None

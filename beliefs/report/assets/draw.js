@@ -3,50 +3,68 @@
 
 const charts = JSON.parse(document.getElementById("charts").textContent);
 const drawn = new Map();
-// quantity.js replaces these, to follow its filters.
-const view = { allows: () => true, description: () => [] };
+// filters.js replaces this with the [name, value] of each menu that is set.
+const view = { filters: () => [] };
+const isShown = (tags = {}) => view.filters().every(([name, value]) => tags?.[name] === value);
 
-function specification(name) {
-  const { kind, datasets, parameters } = charts[name];
-  const cells = datasets.cells?.filter((row) => view.allows(row.tags ?? {}));
-  const shown = new Set(cells?.map((row) => row.row));
+// Each filter has an axis that fits its models, so the shortest fits those that pass them all.
+function axesOf(name) {
+  const length = ({ shown, whole }) => (whole ?? shown).domain[1] - (whole ?? shown).domain[0];
+  const fits = ({ tag }) => !tag || view.filters().some(([key, value]) => key === tag[0] && value === tag[1]);
+  return charts[name].axes.filter(fits).reverse().sort((a, b) => length(a) - length(b))[0] ?? {};
+}
+
+// The report's figures.py does the same, for the width of a manuscript.
+function specification(name, width, isWhole = false) {
+  const { kind, datasets } = charts[name];
+  const { shown: axis, whole } = axesOf(name);
+  const parameters = { ...charts[name].parameters, ...((isWhole && whole) || axis) };
+  const cells = datasets.cells?.filter((row) => isShown(row.tags));
+  const shown = new Set(cells?.map((row) => row.row ?? row.panel));
   const spec = structuredClone(SPECS[kind]);
   for (const each of spec.params) each.value = parameters[each.name] ?? each.value;
   spec.datasets = {};
   for (const [key, rows] of Object.entries(cells ? { ...datasets, cells } : datasets)) {
     spec.datasets[key] = rows
       .filter((row) => !("row" in row) || shown.has(row.row))
-      .map((row) => ({ ...row, href: row.href ? document.body.dataset.root + row.href : undefined }));
+      .map((row) => ({ ...row, href: row.href && !isWhole ? document.body.dataset.root + row.href : undefined }));
   }
+  if (!(cells ?? datasets.points)?.length) return null;
   if (parameters.step) spec.height = parameters.step * shown.size;
-  return (cells ?? datasets.points)?.length ? spec : null;
+  if (!spec.facet) return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
+  const room = width - 55 - 7 * Math.max(...(parameters.tickLabels ?? ["100%"]).map((label) => label.length));
+  spec.columns = Math.max(Math.min(Math.floor(room / 125), shown.size, 6), 1);
+  spec.spec.width = Math.min(room / spec.columns - spec.config.facet.spacing, 250);
+  return spec;
 }
 
 async function draw(place) {
   const width = place.clientWidth;
-  const spec = width ? specification(place.id) : null;
+  const spec = width ? specification(place.id, width - 4) : null;
   const target = document.createElement("div");
   drawn.get(place)?.result?.then((result) => result.finalize());
   place.replaceChildren(target);
-  const sized = { ...spec, width: width - 4, autosize: { type: "fit-x", contains: "padding" } };
-  const result = spec && vegaEmbed(target, sized, { renderer: "svg", actions: false, logLevel: 1 });
+  place.parentElement.querySelector(".cut").hidden = !axesOf(place.id).whole;
+  const result = spec && vegaEmbed(target, spec, { renderer: "svg", actions: false, logLevel: 1 });
   drawn.set(place, { width, result });
 }
 
-function saveFile(address, suffix) {
-  const name = document.querySelector("h1").textContent.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
-  element("a", { href: address, download: `${name.slice(0, 80)}${suffix}` }).click();
+// A file is named for what it shows, with the filters that chose it.
+function saveFile(address, stem, format) {
+  const name = [stem, ...view.filters().flat()].join("-").toLowerCase().replace(/[^\p{L}\p{N}_]+/gu, "-");
+  element("a", { href: address, download: `${name.slice(0, 180)}.${format}` }).click();
 }
 
+// A picture leaves its page behind, so it takes its caption along.
 async function saveChart(name, format) {
-  const spec = specification(name);
+  const spec = specification(name, 624, true);
   if (!spec) return;
-  const about = document.getElementById("about").textContent.trim();
-  const subtitle = [about, ...view.description(), ...charts[name].key].filter(Boolean);
-  const title = { text: document.querySelector("h1").textContent, subtitle };
-  for (const rows of Object.values(spec.datasets)) for (const row of rows) delete row.href;
-  const result = await vegaEmbed(document.createElement("div"), { ...spec, title, width: 560, padding: 16 });
-  saveFile(await result.view.toImageURL(format, 2), `-${name}.${format}`);
+  const only = view.filters().map(([key, value]) => `Only those with ${key}: ${value}.`);
+  const caption = [charts[name].caption, ...only, document.getElementById("about").textContent].join(" ");
+  const text = caption.trim().match(/\S.{0,90}(?=\s|$)|\S+/g);
+  const title = { text, orient: "bottom", anchor: "start", offset: 14, fontSize: 12, fontWeight: "normal" };
+  const result = await vegaEmbed(document.createElement("div"), { ...spec, title, padding: 8 });
+  saveFile(await result.view.toImageURL(format, 3), charts[name].name, format);
   result.finalize();
 }
 
@@ -57,6 +75,9 @@ const observer = new ResizeObserver((entries) => {
   }
 });
 for (const place of document.querySelectorAll(".chart")) {
+  // Room is kept for it, so that a link to a place further down does not land beside it.
+  const { step, labels } = charts[place.id].parameters;
+  if (step && !document.getElementById("filters")) place.style.minHeight = `${step * labels.length + 50}px`;
   observer.observe(place);
   for (const button of place.parentElement.querySelectorAll("[data-save]")) {
     button.addEventListener("click", () => saveChart(place.id, button.dataset.save));

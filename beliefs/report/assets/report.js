@@ -7,30 +7,48 @@ document.querySelector(".skip").addEventListener("click", (event) => {
   document.getElementById("main").focus();
 });
 
+// A sort and an open panel belong to the visit, so that Back and a reload keep them.
+const remembered = (key) => history.state?.[key];
+const remember = (key, value) => history.replaceState({ ...history.state, [key]: value }, "");
+
+document.querySelectorAll("details").forEach((panel, place) => {
+  panel.open = remembered(`panel-${place}`) ?? panel.open;
+  panel.querySelector("summary").addEventListener("click", () => remember(`panel-${place}`, !panel.open));
+});
+
 function sortKey(cell) {
   if (cell.dataset.sort) return Number(cell.dataset.sort);
   const text = cell.textContent.trim();
-  const pattern = /^[[$]?([-+]?\d[\d,]*\.?\d*(?:e[-+]?\d+)?)(?![\w.])( [mb]illion| trillion)?/;
+  const pattern = /^(?:[[$<>≤≥]|under |over )?\s?([-+]?\d[\d,]*\.?\d*(?:e[-+]?\d+)?)(?![\w.])( [mb]illion| trillion)?/;
   const [, digits, word] = text.replaceAll("−", "-").match(pattern) ?? [];
   const size = { " million": 1e6, " billion": 1e9, " trillion": 1e12 }[word] ?? 1;
   return digits ? Number(digits.replaceAll(",", "")) * size : text;
 }
 
-for (const button of document.querySelectorAll("th button")) {
-  button.addEventListener("click", () => {
-    const header = button.parentElement;
-    const body = header.closest("table").tBodies[0];
-    const sign = header.ariaSort === "ascending" ? -1 : 1;
-    for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
-    header.ariaSort = sign > 0 ? "ascending" : "descending";
-    const rows = [...body.rows].map((row) => [sortKey(row.cells[header.cellIndex]), row]);
-    rows.sort(([a], [b]) => {
-      if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
-      return sign * (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
-    });
-    for (const [, row] of rows) body.append(row);
+function sortBy(header, sign) {
+  const body = header.closest("table").tBodies[0];
+  for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
+  header.ariaSort = sign > 0 ? "ascending" : "descending";
+  const rows = [...body.rows].map((row) => [sortKey(row.cells[header.cellIndex]), row]);
+  rows.sort(([a], [b]) => {
+    if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
+    return sign * (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
   });
+  for (const [, row] of rows) body.append(row);
 }
+
+document.querySelectorAll(".data").forEach((table, place) => {
+  const headers = table.tHead.rows[0].cells;
+  for (const header of headers) {
+    header.querySelector("button").addEventListener("click", () => {
+      const sign = header.ariaSort === "ascending" ? -1 : 1;
+      remember(`sort-${place}`, [header.cellIndex, sign]);
+      sortBy(header, sign);
+    });
+  }
+  const [column, sign] = remembered(`sort-${place}`) ?? [];
+  if (headers[column]) sortBy(headers[column], sign);
+});
 
 function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
@@ -41,11 +59,14 @@ for (const region of document.querySelectorAll(".scroll")) {
   if (rows.length > 35) {
     const search = element("input", { type: "search", placeholder: "Search this table", autocomplete: "off" });
     search.ariaLabel = search.placeholder;
+    const status = element("span", { className: "note", role: "status" });
     search.addEventListener("input", () => {
       const wanted = search.value.trim().toLowerCase();
       for (const row of rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
+      const n = rows.filter((row) => !row.hidden).length;
+      status.textContent = !wanted ? "" : n ? ` Showing ${n} of ${rows.length} rows.` : " No row matches.";
     });
-    region.before(search);
+    region.before(search, status);
   }
   const hint = element("p", { className: "note hint", textContent: "Scroll sideways for more →", hidden: true });
   region.before(hint);

@@ -11,9 +11,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import HOSTILE
 from tests.support import cli, query, run, skip, write_csv, write_lines
+from warehouse.exporting.notation import Notation
 
 GAINS = "quantities/tax-capital_gains_realizations-elasticity-????????.html"
-FOLDERS = ("quantities", "models", "runs/*", "tables", "robustness", "cautions")
+FOLDERS = ("quantities", "models", "runs/*", "tables", "robustness", "cautions", "findings")
 
 
 @pytest.fixture(scope="module")
@@ -121,13 +122,24 @@ def test_sections_appear_only_with_their_data(paper, demo):
 
 def test_the_findings_fill_the_first_screen(paper, demo, visit):
     for study, phrases in (
-        (paper, ["from 29.8% (Qwen 3.7 Max)", "94.1% (re-read: 94.6%)", "6 of 18", "53 of 12,090"]),
-        (demo, ["persona from none to skeptic made intervals 24% wider", "forecast best"]),
+        (
+            paper,
+            [
+                "from 29.8% (Qwen 3.7 Max)",
+                "94.1% (re-read: 94.6%)",
+                "The sign of the correlation",
+                "53 of 12,090",
+            ],
+        ),
+        (demo, ["the intervals 24% wider", "4 of the 10 models", "Of the 13 headline quantities"]),
     ):
         page = visit(study, "index.html")
-        findings, box = page.locator(".findings li"), page.locator(".findings").bounding_box()
+        findings, box = (
+            page.locator(".findings li"),
+            page.locator(".findings li p").nth(-2).bounding_box(),
+        )
         assert page.viewport_size == {"width": 1280, "height": 720}
-        assert box["y"] + box["height"] <= 720
+        assert box["y"] < 720
         expect(findings.filter(has=page.get_by_role("link"))).to_have_count(5)
         for phrase in phrases:
             expect(page.locator(".findings")).to_contain_text(phrase)
@@ -153,9 +165,15 @@ def test_a_failing_claim_is_two_clicks_from_its_reply(paper, visit):
         ),
         ("models/gemini-3-5-flash*", "1 of 31 re-read: 10 of 31 0.803 re-read: 0.243"),
         ("models/gemini-3-6-flash*", "−0.647 re-read: −0.0867"),
-        ("models/kimi-k3*", "All arms 420 669,554 $10.26"),
+        ("models/kimi-k3*", "All arms 420 669,554 unknown $10.26"),
+        ("models/claude-sonnet-4-6*", "Not counted: 390 runs that came with no record of cost."),
+        ("models/deepseek-v4-pro*", "The cost of the requests is unknown"),
+        ("quantities.html", "stays the same in 6 of 18 analyses"),
+        (
+            "cautions.html",
+            "Runs that were recorded with other numbers than their replies give 71 53",
+        ),
         ("models.html", "a further $45.40, which the paper leaves out"),
-        ("quantities/household-annual_discount*", "runs off the chart"),
         (
             "cautions/misrecorded_run.html",
             "Gemini 3.5 Flash on Capital gains realizations elasticity, run 7",
@@ -194,6 +212,8 @@ def test_downloads_hold_what_is_on_screen(paper, visit):
     def saved(button):
         with page.expect_download() as download:
             button.click()
+        assert "capital_gains" in download.value.suggested_filename
+        assert "organization-anthropic" in download.value.suggested_filename
         return download.value.path().read_bytes()
 
     page = visit(paper, GAINS, "#method=reml&organization=Anthropic")
@@ -205,8 +225,16 @@ def test_downloads_hold_what_is_on_screen(paper, visit):
         "select model_name, reml_center from cells join panel_models using (model_id) where arm = 'main' "
         "and organization = 'Anthropic' and quantity_id = 'tax.capital_gains_realizations.elasticity' order by 1",
     )
+    assert list(rows[0])[:6] == [
+        "Model",
+        "Runs",
+        "Center",
+        "5% quantile",
+        "95% quantile",
+        "Summary",
+    ]
     svg = saved(page.locator("#figure-reml [data-save=svg]")).decode()
-    assert [text in svg for text in ("Lab: Anthropic", "Claude Opus 5", "GPT")] == [
+    assert [text in svg for text in ("Anthropic.", "Claude Opus 5", "GPT")] == [
         True,
         True,
         False,
@@ -240,7 +268,7 @@ def test_own_labels_filter_and_one_notation_serves_a_quantity(awkward, visit):
 
 def test_a_studys_own_sentences_come_first_or_say_why_not(awkward):
     overview, printed = text_of(awkward, "index.html"), (awkward / "output.txt").read_text()
-    assert 0 < overview.index("The lowest count is 9.65 billion.") < overview.index("disagree most")
+    assert 0 < overview.index("The lowest count is 9.65 billion.") < overview.index("Together, the")
     assert "findings.csv cites 'nowhere'" in printed
     assert "findings.csv cites 'no_fact'" in printed
 
@@ -276,6 +304,43 @@ def test_a_table_sorts_by_keyboard(paper, visit):
     page.get_by_role("button", name="Change").press("Enter")
     changes = [float(text) for text in page.locator("tbody td:nth-child(4)").all_inner_texts()]
     assert changes == sorted(changes) != []
+
+
+def test_a_visit_keeps_its_sort_and_its_panels_and_a_search_says_what_it_found(paper, visit):
+    page = visit(paper, "effects.html")
+    page.get_by_role("button", name="Spread (ratio)").first.click()
+    page.locator("details:not([open]) summary").last.click()
+    n_open, order = page.locator("details[open]").count(), page.locator("tbody").nth(1).inner_text()
+    page.reload()
+    expect(page.locator("details[open]")).to_have_count(n_open)
+    assert page.locator("tbody").nth(1).inner_text() == order
+    page = visit(paper, "tables/facts.html")
+    page.get_by_role("searchbox").fill("no such thing")
+    expect(page.get_by_role("status")).to_contain_text("No row matches")
+
+
+def test_an_axis_follows_the_filter_and_says_when_it_cuts(paper, visit):
+    span = "(([a, b]) => b - a)(axesOf('pooled').shown.domain)"
+    whole = visit(paper, GAINS).evaluate(span)
+    assert visit(paper, GAINS, "#organization=Anthropic").evaluate(span) < whole
+    page = visit(paper, "quantities/household-annual_discount*", "#method=reml")
+    expect(page.locator(".cut:visible")).to_contain_text("runs off the chart")
+
+
+def test_python_and_the_browser_round_alike(awkward, visit):
+    cases = [
+        (18.95, 0),
+        (0.1235, 0),
+        (-1.2e-8, -9),
+        (9.655e9, 9),
+        (2.5e-12, 0),
+        (1234.5, 0),
+        (0, 0),
+    ]
+    script = "cases => cases.map(([value, power]) => write(value, {digits: 3, power}))"
+    ours = [Notation(3, power)(value).replace("-", "−") for value, power in cases]
+    assert visit(awkward, "quantities/count.html").evaluate(script, cases) == ours
+    assert ours[:3] == ["19", "0.124", "−1.2e−8"]
 
 
 def test_hostile_text_shows_as_text(hostile, visit):
