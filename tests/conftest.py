@@ -185,6 +185,19 @@ def small(once):
     return once("small", make)
 
 
+@pytest.fixture(scope="session")
+def real_events(once):
+    source = shared("reference-data/events")
+
+    def make(folder):
+        for name in ("quantities.csv", "factors.csv"):
+            shutil.copyfile(source / name, folder / name)
+        run("beliefs", "import", source / "answers.csv", "--register", cwd=folder)
+        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
+
+    return once("events", make)
+
+
 @pytest.fixture
 def study(tmp_path):
     """An unbuilt study with one model, m, and one quantity, q."""

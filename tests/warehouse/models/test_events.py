@@ -195,19 +195,6 @@ def test_a_mixed_study_packs_and_verifies(mixed, tmp_path):
     assert "tables are identical" in cli("verify", tmp_path / "a.zip")
 
 
-@pytest.fixture(scope="module")
-def real_events(once):
-    source = shared("reference-data/events")
-
-    def make(folder):
-        for name in ("quantities.csv", "factors.csv"):
-            shutil.copyfile(source / name, folder / name)
-        cli("import", source / "answers.csv", "--register", "--study", folder)
-        return run("beliefs", "build", cwd=folder)
-
-    return once("events", make)
-
-
 def test_real_forecasts_give_their_published_scores_and_effects(real_events):
     source = shared("reference-data/events")
     names = ("n_questions", "brier", "miscalibration", "discrimination", "uncertainty", "log_score")
