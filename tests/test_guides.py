@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from tests.support import (
     query,
     read_csv,
     shared,
+    skip,
     value,
     write_csv,
     write_lines,
@@ -35,6 +37,10 @@ def follow(tmp_path, monkeypatch, request):
     def command(words):
         if words[0] == "cd":
             return monkeypatch.chdir(words[1]) or ""
+        if words[0] == "pdflatex":
+            if not shutil.which("pdflatex"):
+                skip("needs pdflatex, with booktabs")
+            return subprocess.run(words, input=b"", capture_output=True, check=True).stdout.decode()
         assert words[0] == "beliefs"
         if words[-2] == ">>":
             with Path(words[-1]).open("a", encoding="utf-8") as file:
@@ -114,6 +120,9 @@ def test_events_are_asked_and_scored_beside_a_market(follow, provider):
 def test_a_panel_is_scored_published_and_extended(follow):
     printed = "".join(map(follow, JOURNEYS[1]))
     assert "Pool of experts" in printed
+    log = Path("paper.log").read_text(errors="replace")
+    assert "calibration-coverage.pdf" in log
+    assert not re.search("Overfull|undefined", log)
     assert re.search(r"(\d+) of \1 tables are identical", printed)
     assert [row["model_id"] for row in read_csv(Path("exports/widths.csv"))] == ["r1", "r2", "r3"]
 
