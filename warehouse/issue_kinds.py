@@ -6,7 +6,9 @@ ISSUE_KINDS = {
     "asked_after_resolution": "Cells that were asked when the true value could be known",
     "mixed_protocols": "Cells whose runs were asked with different settings",
     "several_protocols": "Models that were asked different questions with different settings",
-    "unregistered_arm": "Arms that have answers, but are no longer in the study's files",
+    "unregistered_arm": (
+        "Arms, levels or rounds that have answers but no row, and so need former_ids or is_excluded"
+    ),
     "no_answer_code": "Runs with a number such as -99, which may be a code for no answer",
     "unit_slip": "Runs so far from the others that they may be in another unit",
     "truth_outside_support": "True values that lie outside their quantity's bounds",
