@@ -79,6 +79,7 @@ def test_kill_9_during_a_build_and_an_export(hostile, tmp_path):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_full_disk(stored, many):
     size = (stored / "beliefs.duckdb").stat().st_size + 50_000
     output = run(
@@ -137,6 +138,7 @@ def test_a_report_under_a_limit_on_virtual_memory(small):
     assert "ulimit -v" in line
 
 
+@pytest.mark.slow
 def test_a_study_stored_by_format_1_opens_whole(tmp_path):
     study = shutil.copytree(ROOT / "tests/format_1", tmp_path / "study")
     with duckdb.connect(study / "beliefs.duckdb") as connection:
@@ -159,6 +161,7 @@ def test_a_study_stored_by_format_1_opens_whole(tmp_path):
 @pytest.mark.parametrize(
     "unit", ["{", '{"a":', "[", '"p05":', '"p05": 1', "\\", "<think>", " ", "9", "/*", '"']
 )
+@pytest.mark.slow
 def test_a_megabyte_of_one_thing_is_no_answer(unit):
     """A parser that took quadratic time would not return from these."""
     for start in ("", '{"p05": '):
@@ -186,6 +189,7 @@ def edited(text, changes):
 
 @fuzz
 @given(edits)
+@pytest.mark.slow
 def test_a_damaged_line_is_stored_as_it_is_or_rejected(tmp_path, changes):
     (file := tmp_path / "runs.jsonl").write_bytes(content := edited(record(), changes))
     lines = list(read_jsonl(file, "main", Masker()))
@@ -200,6 +204,7 @@ def test_a_damaged_line_is_stored_as_it_is_or_rejected(tmp_path, changes):
 
 @fuzz
 @given(edits)
+@pytest.mark.slow
 def test_a_damaged_sheet_gives_only_digits_and_signs_that_are_in_it(tmp_path, changes):
     (file := tmp_path / "a.csv").write_bytes(edited('id,x\na,-1.5\nb,"2.25"\nc,300\n', changes))
     try:

@@ -117,6 +117,7 @@ def test_events_are_asked_and_scored_beside_a_market(follow, provider):
     assert set(brier.values()) == {0.25}
 
 
+@pytest.mark.slow
 def test_a_panel_is_scored_published_and_extended(follow):
     printed = "".join(map(follow, JOURNEYS[1]))
     assert "Pool of experts" in printed

@@ -132,6 +132,7 @@ def test_a_cut_reply_gives_the_same_numbers_or_none(quantiles, wrapper, is_inden
     assert all(parse_answer(text[:n]).quantiles in (quantiles, None) for n in range(len(text)))
 
 
+@pytest.mark.slow
 def test_a_real_reply_cut_anywhere_gives_the_same_numbers_or_none():
     files = sorted(shared("study-archive/959a9d0/results").glob("*-elasticities-*/runs.jsonl"))
     for file in files:

@@ -30,6 +30,7 @@ def test_plain_dbt_writes_the_same_bytes(paper, tmp_path):
     assert exported(tmp_path) == exported(paper)
 
 
+@pytest.mark.slow
 def test_plain_dbt_on_an_empty_database_says_how_to_load_it(tmp_path):
     copy_checkout(tmp_path)
     arguments = ("--selector", "core", "--vars", "{reading: corrected}")

@@ -121,6 +121,7 @@ def asked(request):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_no_edit_or_merge_relabels_an_answer_or_buys_it_again(
     study, provider, register, tmp_path, seed
 ):

@@ -89,6 +89,7 @@ def test_context_reads_the_same_however_it_is_saved(study, content):
     assert StudyFolder.open(study).contexts.of("q", "may") == {"context": "5,5% €\nsecond"}
 
 
+@pytest.mark.slow
 def test_a_level_may_leave_context_out_and_an_edit_is_flagged(study, provider, elicit, tmp_path):
     write_lines(study / "models.csv", (study / "models.csv").read_text().strip(), "person,none,")
     write_lines(study / "factors.csv", "factor,level,prompt", "data,shown,", "data,hidden,bare.txt")

@@ -111,6 +111,7 @@ def test_a_copy_under_another_protocol_or_with_new_rows_is_refused(
     assert value(study, ANSWERS) == 0
 
 
+@pytest.mark.slow
 def test_the_marts_are_true_of_the_stored_answers(study, provider, register, elicit, tmp_path):
     asked = ["q,Paris,D,minutes,,,travel", "old,Old,D,,,,", "gone,Gone,D,,,,"]
     write_lines(study / "quantities.csv", QUANTITIES, *asked)
@@ -164,6 +165,7 @@ def test_the_marts_are_true_of_the_stored_answers(study, provider, register, eli
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_no_sequence_of_commands_loses_a_reply_or_buys_one_twice(
     study, provider, register, tmp_path, seed
 ):

@@ -27,6 +27,7 @@ def design(study):
     write_lines(study / "quantities.csv", "quantity_id,name,definition", *rows)
 
 
+@pytest.mark.slow
 def test_planted_effects_are_recovered_and_rounds_follow(study, design, provider, elicit):
     rng, drift = random.Random(0), 0
 

@@ -41,6 +41,7 @@ def error(status, **details):
         (Act(drip=True), "failed_attempts", "timeout"),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_is_kept_under_its_class_and_drawn_afresh(
     provider, register, elicit, stored, act, table, failure_class
 ):
@@ -106,6 +107,7 @@ def test_a_wait_beyond_our_patience_halts(provider, elicit):
     assert "asks to wait" in elicit(status=1)
 
 
+@pytest.mark.slow
 def test_an_outage_is_probed_a_few_times_and_then_given_up(register, elicit, stored):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

@@ -64,6 +64,7 @@ def filled(study):
     return dict(re.findall(r"(?m)^(\S+) +m +(\d+)", cli("status", "--study", study)))
 
 
+@pytest.mark.slow
 def test_levels_keep_their_answers_when_added_to_sorted_and_merged(study, answer, tmp_path):
     write_factor(study, "persona", "optimist", "pessimist")
     other = shutil.copytree(study, tmp_path / "other")
@@ -89,6 +90,7 @@ def test_levels_keep_their_answers_when_added_to_sorted_and_merged(study, answer
     assert query(study, "select distinct p50 from runs where arm = 'main'") == [(-2,)]
 
 
+@pytest.mark.slow
 def test_rounds_keep_their_answers_and_their_order(study, answer):
     for name in MONTHS:
         answer(study, in_round=name)
@@ -192,6 +194,7 @@ def check_format_2(study, n_answers=13):
         )
 
 
+@pytest.mark.slow
 def test_a_study_stored_by_format_2_opens_whole(format_2):
     before = query(format_2, "select arm, model_id from raw.responses order by all")
     assert "Warning" not in run("beliefs", "build", "--quick", cwd=format_2)

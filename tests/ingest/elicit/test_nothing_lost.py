@@ -35,6 +35,7 @@ def gate():
     event.set()
 
 
+@pytest.mark.slow
 def test_after_kill_9_only_the_request_in_flight_is_repeated(study, provider, start, elicit, gate):
     provider.script = [*[Act()] * 7, Act(hold=gate)]
     process = start("--concurrency", "1")
@@ -54,6 +55,7 @@ def test_after_kill_9_only_the_request_in_flight_is_repeated(study, provider, st
 
 
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_keeps_a_reply_that_is_on_its_way(study, provider, start, stored, gate):
     provider.script = [Act(hold=gate), Act(hold=threading.Event())]
     process = start("--concurrency", "2")
@@ -101,6 +103,7 @@ def test_paid_answers_outlive_the_database(study, provider, elicit):
     assert value(study, "select count(*) from raw.responses") == len(provider.requests) == 3
 
 
+@pytest.mark.slow
 def test_a_second_run_waits_and_the_database_stays_free(study, provider, start, gate):
     provider.script = [Act(), Act(hold=gate)]
     first = start("--concurrency", "1", "--runs", "4")

@@ -10,6 +10,7 @@ import string
 import zipfile
 
 import pyarrow.parquet as pq
+import pytest
 
 from tests.provider import Act, failure
 from tests.support import cli, read_csv, reply, write_csv, write_lines
@@ -61,6 +62,7 @@ def readable(name, content):
     return content
 
 
+@pytest.mark.slow
 def test_no_secret_gets_out_and_the_package_verifies(
     study, provider, register, elicit, monkeypatch, tmp_path
 ):

@@ -11,6 +11,7 @@ from tests.provider import GOOD, Act, failure
 from tests.support import cli, query, read_csv, reply, run, shared, value, write_csv, write_lines
 
 
+@pytest.mark.slow
 def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, monkeypatch):
     cli("init", study := tmp_path / "mine")
     assert "exists already" in cli("init", study, status=1)

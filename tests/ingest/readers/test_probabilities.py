@@ -11,6 +11,7 @@ from warehouse.study.folder import StudyFolder
 STORED = "select quantity_id, record ->> 'raw_response' from raw.responses order by all"
 
 
+@pytest.mark.slow
 def test_a_markets_prices_become_events_however_they_are_saved(study, load, tmp_path):
     market = ["--register", "--set", "model_id=market"]
     lines = ["quantity_id,probability,true_value", "a,0.333,YES", "b,1,0", "c,0,", "d,,False"]

@@ -89,6 +89,7 @@ def test_a_quick_build_in_slices_gives_the_same_core(copy, small):
     assert "Nothing has changed" in cli("build", "--quick", "--study", copy)
 
 
+@pytest.mark.slow
 def test_one_mart_is_exported_alone_and_faults_spare_the_others(study):
     cli("import", write_lines(study / "runs.jsonl", record()), "--study", study)
     configs = {
@@ -114,6 +115,7 @@ def test_one_mart_is_exported_alone_and_faults_spare_the_others(study):
     assert value(study, "select count(*) from duckdb_tables() where table_name = 'facts'") == 0
 
 
+@pytest.mark.slow
 def test_an_accepted_issue_warns_again_when_it_grows(study):
     write_lines(
         study / "accepted_issues.csv",

@@ -275,6 +275,7 @@ def scaled_study(folder, factor):
     return folder
 
 
+@pytest.mark.slow
 def test_no_result_depends_on_the_unit(tmp_path):
     """Every number in every mart stays as it is, or is multiplied like the answers."""
     rng = random.Random(0)
