@@ -20,7 +20,9 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """A test that uses a built study is slow. Other slow tests say so themselves."""
     for item in items:
-        if "once" in getattr(item, "fixturenames", ()):
+        # `request` is how a test takes a built study by its name.
+        fixtures = getattr(item, "fixturenames", ())
+        if "once" in fixtures or ("request" in fixtures and "name" in fixtures):
             item.add_marker(pytest.mark.slow)
 
 
