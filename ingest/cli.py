@@ -60,7 +60,7 @@ def import_(
 ) -> None:
     """Import tables of answers or true values, results, a hub, a package, or a colleague's copy."""
     from ingest import importer
-    from ingest.overview import overview
+    from ingest.import_summary import overview
     from ingest.readers.microdata import import_microdata
     from ingest.storage.opening import open_store
     from warehouse.files import check_free

@@ -10,17 +10,17 @@ from tempfile import TemporaryDirectory
 
 from ingest import merging
 from ingest.readers import archive
-from ingest.readers.answers_table import AnswersTable
-from ingest.readers.choices import Choices, read_constants, read_headings
-from ingest.readers.hub import Hub, is_hub
-from ingest.readers.hub_revisions import settled
+from ingest.readers.hubs.hub import Hub, is_hub
+from ingest.readers.hubs.revisions import settled
 from ingest.readers.jsonl import read_jsonl, read_manifest, why_foreign
-from ingest.readers.layout import Shape
 from ingest.readers.package import is_package as is_package
 from ingest.readers.package import open_package
 from ingest.readers.placement import Placement, in_natural_order
-from ingest.readers.spelling import spellers_of
-from ingest.readers.table_lines import say_skipped, survey, to_lines
+from ingest.readers.tables.answers_table import AnswersTable
+from ingest.readers.tables.choices import Choices, read_constants, read_headings
+from ingest.readers.tables.layout import Shape
+from ingest.readers.tables.spelling import spellers_of
+from ingest.readers.tables.table_lines import say_skipped, survey, to_lines
 from ingest.registering import SCALES, Amendments, lacking, unregistered
 from ingest.storage.conflicts import refuse_conflicts
 from ingest.storage.descriptions import note_descriptions

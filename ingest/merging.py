@@ -16,7 +16,7 @@ from ingest.matching import (
     translate,
     with_their_rounds,
 )
-from ingest.readers.table_lines import identity_of
+from ingest.readers.tables.table_lines import identity_of
 from ingest.storage import spool
 from ingest.storage.descriptions import note_descriptions
 from ingest.storage.design_notes import note_design, store_note, with_references_of

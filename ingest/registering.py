@@ -9,10 +9,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from ingest.readers.answers_table import Facts
-from ingest.readers.hub import Hub
-from ingest.readers.hub_tasks import name_of
-from ingest.readers.truths_table import Cells
+from ingest.readers.hubs.hub import Hub
+from ingest.readers.hubs.tasks import name_of
+from ingest.readers.tables.answers_table import Facts
+from ingest.readers.tables.truths_table import Cells
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import EVENT, Model, Quantity, Renamable

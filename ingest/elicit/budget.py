@@ -4,9 +4,9 @@ import json
 import math
 from dataclasses import dataclass, field
 
+from ingest.elicit.calling.routes import Route, answer_schema
 from ingest.elicit.outcomes import Outcome
 from ingest.elicit.plan import PlannedCell
-from ingest.elicit.routes import Route, answer_schema
 from ingest.storage.usage import Usage
 
 ASSUMED_ANSWER_TOKENS = 400

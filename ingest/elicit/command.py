@@ -8,10 +8,10 @@ import click
 from tqdm import tqdm
 
 from ingest.elicit.budget import Budget
+from ingest.elicit.calling.routes import Route, Routes, close_connections
 from ingest.elicit.plan import Plan, make_plan
 from ingest.elicit.preview import check_priced, describe_plan
 from ingest.elicit.rehearsal import rehearse
-from ingest.elicit.routes import Route, Routes, close_connections
 from ingest.elicit.runner import Runner, queue
 from ingest.elicit.selection import Selection, enter_round
 from ingest.storage import spool

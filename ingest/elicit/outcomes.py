@@ -11,10 +11,10 @@ from typing import Any
 
 import httpx
 
-from ingest.elicit.dialects import Choice, Reply, chat_reply
+from ingest.elicit.calling.dialects import Choice, Reply, chat_reply
+from ingest.elicit.calling.prices import Prices
+from ingest.elicit.calling.wire import Exchange
 from ingest.elicit.plan import PlannedCell
-from ingest.elicit.prices import Prices
-from ingest.elicit.wire import Exchange
 from ingest.storage.secrets import Masker
 from udfs.answers import is_cut_off, parse_probability, parse_reply
 

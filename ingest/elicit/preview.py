@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ingest.elicit import budget
+from ingest.elicit.calling.routes import Routes
 from ingest.elicit.plan import Plan, PlannedCell
-from ingest.elicit.routes import Routes
 from ingest.storage.holdings import Holdings
 from warehouse.errors import StudyError
 from warehouse.terminal import table

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from ingest.elicit.calling.providers import lacks_the_word_json
+from ingest.elicit.calling.routes import Route, close_connections
 from ingest.elicit.plan import Plan, as_asked
-from ingest.elicit.providers import lacks_the_word_json
-from ingest.elicit.routes import Route, close_connections
 from ingest.elicit.selection import current_arms
 from udfs.levels import Levels
 from warehouse.errors import StudyError

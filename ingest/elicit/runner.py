@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from ingest.elicit.budget import Budget, Hold
+from ingest.elicit.calling.routes import Routes
+from ingest.elicit.calling.wire import listen
 from ingest.elicit.lanes import Job, Lane
 from ingest.elicit.outcomes import judge, to_records
 from ingest.elicit.plan import Plan
-from ingest.elicit.routes import Routes
-from ingest.elicit.wire import listen
 from ingest.storage.secrets import Masker
 from ingest.storage.spool import Writer
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from ingest.elicit import dialects
-from ingest.elicit.routes import Route
+from ingest.elicit.calling import dialects
+from ingest.elicit.calling.routes import Route
 from tests.provider import GOOD, Act
 from tests.support import write_csv
 from udfs.protocols import read_request

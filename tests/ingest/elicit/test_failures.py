@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from ingest.elicit import wire
+from ingest.elicit.calling import wire
 from tests.provider import GOOD, Act, failure
 
 KEY = "key-for-the-loopback-provider"

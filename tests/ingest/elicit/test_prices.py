@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ingest.elicit.prices import prices_of
+from ingest.elicit.calling.prices import prices_of
 from tests.provider import Act
 from warehouse.study.registries import Model
 

@@ -12,8 +12,8 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from ingest.elicit import wire
-from ingest.elicit.routes import Route
+from ingest.elicit.calling import wire
+from ingest.elicit.calling.routes import Route
 from tests.provider import GOOD, Act, failure
 from tests.support import ROOT, write_csv, write_lines
 from warehouse.exporting.formats import read_markdown

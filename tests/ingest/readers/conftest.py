@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ingest.readers.hubs import Hub
+from tests.ingest.readers.hubs.examples import Hub
 from tests.support import cli, write_lines
 
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ingest.readers import grouping, shapes
-from ingest.readers.choices import AS_IT_IS, Choices, Headings
-from ingest.readers.grid import Grid
-from ingest.readers.headings import read_levels
-from ingest.readers.layout import Layout, Shape, read_layout
 from ingest.readers.placement import Placement
-from ingest.readers.spelling import Spellers, read_id, spell_id
-from ingest.readers.truths_table import Cells, agreed, read_truths
+from ingest.readers.tables import grouping, shapes
+from ingest.readers.tables.choices import AS_IT_IS, Choices, Headings
+from ingest.readers.tables.grid import Grid
+from ingest.readers.tables.headings import read_levels
+from ingest.readers.tables.layout import Layout, Shape, read_layout
+from ingest.readers.tables.spelling import Spellers, read_id, spell_id
+from ingest.readers.tables.truths_table import Cells, agreed, read_truths
 from ingest.storage.loader import Place
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS, level_key
 from warehouse.options import MAIN_ARM

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from ingest.readers.grid import Grid
-from ingest.readers.hub_config import HubConfig
-from ingest.readers.hub_tasks import HORIZON, TARGET_DATES, Task, Tasks, is_date, plain, series_of
+from ingest.readers.hubs.config import HubConfig
+from ingest.readers.hubs.tasks import HORIZON, TARGET_DATES, Task, Tasks, is_date, plain, series_of
+from ingest.readers.tables.grid import Grid
 from warehouse.errors import StudyError
 from warehouse.files import is_litter
 from warehouse.study.sheets import column_name, open_sheet

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from ingest.readers.grid import Grid
-from ingest.readers.layout import Layout
-from ingest.readers.spelling import Spellers, read_id
+from ingest.readers.tables.grid import Grid
+from ingest.readers.tables.layout import Layout
+from ingest.readers.tables.spelling import Spellers, read_id
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import EVENT, Quantity
 from warehouse.study.registries.fields import TRUTH_WORDS

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ingest.elicit.wire import Exchange
+from ingest.elicit.calling.wire import Exchange
 from udfs.protocols import settings_in
 from warehouse.study.registries import Model
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.ingest.readers.hubs import DAY, ORIGIN, TASK, Hub
+from tests.ingest.readers.hubs.examples import DAY, ORIGIN, TASK, Hub
 from tests.support import cli, read_csv, shared, value, write_csv, write_lines
 
 ID = f"horizon=1/location=01/reference_date={ORIGIN}/target_end_date={DAY}"

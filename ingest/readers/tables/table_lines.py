@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from ingest.readers.answers_table import AnswersTable, CellKey, TableAnswer
-from ingest.readers.layout import Shape
 from ingest.readers.progress import shown
+from ingest.readers.tables.answers_table import AnswersTable, CellKey, TableAnswer
+from ingest.readers.tables.layout import Shape
 from ingest.storage.loader import Line
 from ingest.storage.secrets import Masker
 from udfs.levels import FEWEST_LEVELS, STANDARD_LEVELS, level_key

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ingest.readers.headings import level_headings
+from ingest.readers.tables.headings import level_headings
 from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
 from warehouse.study.sheets import column_name

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ingest.readers.hubs import DAY, ORIGIN, TASK
+from tests.ingest.readers.hubs.examples import DAY, ORIGIN, TASK
 from tests.support import cli, read_csv, write_csv, write_lines
 
 BY_HORIZON = {"origin_date": ORIGIN, "horizon": "1", "location": "01"}

@@ -15,7 +15,7 @@ from typing import Any
 
 import httpx
 
-from ingest.elicit.dialects import Asked, Dialect, dialect_of
+from ingest.elicit.calling.dialects import Asked, Dialect, dialect_of
 from udfs.protocols import settings_in
 
 _EFFORTS = {"reasoningeffort", "reasoning", "thinking", "thinkingconfig", "think", "effort"}

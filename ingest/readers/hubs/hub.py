@@ -8,17 +8,17 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from ingest.readers.answers_table import AnswersTable, CellKey, Facts, TableAnswer
-from ingest.readers.choices import AS_IT_IS, Choices, Headings
-from ingest.readers.grid import Grid, WhereError
-from ingest.readers.hub_config import HubConfig, output_folder, read_config
-from ingest.readers.hub_tasks import HORIZON, TARGET_DATES, Task, Tasks, describe, is_date, plain
-from ingest.readers.hub_truths import FORMATS, TargetData, Truth
-from ingest.readers.layout import Layout, Shape
+from ingest.readers.hubs.config import HubConfig, output_folder, read_config
+from ingest.readers.hubs.tasks import HORIZON, TARGET_DATES, Task, Tasks, describe, is_date, plain
+from ingest.readers.hubs.truths import FORMATS, TargetData, Truth
 from ingest.readers.placement import Placement
 from ingest.readers.progress import shown
-from ingest.readers.spelling import Spellers
-from ingest.readers.table_lines import say_skipped, survey
+from ingest.readers.tables.answers_table import AnswersTable, CellKey, Facts, TableAnswer
+from ingest.readers.tables.choices import AS_IT_IS, Choices, Headings
+from ingest.readers.tables.grid import Grid, WhereError
+from ingest.readers.tables.layout import Layout, Shape
+from ingest.readers.tables.spelling import Spellers
+from ingest.readers.tables.table_lines import say_skipped, survey
 from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
 from warehouse.files import is_litter

@@ -11,8 +11,8 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from ingest.elicit.library import litellm
-from ingest.elicit.providers import provider_of
+from ingest.elicit.calling.library import litellm
+from ingest.elicit.calling.providers import provider_of
 from warehouse.errors import StudyError
 from warehouse.study.registries import Model
 from warehouse.study.secrets import is_pasted_key

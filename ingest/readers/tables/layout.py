@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 
-from ingest.readers import shapes
-from ingest.readers.choices import Choices, Headings
-from ingest.readers.headings import level_headings, read_levels
+from ingest.readers.tables import shapes
+from ingest.readers.tables.choices import Choices, Headings
+from ingest.readers.tables.headings import level_headings, read_levels
 from udfs.levels import FEWEST_LEVELS, MOST_LEVELS
 from warehouse.errors import StudyError
 from warehouse.study.sheets import LackingColumnsError, Sheet, find_sheet

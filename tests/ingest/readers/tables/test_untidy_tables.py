@@ -8,7 +8,8 @@ import unicodedata
 import duckdb
 import pytest
 
-from ingest.readers import grid, grouping, progress
+from ingest.readers import progress
+from ingest.readers.tables import grid, grouping
 from tests.support import ROOT, cli, query, record, value, write_lines
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder

@@ -11,7 +11,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ingest.readers.grid import Grid
+from ingest.readers.tables.grid import Grid
 from udfs.levels import MOST_LEVELS
 
 _SLICE = 10_000  # answers at a time, since DuckDB cannot spill lists to disk

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 
 from dateutil.relativedelta import relativedelta
 
-from ingest.readers.hub_config import HubConfig
+from ingest.readers.hubs.config import HubConfig
 from warehouse.study.registries import Quantity
 from warehouse.study.registries.fields import fold
 

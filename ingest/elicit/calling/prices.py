@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ingest.elicit.library import litellm
-from ingest.elicit.options import CONNECTION_OPTIONS, Options
+from ingest.elicit.calling.library import litellm
+from ingest.elicit.calling.options import CONNECTION_OPTIONS, Options
 from warehouse.study.registries import Model
 
 _STANDARD = ""

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
-from ingest.readers.answers_table import CellKey
-from ingest.readers.hub import HubTable
-from ingest.readers.table_lines import response_of
+from ingest.readers.hubs.hub import HubTable
+from ingest.readers.tables.answers_table import CellKey
+from ingest.readers.tables.table_lines import response_of
 from ingest.storage import retractions
 from ingest.storage.loader import text_hash
 from ingest.storage.store import Connection

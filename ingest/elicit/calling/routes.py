@@ -6,13 +6,13 @@ from collections.abc import Awaitable, Iterator, Mapping
 from copy import deepcopy
 from typing import Any
 
-from ingest.elicit import credentials, options, providers
-from ingest.elicit.dialects import TOOL_NAME, Asked
-from ingest.elicit.library import litellm
-from ingest.elicit.options import CONNECTION_OPTIONS, Options
-from ingest.elicit.prices import Prices, prices_of, unpriced_options
-from ingest.elicit.seal import sealed
-from ingest.elicit.wire import Exchange, MismatchError, listen
+from ingest.elicit.calling import credentials, options, providers
+from ingest.elicit.calling.dialects import TOOL_NAME, Asked
+from ingest.elicit.calling.library import litellm
+from ingest.elicit.calling.options import CONNECTION_OPTIONS, Options
+from ingest.elicit.calling.prices import Prices, prices_of, unpriced_options
+from ingest.elicit.calling.seal import sealed
+from ingest.elicit.calling.wire import Exchange, MismatchError, listen
 from udfs.answers import PROBABILITY_KEY
 from udfs.levels import STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError

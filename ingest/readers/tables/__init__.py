@@ -1,0 +1,1 @@
+"""Reads a table of quantiles, of probabilities or of true values, however it was saved."""
