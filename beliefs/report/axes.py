@@ -38,7 +38,11 @@ class Axis:
         if quantity["kind"] == "event":
             return cls("Chance of the event", quantity["write"], unit="share")
         scale = quantity["frame"].scale
-        about = [quantity["unit"], None if scale == "linear" else f"{scale} scale"]
+        is_named = (quantity["unit"] or "").lower() in quantity["name"].lower().split()
+        about = [
+            None if is_named else quantity["unit"],
+            None if scale == "linear" else f"{scale} scale",
+        ]
         title = f"{quantity['name']} ({', '.join(filter(None, about))})".removesuffix(" ()")
         return cls(title, quantity["write"], quantity["frame"])
 
