@@ -1,12 +1,16 @@
 """Write the report's files, and put them in place in one step."""
 
+import contextlib
 import itertools
+import os
 import re
 import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
 import vl_convert
+from platformdirs import user_cache_path
 
 from beliefs.marts import build_command, check_database, is_mixed, open_marts
 from beliefs.report import audit_pages, charts, effect_pages, model_pages, page, skill_pages
@@ -19,6 +23,7 @@ from beliefs.report.quantity_lists import quantities, top_rates
 from beliefs.report.quantity_pages import quantity_pages
 from beliefs.report.run_pages import run_pages
 from beliefs.report.table_pages import tables
+from warehouse.database import connect, has_table
 from warehouse.errors import StudyError
 from warehouse.files import check_free, is_litter
 from warehouse.issue_kinds import ISSUE_KINDS
@@ -38,6 +43,7 @@ def write_report(study: StudyFolder) -> Path:
         raise StudyError(f"{target} holds files that are not a report. Move them elsewhere.")
     check_database(study)
     check_renderer()
+    _build_if_older(study)
     warnings: list[str] = []
     with study.lock("report"), open_marts(study, None, warnings.append) as connection:
         if is_mixed(connection):  # its pages would disagree even on who is in the study
@@ -58,6 +64,35 @@ def write_report(study: StudyFolder) -> Path:
         shutil.rmtree(target, ignore_errors=True)
         draft.rename(target)
     return target / "index.html"
+
+
+def _build_if_older(study: StudyFolder) -> None:
+    """A whole build by an earlier release lacks marts that the pages read."""
+    with connect(study.database, read_only=True) as connection:
+        has_results, has_findings = (
+            has_table(connection, "main", name) for name in ("facts", "key_findings")
+        )
+        if has_findings or not has_results or not study.exists:
+            return
+        [(reading,)] = connection.sql("select reading from study").fetchall()
+    from warehouse.building.dbt_run import build
+
+    warn("an earlier release built this study. Building it once with this one...")
+    build(StudyFolder.open(study.folder), reading, is_quiet=True)
+
+
+def _vega() -> bytes:
+    """Return the charting library. Bundling it takes over a second, so it is kept for next time."""
+    file = user_cache_path("beliefs") / f"vega-{version('vl-convert-python')}.js"
+    with contextlib.suppress(OSError):
+        return file.read_bytes()
+    bundle: bytes = vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft = file.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(bundle)
+        draft.replace(file)
+    return bundle
 
 
 class _Site:
@@ -114,7 +149,7 @@ class _Site:
                 self._save(f"downloads/{name}", (exports / name).read_bytes())
         for file in (_HERE / "assets").iterdir():
             self._save(f"assets/{file.name}", file.read_bytes())
-        self._save("assets/vega.js", vl_convert.javascript_bundle().encode())  # type: ignore[call-arg]
+        self._save("assets/vega.js", _vega())
         specs = self.templates.from_string("const SPECS = {{ specs | tojson }};").render(
             specs=self.specs
         )

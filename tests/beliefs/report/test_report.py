@@ -6,6 +6,7 @@ import re
 import shutil
 from urllib.parse import unquote, urldefrag
 
+import duckdb
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -365,6 +366,14 @@ def test_links_stay_inside_and_nothing_private_or_heavy_is_there(request, name):
         ) - {"data:,", "https://github.com/PolicyEngine/llm-econ-beliefs"}:
             assert (file.parent / urldefrag(link).url).resolve() in files, (file, link)
     assert (report / "figures/overview.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_marts_from_before_the_findings_are_built_again(small, tmp_path):
+    study = shutil.copytree(small, tmp_path / "study")
+    with duckdb.connect(study / "beliefs.duckdb") as connection:
+        connection.execute("drop table key_findings; update builds.models set code_hash = 'older'")
+    assert "an earlier release built this study" in cli("report", "--study", study)
+    assert "Together, the" in text_of(study, "index.html")
 
 
 def test_a_folder_that_is_no_report_is_left_alone(study):
