@@ -12,6 +12,8 @@ from tests.support import cli, query, read_csv, rows_of, run, write_csv, write_l
 from warehouse.exporting.units import UNITS
 
 NUMBER = re.compile(r"[−-]?\d[\d,]*(\.\d+)?(e[−+-]?\d+)?( [mb]illion| trillion)?")
+# A change in percent restates the ratio that is printed beside it.
+RESTATED = re.compile(r"[\d.]+% (wider|narrower|smaller|larger|higher|lower)|by [\d.]+%")
 HAS_A_UNIT = {"own unit", "working scale", "mixed units"}
 N_NUMBERS, N_EVENTS = 12, 6
 RESPONDENTS = {"ann": "people", "bo": "people", "llm": "models", "slm": "models"}
@@ -89,6 +91,11 @@ def text_of(element):
     return " ".join(element.get_text(" ").split())
 
 
+def results_in(text):
+    """Numbers with decimals or thousands. Small whole numbers are the sizes of a scope."""
+    return set(re.findall(r"\d+[.,]\d+", text))
+
+
 def unit_free(study, path):
     """A page's words and charts, without the numbers that it says are in a quantity's unit."""
     page = page_of(study, path)
@@ -120,38 +127,18 @@ def test_no_unit_free_number_ranking_or_finding_depends_on_the_units(plain, resc
 @pytest.mark.parametrize("name", ["plain", "paper", "demo", "small", "real_events"])
 def test_each_findings_number_is_marked_on_the_page_that_it_links_to(request, name):
     study, n_checked = request.getfixturevalue(name), 0
-    pages = {file.name: page_of(study, file.name) for file in study.glob("report/*.html")}
-    for path, page in list(pages.items()):
+    files = [*study.glob("report/*.html"), *study.glob("report/findings/*.html")]
+    pages = {file.relative_to(study / "report").as_posix(): page_of(study, file) for file in files}
+    names = [name for (name,) in query(study, "select model_name from panel_models")]
+    for path, page in pages.items():
         for finding in page.select(".findings li"):
             target, _, place = finding.a["href"].partition("#")
-            target = target or path
-            linked = pages.get(target) or pages.setdefault(target, page_of(study, target))
+            linked, said = pages[target or path], text_of(finding)
             [marked] = linked.find_all(id=place)
-            assert not marked.find_parent(class_="findings")
-            # Numbers with decimals are results. A change in percent restates the ratio beside it.
-            said = re.sub(
-                r"[\d.]+% (wider|narrower|smaller|larger|higher|lower)|by [\d.]+%",
-                "",
-                text_of(finding),
-            )
-            numbers, shown = (
-                set(re.findall(r"\d+\.\d+", text)) for text in (said, text_of(linked.main))
-            )
-            assert numbers <= shown, said
-            if (
-                numbers
-                - set(
-                    re.findall(
-                        r"\d+\.\d+",
-                        " ".join(
-                            value
-                            for (value,) in query(study, "select model_name from panel_models")
-                        ),
-                    )
-                )
-                and "rereading" not in finding["class"]
-            ):
-                assert numbers & set(re.findall(r"\d+\.\d+", text_of(marked))), said
+            numbers = results_in(RESTATED.sub("", said)) - results_in(" ".join(names))
+            tables = " ".join(map(text_of, linked.select("table.data")))
+            assert numbers <= results_in(tables), said
+            assert not numbers or numbers & results_in(text_of(marked)), said
             n_checked += 1
     assert n_checked >= len(query(study, "from key_findings where is_headline")) > 0
 

@@ -28,6 +28,7 @@ DAMAGE = f"""
     insert into event_cells (arm) values ('main');
     insert into event_beliefs (arm) values ('main');
     insert into event_calibration (arm) values ('main');
+    insert into event_contrasts (arm) values ('main');
     insert into event_reliability (arm) values ('main');
     insert into claim_checks (claim_order) values (1);
     insert into recalibration (n_questions) values (1);
