@@ -54,7 +54,10 @@ models:
             # Free the old copy's blocks first, or each rebuild would need room for both copies.
             +pre-hook: "drop table if exists {{ this }}; checkpoint"
           int_attempts_parsed: *largest
+          int_scores_selected: &needs_scores {+tags: needs_scores}
           int_events_read: &needs_events {+tags: needs_events}
+        issues:
+          int_prompts_checked: &needs_replies {+tags: needs_replies}
         pooling:
           int_cells_pooled: *largest
       analyses:
@@ -65,9 +68,9 @@ models:
         calibration: &needs_truths {+tags: needs_truths}
         correlates:
           int_countries_contrasted: *needs_labs
-          int_scores_correlated: &needs_scores {+tags: needs_scores}
+          int_scores_correlated: *needs_scores
           int_scores_ranked: *needs_scores
-        costs: &needs_replies {+tags: needs_replies}
+        costs: *needs_replies
         effects:
           int_cells_contrasted: &needs_arms {+tags: needs_arms}
           int_arms_compared: *needs_arms
@@ -90,12 +93,14 @@ models:
       core:
         +tags: core
         runs: *largest
+        prompts: *needs_replies
         event_beliefs: *needs_events
         event_cells: *needs_events
         event_runs: *needs_events
       analyses:
         +tags: analyses
         citations: {<<: [*largest, *needs_replies]}
+        review_ranges: {+tags: needs_ranges}
         claim_checks: {+tags: needs_claims}
         calibration: *needs_truths
         calibration_scores: *needs_truths

@@ -47,7 +47,7 @@ class Plugin(BasePlugin):
         return study_of_this_run()
 
     def _start(self, cursor: duckdb.DuckDBPyConnection, call: Call) -> None:
-        models = [node for node in call["nodes"].values() if node["resource_type"] == "model"]
+        models = [node for node in call["nodes"].values() if node["resource_type"] in stamps.BUILT]
         read_layouts(models)
         self._study = self._study.with_history(read_history(cursor))
         self._inputs = stamps.Inputs.of(self._study, cursor, call["reading"])

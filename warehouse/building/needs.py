@@ -1,17 +1,18 @@
 """Find the dbt models that a build may leave alone, because the study has no data for them.
 
-`dbt_project.yml` tags each dbt model that has no rows without a certain kind of data.
+`dbt_project.yml` tags each dbt model that has no rows without a certain kind of data. The seeds
+that are part of the project are left alone too, for as long as the project is the same.
 """
 
 from collections.abc import Mapping
 from typing import Any
 
 from warehouse.building.project import code_hash
-from warehouse.building.stamps import Connection
+from warehouse.building.stamps import BUILT, Connection
 from warehouse.database import fetch, has_table
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
-from warehouse.study.registries import Claim, LeaderboardScore
+from warehouse.study.registries import SEEDED, Claim, LeaderboardScore
 
 LEFT_ALONE = "BELIEFS_LEFT_ALONE"  # the variable that names them to the plugin
 
@@ -31,6 +32,7 @@ def lacking(study: StudyFolder, connection: Connection) -> set[str]:
         "events": any(quantity.is_event for quantity in quantities),
         "labs": any(model.organization or model.country for model in study.models.values()),
         "scores": bool(study.read(LeaderboardScore)),
+        "ranges": any(quantity.review_lower is not None for quantity in quantities),
         "claims": bool(study.read(Claim)),
         "replies": has_rows("from raw.active_imports where origin in ('elicit', 'archive')"),
     }
@@ -38,17 +40,22 @@ def lacking(study: StudyFolder, connection: Connection) -> set[str]:
 
 
 def idle_models(study: StudyFolder, connection: Connection) -> list[str]:
-    """Return the dbt models that this code has built empty, and would build empty again."""
+    """Return the dbt models that this code would build empty again, and its unchanged seeds."""
     if not has_table(connection, "builds", "models"):
         return []
     built = fetch(connection, "from builds.models where code_hash = ?", code_hash(study))
     tags = lacking(study, connection)
-    # A table that was built with rows had them appended, and deleting one leaves its count.
     empty = connection.sql(
         "select table_name from duckdb_tables() "
         "where estimated_size = 0 and schema_name in ('main', 'intermediate')"
     ).fetchall()
-    return [row["name"] for row in built if tags & set(row["tags"]) and (row["name"],) in empty]
+    seeds = connection.sql("select table_name from duckdb_tables() where schema_name = 'seeds'")
+    fixed = {name for (name,) in seeds.fetchall()} - {kind.registry for kind in SEEDED}
+    return [
+        row["name"]
+        for row in built
+        if row["name"] in fixed or (tags & set(row["tags"]) and (row["name"],) in empty)
+    ]
 
 
 def as_if_run(nodes: Mapping[str, Mapping[str, Any]], names: list[str]) -> dict[str, str]:
@@ -56,7 +63,7 @@ def as_if_run(nodes: Mapping[str, Mapping[str, Any]], names: list[str]) -> dict[
     models = {
         key
         for key, node in nodes.items()
-        if node["resource_type"] == "model" and node["name"] in names
+        if node["resource_type"] in BUILT and node["name"] in names
     }
     tests = {
         key

@@ -1,7 +1,7 @@
 """What each mart was last built from, so that no command shows an old result as a new one.
 
-The schema `builds` has a row for each dbt model. Its inputs are cleared when a run of dbt starts
-on it, and noted again only once it, all that feeds it and their tests have passed.
+The schema `builds` has a row for each dbt model and seed. Its inputs are cleared when a run of dbt
+starts on it, and noted again only once it, all that feeds it and their tests have passed.
 """
 
 import hashlib
@@ -20,6 +20,7 @@ from warehouse.study.history import LINE_TABLES, read_history
 from warehouse.study.registries import REGISTRIES, Entry
 
 Connection = duckdb.DuckDBPyConnection
+BUILT = ("model", "seed")  # the kinds of dbt node that have a row
 _SCHEMA = """
     create schema if not exists builds;
     create table if not exists builds.models (

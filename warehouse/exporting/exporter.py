@@ -67,7 +67,7 @@ def export(
     models: dict[str, list[str]] = defaultdict(list)
     marts: dict[str, list[Node]] = defaultdict(list)
     for node_id, node in sorted(gate.nodes.items()):
-        if node["resource_type"] == "model":
+        if node["resource_type"] in stamps.BUILT:
             models[verdict := gate.verdict(node_id)].append(node["name"])
             if any(map(_meta(node).get, ("export", "parquet"))):
                 marts[verdict].append(node)
