@@ -79,7 +79,7 @@ def build(
         "PYTHONIOENCODING": "utf-8",
         "OPENBLAS_NUM_THREADS": "1",  # our matrices are small, and waiting threads spin
     }
-    # Parsing takes seconds, and gives the same for all studies that have no dbt files of their own.
+    # Parsing takes seconds, so a study starts from that of any other.
     shared_parse = user_cache_path("beliefs") / "parses" / project_hash(study)
     try:
         with FileLock(place.scratch / "build.lock", timeout=0):

@@ -36,13 +36,15 @@ def _sources(study: StudyFolder) -> Iterator[tuple[str, Path]]:
 
 
 def project_hash(study: StudyFolder) -> str:
-    """Identify the dbt project, and so what parsing it gives."""
-    return hashlib.sha256(repr(project_files(study)).encode()).hexdigest()[:16]
+    """Identify the dbt project without the study's own files, which dbt can parse by themselves."""
+    files = project_files(study).items()
+    ours = [(path, content) for path, content in files if path.split("/")[2:3] != ["own"]]
+    return hashlib.sha256(repr(ours).encode()).hexdigest()[:16]
 
 
 def code_hash(study: StudyFolder) -> str:
     """Identify the SQL and the Python that make the marts, so that any upgrade shows."""
-    digest = hashlib.sha256(f"{duckdb.__version__} {project_hash(study)}".encode())
+    digest = hashlib.sha256(repr((duckdb.__version__, project_files(study))).encode())
     for package in ("ingest", "udfs", "warehouse"):
         for file in sorted(PACKAGE.with_name(package).rglob("[!.]*.py")):
             digest.update(file.read_bytes())

@@ -141,7 +141,7 @@ def test_an_edit_to_python_in_any_folder_is_a_change(study, tmp_path, monkeypatc
     for package in packages:
         shutil.copytree(ROOT / package.name, package)
     monkeypatch.setattr(project, "PACKAGE", packages[-1])
-    monkeypatch.setattr(project, "project_hash", lambda study: "the same SQL")
+    monkeypatch.setattr(project, "project_files", lambda study: {})
     folders = {file.parent: file for package in packages for file in package.rglob("*.py")}
     hashes = {project.code_hash(StudyFolder(study))}
     for file in folders.values():
