@@ -1,6 +1,7 @@
 """The `beliefs` command. Each subcommand imports what it needs when it runs."""
 
 import errno
+import gc
 import io
 import sys
 from pathlib import Path
@@ -53,6 +54,7 @@ class _Group(click.Group):
 @click.version_option(package_name="beliefs")
 def main() -> None:
     """Ask language models what they believe about uncertain numbers."""
+    gc.set_threshold(200_000, 50, 100)  # LiteLLM and Altair load many objects, and free few
     for stream in (sys.stdout, sys.stderr):  # Windows would redirect in its legacy code page
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
