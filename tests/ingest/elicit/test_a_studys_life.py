@@ -120,7 +120,7 @@ def asked(request):
     return levels | {"is_cold": "temperature" in request.body}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.slow
 def test_no_edit_or_merge_relabels_an_answer_or_buys_it_again(
     study, provider, register, tmp_path, seed

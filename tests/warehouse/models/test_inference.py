@@ -88,7 +88,8 @@ def worked(once, made):
             "--study",
             folder,
         )
-        return run("beliefs", "build", cwd=folder)
+        marts = ("+arm_contrasts", "+effects", "+expert_weights", "+skill", "+variance_shares")
+        return run("beliefs", "build", "--", "-s", *marts, cwd=folder)
 
     return once("worked", make)
 

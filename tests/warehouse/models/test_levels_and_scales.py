@@ -292,6 +292,9 @@ def test_no_result_depends_on_the_unit(tmp_path):
         "paper_variance_decomposition",
     }
     n_compared = 0
+    opened = {
+        each: duckdb.connect(each / "beliefs.duckdb", read_only=True) for each in (plain, *scaled)
+    }
     for mart, described in query(plain, columns):
         keys = [
             name
@@ -304,9 +307,9 @@ def test_no_result_depends_on_the_unit(tmp_path):
             name for name in numbers if mart not in mixing or "rank" in name or "coverage" in name
         ]
         listed = ", ".join(f'"{name}"' for name in keys + numbers)
-        expected = query(plain, f"select {listed} from {mart} order by all")
+        expected = opened[plain].sql(f"select {listed} from {mart} order by all").fetchall()
         for study, factor in zip(scaled, factors[1:], strict=True):
-            found = query(study, f"select {listed} from {mart} order by all")
+            found = opened[study].sql(f"select {listed} from {mart} order by all").fetchall()
             assert [row[: len(keys)] for row in found] == [row[: len(keys)] for row in expected], (
                 mart
             )

@@ -9,6 +9,7 @@ import pytest
 from tests.support import KEYS, cli, query, read_csv, run, shared, value, write_csv
 from udfs.mixture import mixture_quantiles
 
+MARTS = "calibration calibration_scores panel_quantities effects expert_pools expert_weights paper_flat_tax recalibration runs study"
 POOLS = {
     "equal": "equal",
     "global": "global",
@@ -87,7 +88,9 @@ def outside(once):
         )
         units = shared("reference-data/microdata/cps_tax_units_2024.csv.gz")
         cli("import", "--microdata", units, "--study", folder)
-        return run("beliefs", "build", cwd=folder)
+        return run(
+            "beliefs", "build", "--", "-s", *(f"+{mart}" for mart in MARTS.split()), cwd=folder
+        )
 
     return once("outside", make)
 
