@@ -109,7 +109,7 @@ class _Contest:
             caption = (
                 f"Each {self.catalog.noun}'s {self.error} as a multiple of the usual one, on the "
                 f"questions that it shares with the others. {self.scope} Bars are 95% intervals, "
-                "which need ten questions. A pool combines its members' answers."
+                "which need ten questions in five families. A pool combines its members' answers."
             )
             title = f"Relative {self.error}; lower is better"
             axis = self.columns.axis(title, rows[0], "relative_skill")
