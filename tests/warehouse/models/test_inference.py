@@ -88,8 +88,8 @@ def worked(once, made):
             "--study",
             folder,
         )
-        marts = ("+arm_contrasts", "+effects", "+expert_weights", "+skill", "+variance_shares")
-        return run("beliefs", "build", "--", "-s", *marts, cwd=folder)
+        marts = "+arm_contrasts +effects +expert_weights +skill +skill_pairs +variance_shares"
+        return run("beliefs", "build", "--", "--select", marts, cwd=folder)
 
     return once("worked", make)
 
