@@ -87,8 +87,9 @@ def build(
                 if arguments[0] == "build":
                     check_free(place.exports / name for name in exported(connection, is_quick))
                 idle = [] if dbt_arguments else needs.idle_models(study, connection)
-            if idle:  # "cautious" keeps the tests that also read other dbt models
-                arguments += ["--indirect-selection=cautious", "--exclude", *idle]
+                if idle:  # "cautious" keeps the tests that also read other dbt models
+                    arguments += ["--indirect-selection=cautious", "--exclude"]
+                    arguments += needs.selectors(connection, idle)
             environment[needs.LEFT_ALONE] = " ".join(idle)
             _stage_project(study, project)
             _copy_once(shared_parse, project / _PARSE)

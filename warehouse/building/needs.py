@@ -1,7 +1,7 @@
 """Find the dbt models that a build may leave alone, because the study has no data for them.
 
-`dbt_project.yml` tags each dbt model that has no rows without a certain kind of data. The seeds
-that are part of the project are left alone too, for as long as the project is the same.
+`dbt_project.yml` tags each dbt model that has no rows without a certain kind of data. The project's
+own seeds and the staging views are left alone too, for as long as the project is the same.
 """
 
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from warehouse.building.stamps import BUILT, Connection
 from warehouse.database import fetch, has_table
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
-from warehouse.study.registries import SEEDED, Claim, LeaderboardScore
+from warehouse.study.registries import REGISTRIES, SEEDED, Claim, LeaderboardScore
 
 LEFT_ALONE = "BELIEFS_LEFT_ALONE"  # the variable that names them to the plugin
 
@@ -40,22 +40,34 @@ def lacking(study: StudyFolder, connection: Connection) -> set[str]:
 
 
 def idle_models(study: StudyFolder, connection: Connection) -> list[str]:
-    """Return the dbt models that this code would build empty again, and its unchanged seeds."""
+    """Return the dbt models and seeds that this code has built, and would only build the same."""
     if not has_table(connection, "builds", "models"):
         return []
+    study = study.with_history(read_history(connection))
     built = fetch(connection, "from builds.models where code_hash = ?", code_hash(study))
     tags = lacking(study, connection)
-    empty = connection.sql(
-        "select table_name from duckdb_tables() "
-        "where estimated_size = 0 and schema_name in ('main', 'intermediate')"
+
+    def names(query: str) -> set[str]:
+        return {name for (name,) in connection.sql(query).fetchall()}
+
+    tables = "select table_name from duckdb_tables() where schema_name"
+    fixed = names(f"{tables} = 'seeds'") - {kind.registry for kind in SEEDED}
+    fixed |= names("select view_name from duckdb_views() where schema_name = 'staging'")
+    empty = names(f"{tables} in ('main', 'intermediate', 'seeds') and estimated_size = 0")
+    without_data = {row["name"] for row in built if tags & set(row["tags"])}
+    without_data |= {kind.registry for kind in REGISTRIES if not study.entries(kind)}
+    return [row["name"] for row in built if row["name"] in fixed | (without_data & empty)]
+
+
+def selectors(connection: Connection, names: list[str]) -> list[str]:
+    """Name these dbt models by whole tags where possible: dbt scans the project for each name."""
+    tags = connection.execute(
+        """select tag, list(name) from (select name, unnest(tags) as tag from builds.models)
+        group by tag having list_has_all(?::varchar[], list(name)) order by tag""",
+        [names],
     ).fetchall()
-    seeds = connection.sql("select table_name from duckdb_tables() where schema_name = 'seeds'")
-    fixed = {name for (name,) in seeds.fetchall()} - {kind.registry for kind in SEEDED}
-    return [
-        row["name"]
-        for row in built
-        if row["name"] in fixed or (tags & set(row["tags"]) and (row["name"],) in empty)
-    ]
+    tagged = {name for _, members in tags for name in members}
+    return [f"tag:{tag}" for tag, _ in tags] + [name for name in names if name not in tagged]
 
 
 def as_if_run(nodes: Mapping[str, Mapping[str, Any]], names: list[str]) -> dict[str, str]:

@@ -29,7 +29,12 @@
 {# Whether a test of many dbt models should look at this one. #}
 {% macro is_in_this_run(name, relation) %}
     {% if execute and flags.WHICH == 'build' %}
-        {{ return('model.beliefs.' ~ name in selected_resources) }}
+        {# A view that the build leaves alone shows new rows all the same. #}
+        {% set is_left_alone = name in env_var('BELIEFS_LEFT_ALONE', '').split() %}
+        {{ return(
+            'model.beliefs.' ~ name in selected_resources
+            or (is_left_alone and relation.schema == 'staging')
+        ) }}
     {% endif %}
     {{ return(execute and load_relation(relation) is not none) }}
 {% endmacro %}
