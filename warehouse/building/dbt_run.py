@@ -37,7 +37,7 @@ sys.meta_path.insert(0, WithoutPandas)
 from dbt.cli.main import cli
 cli()
 """
-_QUIETLY = ["--quiet", "--log-level-file=warn"]
+_QUIETLY = ["--quiet", "--log-level-file=none"]
 # For a study with no dbt files of its own. Our unit tests check our SQL on invented rows, which
 # says nothing about a study. The exporter lists what the warnings would, and no manifest is read.
 _NO_EXTRAS = [

@@ -9,6 +9,7 @@ with answers as (
 ),
 
 -- For each cell, and for each model over its cells: the settings in which the requests differ.
+-- A setting is put in a list so that leaving it unset counts as a value.
 compared as (
     select
         arm,
@@ -19,7 +20,9 @@ compared as (
             ', ',
             {% for name in settings %}
                 if(
-                    count(distinct [protocol.{{ name }}]) filter (where protocol is not null) > 1,
+                    min([protocol.{{ name }}]) filter (where protocol is not null)
+                    is distinct from
+                    max([protocol.{{ name }}]) filter (where protocol is not null),
                     '{{ name }}',
                     null
                 ){{ ',' if not loop.last }}
