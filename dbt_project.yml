@@ -78,6 +78,8 @@ models:
           int_families_compared: *needs_arms
           int_levels_described: *needs_arms
           int_movements_tested: *needs_arms
+        facts:
+          int_facts_tested: {+tags: needs_traits}
         findings:
           int_findings_compared: *needs_arms
           int_findings_scored: *needs_truths
@@ -122,6 +124,7 @@ models:
         paper_score_correlations: *needs_scores
         citation_coverage: *needs_replies
         costs: *needs_replies
+        paper_harness_disclosure: {+tags: needs_routes}
         paper_tool_use: *needs_replies
         works_cited: *needs_replies
       paper: {+tags: [paper, needs_paper]}

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterable, Sequence
 
 import click
-from tabulate import tabulate
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -38,5 +37,7 @@ def some(items: Sequence[str], most: int = 20) -> list[str]:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    from tabulate import tabulate  # slow to load, and most commands print no table
+
     cells = [[plain(f"{c:,}" if type(c) is int else str(c)) for c in row] for row in rows]
     return str(tabulate(cells, header, disable_numparse=True))

@@ -36,6 +36,10 @@ def lacking(study: StudyFolder, connection: Connection) -> set[str]:
         "claims": bool(study.read(Claim)),
         "replies": has_rows("from raw.active_imports where origin in ('elicit', 'archive')"),
     }
+    has["traits"] = has["labs"] or has["scores"]
+    has["routes"] = (
+        study.is_paper or has["replies"] or any(m.litellm_model for m in study.models.values())
+    )
     return {f"needs_{kind}" for kind, is_there in has.items() if not is_there}
 
 

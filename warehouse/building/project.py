@@ -1,7 +1,6 @@
 """The files of the dbt project that builds a study, and a hash of the code behind a build."""
 
 import hashlib
-from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
@@ -19,27 +18,34 @@ _STAND_IN = b"the_rows_come_from_the_study\n"
 
 def project_files(study: StudyFolder) -> dict[str, bytes]:
     """Return each file's content by its path in the project. Only own dbt files vary by study."""
-    files = {path: file.read_bytes() for path, file in _sources(study)}
-    return dict(sorted((files | dict.fromkeys(_REGISTRY_SEEDS, _STAND_IN)).items()))
+    return dict(sorted((_our_files(study) | own_files(study)).items()))
 
 
-def _sources(study: StudyFolder) -> Iterator[tuple[str, Path]]:
+def own_files(study: StudyFolder) -> dict[str, bytes]:
+    return _read({f"{folder.name}/own": folder for folder in study.own_dbt_folders})
+
+
+def _our_files(study: StudyFolder) -> dict[str, bytes]:
     source = study.folder / "warehouse" if study.is_checkout else PACKAGE
+    files = _read({part: source / part for part in DBT_FOLDERS})
     for name in _ROOT_FILES:  # a wheel holds these inside the package
-        yield name, (source if (source / name).exists() else source.parent) / name
-    folders = {part: source / part for part in DBT_FOLDERS}
-    folders |= {f"{folder.name}/own": folder for folder in study.own_dbt_folders}
-    for place, folder in folders.items():
-        for file in filter(Path.is_file, folder.rglob("*")):
-            if not is_litter(inside := file.relative_to(folder)):
-                yield f"warehouse/{place}/{inside.as_posix()}", file
+        files[name] = ((source if (source / name).exists() else source.parent) / name).read_bytes()
+    return files | dict.fromkeys(_REGISTRY_SEEDS, _STAND_IN)
+
+
+def _read(folders: dict[str, Path]) -> dict[str, bytes]:
+    files = {
+        f"warehouse/{place}/{inside.as_posix()}": file.read_bytes()
+        for place, folder in folders.items()
+        for file in filter(Path.is_file, folder.rglob("*"))
+        if not is_litter(inside := file.relative_to(folder))
+    }
+    return dict(sorted(files.items()))
 
 
 def project_hash(study: StudyFolder) -> str:
     """Identify the dbt project without the study's own files, which dbt can parse by themselves."""
-    files = project_files(study).items()
-    ours = [(path, content) for path, content in files if path.split("/")[2:3] != ["own"]]
-    return hashlib.sha256(repr(ours).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr(sorted(_our_files(study).items())).encode()).hexdigest()[:16]
 
 
 def code_hash(study: StudyFolder) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 
 import duckdb
 
-from warehouse.building.project import code_hash, project_files
+from warehouse.building.project import code_hash, own_files
 from warehouse.database import has_table
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import LINE_TABLES, read_history
@@ -62,7 +62,7 @@ def fingerprint(study: StudyFolder, connection: Connection) -> str:
         connection.sql(f"select {', '.join(sums)}, {microdata}").fetchall(),
         study.settings.model_dump(exclude_defaults=True),
         {kind.registry: rows for kind in REGISTRIES if (rows := _stated(study.entries(kind)))},
-        [text for path, text in project_files(study).items() if "/seeds/own/" in path],
+        [text for path, text in own_files(study).items() if "/seeds/own/" in path],
     ]
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
