@@ -74,6 +74,8 @@ def test_the_database_is_that_of_a_plain_build_as_data_come_and_go(study, tmp_pa
     assert build(study) == before
     assert idle(study) == left_alone
     assert build(study, "--force") == before
+    [grains] = study.glob(".beliefs/dbt/target/compiled/**/core_tier_keeps_its_grain.sql")
+    assert "stg_raw__attempts" in left_alone and "stg_raw__attempts" in grains.read_text()
     assert "Nothing has changed" in cli("build", "--study", study)
     assert "no data for them\n\n- [support-bounds]" in (study / "exports/README.md").read_text()
 
