@@ -14,7 +14,7 @@ from warehouse.database import DatabaseBusyError, connect, has_table
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.paths import PACKAGE
-from warehouse.study.secrets import Redactor, keys_in_environment
+from warehouse.study.redacting import Redactor, keys_in_environment
 from warehouse.terminal import command_line, some, warn
 
 Connection = duckdb.DuckDBPyConnection

@@ -28,9 +28,9 @@ from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
+from warehouse.study.redacting import public_address
 from warehouse.study.registries import Model, Renamable
 from warehouse.study.registry_files import amend_registry, to_cells
-from warehouse.study.secrets import public_address
 from warehouse.terminal import plain, some
 
 Row = dict[str, Any]

@@ -31,7 +31,7 @@ from warehouse.errors import StudyError
 from warehouse.exporting.exporter import INDEX
 from warehouse.exporting.formats import one_line
 from warehouse.study.folder import StudyFolder
-from warehouse.study.secrets import Redactor
+from warehouse.study.redacting import Redactor
 from warehouse.study.texts import read_text
 from warehouse.terminal import plain, some
 

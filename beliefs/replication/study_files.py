@@ -12,9 +12,9 @@ from warehouse.errors import StudyError
 from warehouse.files import is_litter
 from warehouse.study.contents import template_hash
 from warehouse.study.folder import StudyFolder
+from warehouse.study.redacting import LOGIN, Redactor, public_address
 from warehouse.study.registries import REGISTRIES, Entry, Settings
 from warehouse.study.registry_files import to_cells
-from warehouse.study.secrets import LOGIN, Redactor, public_address
 from warehouse.study.texts import read_text
 
 

@@ -18,7 +18,7 @@ from warehouse.database import fetch
 from warehouse.exporting import notation
 from warehouse.exporting.exporter import file_name, read_index
 from warehouse.exporting.units import UNITS, read_units
-from warehouse.study.secrets import Redactor
+from warehouse.study.redacting import Redactor
 from warehouse.terminal import some, warn
 
 RUNS_PER_PAGE = 200

@@ -28,7 +28,7 @@ from warehouse.errors import StudyError
 from warehouse.files import check_free, is_litter
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
-from warehouse.study.secrets import Redactor
+from warehouse.study.redacting import Redactor
 from warehouse.terminal import warn
 
 _HERE = Path(__file__).parent

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from beliefs.report.catalog import Catalog
 from beliefs.report.page import Page
-from warehouse.exporting.contents import by_question
 from warehouse.exporting.formats import read_markdown
+from warehouse.exporting.listing import by_question
 from warehouse.exporting.units import UNITS
 from warehouse.study.texts import read_text
 

@@ -21,7 +21,7 @@ from ingest.storage.secrets import Masker
 from warehouse.database import DatabaseBusyError
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
-from warehouse.study.secrets import Redactor
+from warehouse.study.redacting import Redactor
 from warehouse.terminal import plain, warn
 
 

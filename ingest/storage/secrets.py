@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from warehouse.study.folder import StudyFolder
-from warehouse.study.secrets import MASK, Redactor, keys_in_environment
+from warehouse.study.redacting import MASK, Redactor, keys_in_environment
 
 # A stored line is known by its masked text, so a change to these would import old lines twice.
 _KEY_SHAPE = re.compile(r"\b(?:sk-|xai-|AIza)(?=[\w*-]{0,80}[0-9*])[\w*-]{20,}")

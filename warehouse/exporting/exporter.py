@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from warehouse.building import stamps
 from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
-from warehouse.exporting import contents, formats, latex, notation
+from warehouse.exporting import formats, latex, listing, notation
 from warehouse.exporting.gate import Gate
 from warehouse.exporting.journal import print_journal
 from warehouse.exporting.latex_text import unset_in
@@ -36,7 +36,7 @@ from warehouse.exporting.units import UNITS, Unit, read_units
 from warehouse.files import check_free
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
-from warehouse.study.secrets import Redactor
+from warehouse.study.redacting import Redactor
 from warehouse.terminal import plain, some
 
 Node = Mapping[str, Any]
@@ -221,9 +221,9 @@ class _Exporter:
         title, is_synthetic = self.study["title"], self.study["is_synthetic"]
         parquets = [file.name for file in self.folder.glob("*.parquet")]
         if entries:
-            self._replace(contents.README, contents.readme(title, is_synthetic, entries, parquets))
+            self._replace(listing.README, listing.readme(title, is_synthetic, entries, parquets))
         else:
-            self._remove(contents.README)
+            self._remove(listing.README)
         if not self.study["has_runs"]:
             ways = "`beliefs elicit` or `beliefs import`."
             yield _NO_RUNS.format("`beliefs reproduce`." if self.study["is_paper"] else ways)

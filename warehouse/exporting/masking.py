@@ -5,7 +5,7 @@ import re
 import duckdb
 import pyarrow as pa
 
-from warehouse.study.secrets import Redactor
+from warehouse.study.redacting import Redactor
 
 
 def masked_rows(connection: duckdb.DuckDBPyConnection, mart: str, mask: Redactor) -> str:

@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 from ingest.elicit.calling.library import litellm
 from ingest.elicit.calling.providers import provider_of
 from warehouse.errors import StudyError
+from warehouse.study.redacting import is_pasted_key
 from warehouse.study.registries import Model
-from warehouse.study.secrets import is_pasted_key
 
 STAND_IN = "rehearsal"  # for a key or a token, so that nothing rehearsed could ever be billed
 _NO_KEY = "none"  # given none, LiteLLM would send the provider's usual key to any api_base

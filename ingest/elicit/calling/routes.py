@@ -16,8 +16,8 @@ from ingest.elicit.calling.wire import Exchange, MismatchError, listen
 from udfs.answers import PROBABILITY_KEY
 from udfs.levels import STANDARD_LEVELS, Levels, level_key
 from warehouse.errors import StudyError
+from warehouse.study.redacting import public_address
 from warehouse.study.registries import Arm, Model
-from warehouse.study.secrets import public_address
 
 _LIMIT_LEAVES_OUT_REASONING = re.compile(r"xai/|openrouter/x-ai/")
 _RESPONSES_TOOLS = {  # these two offer tools only in their Responses API

@@ -98,7 +98,7 @@ def test_the_exports_are_listed_by_question(demo):
 
 
 def test_every_exported_mart_answers_a_question():
-    contents = yaml.safe_load((ROOT / "warehouse/exporting/contents.yml").read_text())
+    contents = yaml.safe_load((ROOT / "warehouse/exporting/listing.yml").read_text())
     exported_marts = [
         mart["name"]
         for file in ROOT.glob("warehouse/models/marts/*/*.yml")

@@ -6,7 +6,7 @@ import pytest
 from tests.support import write_csv
 from warehouse.exporting.masking import masked_rows
 from warehouse.study.folder import StudyFolder
-from warehouse.study.secrets import Redactor, public_address
+from warehouse.study.redacting import Redactor, public_address
 
 KEY = "sk-proj-0123456789abcdefghijklmn"
 WRAPPINGS = [
