@@ -13,6 +13,7 @@ from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND, to_text
 from warehouse.study.registries import RENAMABLE, Arm, Context, Model, Quantity, Renamable, Round
 from warehouse.study.registry_files import amend_registry, to_cells
+from warehouse.terminal import counted
 
 Conditions = dict[str, str]  # each of the other's, as it is stored here
 NewRows = dict[type[Renamable], list[Renamable]]
@@ -109,7 +110,7 @@ def copy_context(study: StudyFolder, other: StudyFolder, say: Callable[[str], No
             rows.append(to_cells(row.model_copy(update={"quantity_id": key, "round": name})))
     if rows:
         amend_registry(study.path_of(Context), Context, rows)
-        say(f"Added {len(rows):,} rows to context.csv.")
+        say(f"Added {counted(len(rows), 'row')} to context.csv.")
 
 
 def other_meanings(study: StudyFolder, other: StudyFolder, incoming: Holdings) -> Iterator[str]:

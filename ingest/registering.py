@@ -17,7 +17,7 @@ from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import EVENT, Model, Quantity, Renamable
 from warehouse.study.registry_files import MOST_ROWS, amend_registry, to_cell, to_cells, validate
-from warehouse.terminal import some
+from warehouse.terminal import counted, some
 
 NewIds = dict[type[Renamable], list[str]]
 HUB, TABLE = "The hub", "A table of true values"
@@ -182,10 +182,8 @@ class Amendments:
         if any(new.values()):
             n_truths = sum("true_value" in self._rows[Quantity][key] for key in new[Quantity])
             truths = f", {n_truths:,} of them with a true value" if n_truths else ""
-            say(
-                f"Registered {len(new[Model]):,} models and {len(new[Quantity]):,} "
-                f"quantities{truths}."
-            )
+            quantities = counted(len(new[Quantity]), "quantity", "quantities")
+            say(f"Registered {counted(len(new[Model]), 'model')} and {quantities}{truths}.")
         if self._n_filled:
             say(f"Filled in {self._n_filled:,} empty cells of rows that were registered already.")
         if self._changes:

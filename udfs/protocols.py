@@ -89,7 +89,7 @@ def _protocol_on_the_wire(fields: dict[str, Any], body: dict[str, Any]) -> Proto
         system = "".join(part if isinstance(part, str) else part.get("text", "") for part in parts)
     effort = body.get("reasoningeffort") or body.get("effort") or body.get("thinkinglevel")
     budget = body.get("budgettokens") or body.get("thinkingbudget") or 0
-    tools = json.dumps([body.get("tools"), "web_search" * ("websearchoptions" in body)])
+    tools = json.dumps([body.get("tools"), "web_search" if "websearchoptions" in body else ""])
     return Protocol(
         fields["litellm_model"],
         fields["mechanism"],

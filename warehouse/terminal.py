@@ -25,6 +25,15 @@ def command_line(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
+def counted(n: float, noun: str, plural: str = "") -> str:
+    """Write a count with its noun.
+
+    >>> counted(1, "model"), counted(1200, "quantity", "quantities")
+    ('1 model', '1,200 quantities')
+    """
+    return f"{n:,.0f} {noun if n == 1 else plural or noun + 's'}"
+
+
 def some(items: Sequence[str], most: int = 20) -> list[str]:
     """Shorten a list for a message.
 

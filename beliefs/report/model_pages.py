@@ -31,7 +31,9 @@ def traits(model: Row) -> dict[str, str]:
     own = {name: model[name] for name in ("organization", "country", "wave", "group")}
     own["frontier"] = "yes" if model["is_frontier"] else "no"
     taken = {*own, "method"}
-    labels = {"own_" * (name in taken) + name: value for name, value in model["labels"].items()}
+    labels = {
+        f"own_{name}" if name in taken else name: value for name, value in model["labels"].items()
+    }
     return {name: value for name, value in (own | labels).items() if value}
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from warehouse.exporting.exporter import file_name
 from warehouse.exporting.notation import Notation, fixed
+from warehouse.terminal import counted as counted
 
 Row = dict[str, Any]
 Writer = Callable[[float], str]
@@ -75,10 +76,6 @@ def number(value: float | None, write: Writer = plain, other: float | None = Non
 
 def interval(low: float | None, high: float | None, write: Writer = plain) -> Cell | None:
     return None if low is None else Cell(f"{written(low, write)} to {written(high, write)}", low)
-
-
-def counted(n: float, noun: str, plural: str = "") -> str:
-    return f"{count(n)} {noun if n == 1 else plural or noun + 's'}"
 
 
 def listed(names: Sequence[str], most: int = 4, last: str = "and") -> str:

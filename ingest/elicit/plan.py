@@ -16,7 +16,7 @@ from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import to_text
 from warehouse.study.registries import Arm, Model, Quantity
-from warehouse.terminal import some
+from warehouse.terminal import counted, some
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
         plan.notes.append(f"{n_left:,} imported slots have no usable answer; --redraw asks again.")
     if resolved:
         plan.notes.append(
-            f"Skipped {len(resolved):,} question(s) past their resolved_on: {_list(resolved)}. "
+            f"Skipped {counted(len(resolved), 'resolved question')}: {_list(resolved)}. "
             "To ask one all the same, give its id with --quantity."
         )
     if late := {cell.quantity.id: None for cell in plan.cells if cell.quantity.has_resolved}:

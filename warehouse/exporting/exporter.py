@@ -37,7 +37,7 @@ from warehouse.files import check_free
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.folder import StudyFolder
 from warehouse.study.redacting import Redactor
-from warehouse.terminal import plain, some
+from warehouse.terminal import counted, plain, some
 
 Node = Mapping[str, Any]
 INDEX = "index.csv"
@@ -239,9 +239,7 @@ class _Exporter:
 
     def _summary(self, n_tables: int, n_parquets: int) -> str:
         counts = {"table": n_tables, "Parquet file": n_parquets}
-        written = " and ".join(
-            f"{n} {noun}s" if n > 1 else f"1 {noun}" for noun, n in counts.items() if n
-        )
+        written = " and ".join(counted(n, noun) for noun, n in counts.items() if n)
         kinds = [f"{SYNTHETIC} data"] if self.study["is_synthetic"] else []
         if self.study["has_two_readings"]:
             kinds.append(f"{self.study['reading']} reading")

@@ -26,7 +26,7 @@ from warehouse.options import MAIN_ARM
 from warehouse.study.registries import Model, Quantity
 from warehouse.study.sheets import Row, open_sheet
 from warehouse.study.texts import table_text
-from warehouse.terminal import some
+from warehouse.terminal import counted, some
 
 _OUTPUT = ("output_type", "output_type_id", "value")
 _NONE = "no column"  # no heading is spelled so
@@ -198,7 +198,8 @@ class Hub:
                 f"{others[0]}."
             )
         if faults:
-            say(f"Warning: skipped {len(self._faults):,} file(s) that cannot be read:{faults}")
+            files = counted(len(self._faults), "file")
+            say(f"Warning: skipped {files} that cannot be read:{faults}")
 
     @cached_property
     def questions(self) -> dict[str, Task]:

@@ -16,7 +16,7 @@ from ingest.storage import retractions
 from ingest.storage.loader import text_hash
 from ingest.storage.store import Connection
 from warehouse.study.folder import StudyFolder
-from warehouse.terminal import some
+from warehouse.terminal import counted, some
 
 Forecasts = dict[tuple[str, str, str], str]  # the hash of the numbers, by arm, model and quantity
 _STORED = """
@@ -60,8 +60,8 @@ def settled(
         raise
     if names := list(dict.fromkeys(path.name for path in corrected.values())):
         say(
-            f"{len(names):,} file(s) have changed in the hub, and take the place of their earlier "
-            f"imports, which are retracted: {', '.join(some(names, 5))}."
+            f"The hub has changed {counted(len(names), 'file')}. Each takes the place of its "
+            f"earlier import, which is retracted: {', '.join(some(names, 5))}."
         )
 
 
@@ -110,7 +110,7 @@ def _leave_out_seconds(
             table.left_out = {cell for cell, key in found.items() if key in seconds}
     if counts:
         say(
-            f"Warning: skipped {sum(counts.values()):,} forecast(s) in "
+            f"Warning: skipped {counted(sum(counts.values()), 'forecast')} in "
             f"{', '.join(some(list(counts), 5))}, since the model has another for the same "
             "question. To use these instead, move any other file for that round out of the hub, "
             "withdraw its import with --retract FILE, and import the hub again."

@@ -99,7 +99,7 @@ def test_a_level_may_leave_context_out_and_an_edit_is_flagged(study, provider, e
     other = shutil.copytree(study, tmp_path / "other")
     write_context(other, ("q", "jan", "One."), ("q", "feb", "Two."))
     cli("elicit", "--all-arms", "--round", "feb", "--runs", 1, "--yes", "--study", other)
-    assert "Added 1 rows to context.csv" in cli("import", other, "--study", study)
+    assert "Added 1 row to context.csv" in cli("import", other, "--study", study)
     assert sorted("One." in text or "Two." in text for text in sent(provider)) == [0, 0, 1, 1]
     table = write_lines(tmp_path / "a.csv", "model_id,quantity_id,p05,p50,p95", "person,q,1,2,3")
     cli("import", table, "--round", "jan", "--arm", "people", "--study", study)
@@ -124,7 +124,7 @@ def test_resolved_questions_are_skipped_and_groups_can_be_named(study, provider,
         study / "quantities.csv", "quantity_id,name,definition,sets,family,resolved_on", *rows
     )
     output = elicit("--quantity", "Prices", "--quantity", "cpi")
-    assert "Skipped 1 question(s) past their resolved_on: a." in output
+    assert "Skipped 1 resolved question: a." in output
     assert sorted(text.split("Quantity: ")[1][0] for text in sent(provider)) == ["B", "C"]
     assert "2 filled, 43 missing" in cli("status", "--study", study)
     assert "not scored: a" in elicit("--quantity", "a")

@@ -76,7 +76,7 @@ def test_one_teams_file_does_not_stop_the_hub(hub):
     (hub.folder / "model-output/ends/._x.csv").write_bytes(b"\0\5\26\7")
     output = hub.load()
     assert "2 at the level 0 or 1" in output
-    assert "skipped 2 file(s)" in output
+    assert "skipped 2 files" in output
     assert "repeats.csv, line 4: repeats has given p50" in output
     assert [answer[0] for answer in hub.answers()] == ["ends"]
 
@@ -84,7 +84,7 @@ def test_one_teams_file_does_not_stop_the_hub(hub):
 def test_a_submission_counts_before_its_retro_twin_and_the_advice_works(hub):
     shutil.copytree(shared("reference-data/hub-slices/retro"), hub.folder)
     for _ in range(2):
-        assert "skipped 1 forecast(s) in 2024-03-10-CU-RSV_SVIRS-RETRO.parquet" in hub.load()
+        assert "skipped 1 forecast in 2024-03-10-CU-RSV_SVIRS-RETRO.parquet" in hub.load()
     first = value(hub.study, "select source from raw.imports")
     assert "RETRO" not in first
     shutil.move(first, hub.folder)
@@ -97,9 +97,9 @@ def test_a_corrected_file_takes_the_place_of_its_import(hub):
     hub.load()
     before = hub.answers()
     hub.submit("a", shift=1)
-    assert "skipped 1 forecast(s)" in hub.load("--where", "horizon = 1")
+    assert "skipped 1 forecast in" in hub.load("--where", "horizon = 1")
     assert hub.answers() == before
-    assert "1 file(s) have changed" in hub.load()
+    assert "The hub has changed 1 file." in hub.load()
     assert '"p50": 51.0' in hub.answers()[0][3]
     hub.submit("a", shift=2)
     assert "have changed" not in hub.load("--arm", "late")
