@@ -101,7 +101,7 @@ def test_a_study_grows_into_an_experiment_with_rounds(follow, provider):
     first, *others = read_csv(Path("quantities.csv"))
     truth = {"true_value": 0.3, "resolved_on": datetime.now(UTC).isoformat()}
     write_csv(Path("quantities.csv"), [first | truth, *others])
-    assert "Skipped 1 question" in cli("elicit", "--runs", 6, "--dry-run")
+    assert "Skipped 1 resolved question" in cli("elicit", "--runs", 6, "--dry-run")
     cli("build", "--", "-s", "+skill", "--quiet")
     assert value(Path(), "select count(distinct arm) from skill") == 4 + 3
 

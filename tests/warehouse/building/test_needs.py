@@ -81,6 +81,7 @@ def test_the_database_is_that_of_a_plain_build_as_data_come_and_go(study, tmp_pa
 
 
 def test_every_need_is_defined(study):
+    write_lines(study / "models.csv", "model_id,litellm_model", "m,none")
     cli("status", "--study", study)
     with connect(study / "beliefs.duckdb") as connection:
         defined = needs.lacking(StudyFolder.open(study), connection)
