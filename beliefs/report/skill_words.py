@@ -101,6 +101,8 @@ def overconfidence(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, s
         f"The 95% interval of that share is {low} to {high}, over "
         f"{_questions(row)}{catalog.arms.scope(row['arm'])}."
     )
+    if row["estimate"] < promised["estimate"]:
+        note += f" Its adjusted p-value is {columns.text(row, 'p_holm')}."
     if not found:
         sentence = f"No {catalog.noun} is clearly overconfident."
         note = f"Of {judged}, {name} comes nearest: its {held}. {note}"

@@ -71,15 +71,23 @@
 {# The most overconfident of `members`, or else the nearest. It takes ten questions, as the interval
    of skill does, since one miss would otherwise convict. #}
 {% macro most_overconfident() -%}
+    with tested as materialized (
+        select
+            members.*,
+            {{ share_p_value('members.coverage', 'n_effective', 'members.stated_coverage') }} as p_value
+        from members
+        inner join {{ ref('int_respondents_described') }} using (arm, model_id)
+        where members.coverage_high is not null and n_effective is not null and members.n_questions >= 10
+    )
+
     select
-        *,
-        coverage_high < stated_coverage as is_overconfident,
+        * exclude (p_value),
+        coverage_high < stated_coverage and {{ is_clear('p_holm') }} as is_overconfident,
         count(*) over judged as n_judged,
         count(*) filter (where is_overconfident) over judged as n_overconfident,
         list({{ detail("'overconfident'", 'respondent_name', "'share'", 'coverage') }})
         filter (where is_overconfident) over judged as details
-    from members
-    where coverage_high is not null and n_questions >= 10
+    from ({{ with_holm('tested', 'kind') }})
     window judged as (
         order by not is_overconfident, {{ denoised('coverage - stated_coverage') }}, model_id
         rows between unbounded preceding and unbounded following

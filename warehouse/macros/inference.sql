@@ -44,14 +44,26 @@
     (2 * student_tail({{ df }}, abs({{ estimate }}) / nullif({{ error }}, 0)))
 {%- endmacro %}
 
+{# The square of the normal quantile behind a 95% interval. #}
+{% macro z_squared() %}3.841458820694124{% endmacro %}
+
 {# One end of Wilson's 95% interval for a share of n trials; `sign` is - or +. #}
 {% macro wilson_end(share, n, sign) -%}
-    {%- set z2 = 3.841458820694124 -%}
+    {%- set z2 = z_squared() -%}
     least(greatest(
         (
             {{ share }} + {{ z2 }} / (2 * {{ n }})
             {{ sign }} sqrt({{ z2 }} * ({{ share }} * (1 - {{ share }}) + {{ z2 }} / (4 * {{ n }})) / {{ n }})
         ) / (1 + {{ z2 }} / {{ n }}),
-        0 * {{ share }}
-    ), 1 + 0 * {{ share }})
+        0 * {{ n }}
+    ), 1 + 0 * {{ n }})
+{%- endmacro %}
+
+{# The two-sided p-value of a share of n trials, by the likelihood ratio. Wilson's own test would
+   reject too often in the far tail, which is where adjusted p-values are judged. #}
+{% macro share_p_value(share, n, expected) -%}
+    chi_square_tail(1, 2 * {{ n }} * (
+        {{ share }} * ln(greatest({{ share }}, 1e-300) / {{ expected }})
+        + (1 - {{ share }}) * ln(greatest(1 - {{ share }}, 1e-300) / (1 - {{ expected }}))
+    ))
 {%- endmacro %}

@@ -66,7 +66,7 @@ def compared(once):
             *("persona,off,", "persona,on,Be wise.", "wording,off,", "wording,on,Be brief."),
         )
         cli("import", write_csv(folder / "answers.csv", rows), "--register", "--study", folder)
-        marts = "+study +effects +study_plans +skill +skill_pairs +recalibration +variance_shares"
+        marts = "+study +effects +study_plans +int_findings_scored +recalibration +variance_shares"
         return run("beliefs", "build", "--", "-s", marts, cwd=folder)
 
     return once("compared", make)

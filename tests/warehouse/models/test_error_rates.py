@@ -201,4 +201,10 @@ def test_equally_good_models_differ_in_one_pair_in_twenty(warehouse):
     warehouse.rebuild(SKILL)
     assert 0.03 < warehouse.rate("p_value < 0.05", "skill_pairs") < 0.08
     assert warehouse.rate("1 between relative_skill_low and relative_skill_high", "skill") > 0.92
-    assert warehouse.rate("0.9 between coverage_low and coverage_high", "skill") > 0.8
+    assert warehouse.rate("0.9 between coverage_low and coverage_high", "skill") > 0.92
+
+    # Among so many calibrated models some intervals miss, and that convicts nobody.
+    assert warehouse.rate("coverage_high < 0.9", "skill") > 0
+    warehouse.rebuild("int_findings_scored")
+    verdicts = "select is_clear, n_models from intermediate.int_findings_scored where finding_kind = 'overconfidence'"
+    assert warehouse.connection.sql(verdicts).fetchall() == [(False, 4 * n)]

@@ -69,8 +69,8 @@ models:
         config: {meta: {unit: share}}
       - name: coverage_low
         description: >-
-          The lower end of a 95% interval for the coverage: Wilson's, or the jackknife's where a
-          family has several questions. That needs five families, and is null without them.
+          The lower end of Wilson's 95% interval for the coverage. The questions of a family count
+          for less, as the jackknife finds. That needs five families, and is null without them.
         config: {meta: {unit: share}}
       - name: coverage_high
         description: The upper end of that interval; null like the lower.

@@ -53,19 +53,20 @@ tested as materialized (
     {{ with_t_test('estimates') }}
 ),
 
--- Questions of one family miss together, so Wilson's interval would be too narrow. Where all
--- families did alike the jackknife has nothing to go on, and Wilson's counts each of them once.
+-- Questions of one family miss together, so they count as the number of independent ones that
+-- would give the jackknife's margin. Where all families did alike, each of them counts once.
 covered as (
     select
         {{ respondent }},
-        {% for name, sign in [('coverage_low', '-'), ('coverage_high', '+')] %}
-            case
-                when has_kin and n_families < {{ fewest_families() }} then null
-                when has_kin and margin > 0 then least(greatest(estimate {{ sign }} margin, 0), 1)
-                else {{ wilson_end('estimate', 'n_families', sign) }}
-            end as {{ name }},
-        {% endfor %}
-        estimate as coverage
+        estimate as coverage,
+        case
+            when has_kin and n_families < {{ fewest_families() }} then null
+            when has_kin and margin > 0
+                then {{ z_squared() }} * estimate * (1 - estimate) / (margin * margin)
+            else n_families
+        end as n_effective,
+        {{ wilson_end('estimate', 'n_effective', '-') }} as coverage_low,
+        {{ wilson_end('estimate', 'n_effective', '+') }} as coverage_high
     from tested
 )
 
