@@ -41,6 +41,8 @@ def path_chart(catalog: Catalog, quantity: Row, points: list[Row]) -> Row:
     for point in points:
         if point["margin"] is not None and (t := axis.place(point["center"])) is not None:
             ends = [t - point["margin"], t + point["margin"]]
+            if quantity["kind"] == "event":
+                ends = [max(ends[0], 0), min(ends[1], 1)]
             point["low"], point["high"] = axis.frame.from_working(ends).tolist()
     n_models = len({point["model_id"] for point in points})
     caption = sentences(
