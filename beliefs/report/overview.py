@@ -53,15 +53,18 @@ def _heat(
         unit.meaning,
         "A sign marks a gap of over 0.05 widths, and full colour one of 0.3 or more.",
     )
+    # A hub's names differ only in the middle, which two lines would leave out.
+    names = {quantity["name"] for quantity in quantities}
+    n_lines = 2 if len({tuple(plots.wrapped(name, 28, 2)) for name in names}) == len(names) else 3
     return plots.chart(
         "heat",
         "who-answers-high-or-low",
         caption,
         {"cells": squares},
         table,
-        labels=[plots.wrapped(quantity["name"], 28, 2) for quantity in quantities],
+        labels=[plots.wrapped(quantity["name"], 28, n_lines) for quantity in quantities],
         columns=[model["name"] for model in models],
-        step=30,
+        step=6 + 12 * n_lines,
         width=min(210 + 30 * max(len(models), 4), WIDE),
     )
 

@@ -164,7 +164,7 @@ def paths(name: str, caption: str, points: Sequence[Row], rounds: Sequence[str],
         labels=[wrapped(each, 14, 1) for each in rounds],
         columns=[wrapped(each, 20, 2) for each in names],
         **axis.covering(cell[end] for cell in cells for end in _ENDS[:3])
-        | {"unit": wrapped(axis.title, 18, 2)},
+        | {"unit": wrapped(axis.title, 18, 3)},
     ) | {"unit": axis.unit}
 
 
