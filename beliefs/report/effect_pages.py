@@ -12,7 +12,7 @@ from beliefs.report.effect_words import OUTCOMES, effect_anchor, interaction_anc
 from beliefs.report.page import Cell, Page, Row, count, counted, sentences
 
 _SOURCES = {
-    "model": "Which model",
+    "model": "Who answers",
     "arm": "How it was asked",
     "interaction": "The two together",
     "runs": "Chance between runs",

@@ -106,7 +106,10 @@ select
     n_levels,
     coalesce(
         no_interval_reason,
-        'It depends on the ' || nullif(array_to_string(depends_on, ' and the '), '') || '.'
+        'It depends on ' || nullif(array_to_string(
+            list_transform(depends_on, lambda name: if(name = 'model', 'who answers', 'the ' || name)),
+            ' and on '
+        ), '') || '.'
     ) as remark,
     [page] as evidence
 from found
