@@ -38,7 +38,7 @@ ranked as (
         ) as place,
         case
             when not is_clear then null
-            when factor = 'round' then if(place = 1, 70, null)
+            when factor = 'round' then if(place = 1, 48, null)
             else [20, 40][place]
         end as priority
     from levels
