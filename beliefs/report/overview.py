@@ -8,7 +8,7 @@ from beliefs.report.quantity_pages import featured
 from beliefs.report.run_pages import stated_numbers
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_NUMBERS = 40, 100, 8
-_FIGURE_ROWS, _FIGURE_COLUMNS = 20, 34  # which fit a page with type of 9 points
+_FIGURE_LINES, _FIGURE_COLUMNS = 40, 34  # which fit a page with type of 9 points
 
 
 def overview(catalog: Catalog) -> Page:
@@ -30,7 +30,11 @@ def overview(catalog: Catalog) -> Page:
 def _heat(
     catalog: Catalog, ranked: list[str], everyone: list[Row], grid: dict[tuple[str, str], Row]
 ) -> Row:
-    quantities = [q for key, q in catalog.quantities.items() if key in ranked[:_FIGURE_ROWS]]
+    # A hub's names differ only in the middle, which two lines would leave out.
+    names = {catalog.quantities[key]["name"] for key in ranked[: _FIGURE_LINES // 2]}
+    n_lines = 2 if len({tuple(plots.wrapped(name, 28, 2)) for name in names}) == len(names) else 3
+    shown = ranked[: _FIGURE_LINES // n_lines]
+    quantities = [q for key, q in catalog.quantities.items() if key in shown]
     models, noun = everyone[:_FIGURE_COLUMNS], catalog.noun
     squares = [
         {"row": row, "column": column, "offset": square["offset"]}
@@ -53,9 +57,6 @@ def _heat(
         unit.meaning,
         "A sign marks a gap of over 0.05 widths, and full colour one of 0.3 or more.",
     )
-    # A hub's names differ only in the middle, which two lines would leave out.
-    names = {quantity["name"] for quantity in quantities}
-    n_lines = 2 if len({tuple(plots.wrapped(name, 28, 2)) for name in names}) == len(names) else 3
     return plots.chart(
         "heat",
         "who-answers-high-or-low",

@@ -107,7 +107,7 @@ select
     coalesce(
         no_interval_reason,
         'It depends on ' || nullif(array_to_string(
-            list_transform(depends_on, lambda name: if(name = 'model', 'who answers', 'the ' || name)),
+            list_transform(depends_on, lambda x: if(x = 'model', 'who answers', 'the ' || x)),
             ' and on '
         ), '') || '.'
     ) as remark,
