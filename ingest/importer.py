@@ -323,4 +323,4 @@ def _summary(report: Report) -> str:
     why = "; ".join(f"{reason}: {n:,}" for reason, n in report.unusable.most_common())
     n_unusable = report.unusable.total()
     unusable = f"\n{n_unusable:,} of the responses are unusable ({why})." if why else ""
-    return f"Imported {counts} (arms: {', '.join(some(sorted(report.arms), 12))}).{known}{unusable}"
+    return f"Imported {counts} (arms: {'; '.join(some(sorted(report.arms), 12))}).{known}{unusable}"
