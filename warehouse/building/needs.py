@@ -56,7 +56,9 @@ def idle_models(study: StudyFolder, connection: Connection) -> list[str]:
 
     tables = "select table_name from duckdb_tables() where schema_name"
     fixed = names(f"{tables} = 'seeds'") - {kind.registry for kind in SEEDED}
-    fixed |= names("select view_name from duckdb_views() where schema_name = 'staging'")
+    # dbt would also skip a user's own test that reads only views, whose rows may have changed.
+    if not (study.own_dbt_folders or study.is_checkout):
+        fixed |= names("select view_name from duckdb_views() where schema_name = 'staging'")
     empty = names(f"{tables} in ('main', 'intermediate', 'seeds') and estimated_size = 0")
     without_data = {row["name"] for row in built if tags & set(row["tags"])}
     without_data |= {kind.registry for kind in REGISTRIES if not study.entries(kind)}

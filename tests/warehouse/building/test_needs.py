@@ -80,6 +80,12 @@ def test_the_database_is_that_of_a_plain_build_as_data_come_and_go(study, tmp_pa
     assert "no data for them\n\n- [support-bounds]" in (study / "exports/README.md").read_text()
 
 
+def test_views_are_built_where_a_study_has_tests_of_its_own(hostile, tmp_path):
+    left_alone = idle(shutil.copytree(hostile, tmp_path / "copy"))
+    assert "effects" in left_alone
+    assert not [name for name in left_alone if name.startswith("stg_")]
+
+
 def test_every_need_is_defined(study):
     write_lines(study / "models.csv", "model_id,litellm_model", "m,none")
     cli("status", "--study", study)
