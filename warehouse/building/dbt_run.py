@@ -37,13 +37,14 @@ sys.meta_path.insert(0, WithoutPandas)
 from dbt.cli.main import cli
 cli()
 """
-_QUIETLY = ["--quiet", "--log-level-file=none"]
+_WITH_OWN_FILES = ["--log-level-file=warn"]  # the log has the warnings of their tests
 # For a study with no dbt files of its own. Our unit tests check our SQL on invented rows, which
 # says nothing about a study. The exporter lists what the warnings would, and no manifest is read.
 _NO_EXTRAS = [
     "--exclude-resource-type=unit_test",
     "--exclude=config.severity:warn",
     "--no-write-json",
+    "--log-level-file=none",
 ]
 _CORE = ["--select=+tag:core", "--indirect-selection=cautious"]  # --selector would undo --exclude
 _PARSE = "target/partial_parse.msgpack"
@@ -64,7 +65,8 @@ def build(
     because in this one it would keep the database locked. With `aside`, it works quietly on the
     database and exports in that folder instead of the study's.
     """
-    arguments = list(dbt_arguments) or _QUIETLY + ([] if study.own_dbt_folders else _NO_EXTRAS)
+    quietly = ["--quiet", *(_WITH_OWN_FILES if study.own_dbt_folders else _NO_EXTRAS)]
+    arguments = list(dbt_arguments) or quietly
     if arguments[0].startswith("-"):
         arguments.insert(0, "build")
     if is_quick:
