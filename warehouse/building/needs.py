@@ -18,13 +18,13 @@ LEFT_ALONE = "BELIEFS_LEFT_ALONE"  # the variable that names them to the plugin
 
 
 def lacking(study: StudyFolder, connection: Connection) -> set[str]:
-    """Return the tags of the kinds of data that the study does not have."""
+    """Return the tags of the kinds of data that a study, with its history, does not have."""
 
     def has_rows(query: str) -> bool:
         return bool(connection.sql(f"{query} limit 1").fetchall())
 
-    history, quantities = read_history(connection), study.quantities.values()
-    arms = set(map(study.with_history(history).design.arm_of, history.conditions))
+    quantities = study.quantities.values()
+    arms = set(map(study.design.arm_of, study.history.conditions))
     has = {
         "paper": study.has_paper_quantities or has_rows("from raw.tax_units"),
         "truths": any(quantity.true_value is not None for quantity in quantities),
