@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from beliefs.report.axes import Axis
+from beliefs.report.drawing.axes import Axis
 from beliefs.report.page import Cell, Row, Writer, interval, number, plain, written
 from warehouse.exporting.units import BY_ROW, OWN, UNITS, Unit
 

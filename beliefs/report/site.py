@@ -12,16 +12,18 @@ import vl_convert
 from platformdirs import user_cache_path
 
 from beliefs.marts import build_command, check_database, is_mixed, open_marts
-from beliefs.report import audit_pages, charts, effect_pages, model_pages, page, skill_pages
+from beliefs.report import page
 from beliefs.report.catalog import Catalog
-from beliefs.report.figures import check_renderer, figure_files
-from beliefs.report.findings import cited_facts, findings
-from beliefs.report.overview import overview
+from beliefs.report.drawing import charts
+from beliefs.report.drawing.figures import check_renderer, figure_files
+from beliefs.report.findings.wording import cited_facts, findings
 from beliefs.report.page import Page, Row
-from beliefs.report.quantity_lists import quantities, top_rates
-from beliefs.report.quantity_pages import quantity_pages
-from beliefs.report.run_pages import run_pages
-from beliefs.report.table_pages import tables
+from beliefs.report.pages import audits, effects, models, skill
+from beliefs.report.pages.exports import tables
+from beliefs.report.pages.overview import overview
+from beliefs.report.pages.quantities import quantities, top_rates
+from beliefs.report.pages.question import quantity_pages
+from beliefs.report.pages.runs import run_pages
 from warehouse.errors import StudyError
 from warehouse.files import check_free, is_litter, replacing
 from warehouse.issue_kinds import ISSUE_KINDS
@@ -89,7 +91,7 @@ class _Site:
         )
         self.templates.filters.update(
             undefused=lambda text: re.sub(r"^'(?=\s*[=+@-])", "", text),
-            trait_title=model_pages.trait_title,
+            trait_title=models.trait_title,
             headings=_headings,
         )
         self.templates.globals.update(
@@ -104,22 +106,22 @@ class _Site:
         catalog = self.catalog
         pages = [
             quantities(catalog),
-            model_pages.models(catalog),
-            *effect_pages.effects(catalog),
-            *effect_pages.rounds(catalog),
-            *skill_pages.skill(catalog),
+            models.models(catalog),
+            *effects.effects(catalog),
+            *effects.rounds(catalog),
+            *skill.skill(catalog),
             *top_rates(catalog),
-            *audit_pages.robustness(catalog),
-            *audit_pages.claims(catalog),
-            *audit_pages.rereading(catalog),
-            *audit_pages.cautions(catalog),
+            *audits.robustness(catalog),
+            *audits.claims(catalog),
+            *audits.rereading(catalog),
+            *audits.cautions(catalog),
             *tables(catalog, exports),
         ]
         catalog.sections = {"index": "Overview"} | {
             each.path.removesuffix(".html"): each.title for each in pages if "/" not in each.path
         }
         self.templates.globals["findings"] = findings(catalog)
-        details = (cited_facts, quantity_pages, model_pages.model_pages, run_pages)
+        details = (cited_facts, quantity_pages, models.model_pages, run_pages)
         for each in itertools.chain([overview(catalog)], pages, *(d(catalog) for d in details)):
             self._write_page(each)
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from beliefs.report import plots
 from beliefs.report.catalog import READINGS, Catalog
 from beliefs.report.columns import Names
+from beliefs.report.drawing import plots
 from beliefs.report.page import Cell, Page, Row, anchor, number
 
 _POOLS = """

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import vl_convert
 
-from beliefs.report.charts import Spec
+from beliefs.report.drawing.charts import Spec
 from beliefs.report.page import Row
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import to_csv

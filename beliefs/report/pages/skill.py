@@ -3,13 +3,13 @@
 import itertools
 from collections.abc import Iterator
 
-from beliefs.report import plots
 from beliefs.report.catalog import Catalog
 from beliefs.report.columns import ends
-from beliefs.report.figures import NARROW
+from beliefs.report.drawing import plots
+from beliefs.report.drawing.figures import NARROW
+from beliefs.report.findings.skill import pair_anchor, respondent_anchor
 from beliefs.report.page import Cell, Page, Row, counted, listed, sentences
-from beliefs.report.reliability import reliability
-from beliefs.report.skill_words import pair_anchor, respondent_anchor
+from beliefs.report.pages.reliability import reliability
 
 _MOST_ARMS = 12
 # The main ranking comes first, and then each arm and round in which those whom it lacks are ranked.

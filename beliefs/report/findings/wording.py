@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from beliefs.report import effect_words, skill_words
 from beliefs.report.catalog import READINGS, Catalog
 from beliefs.report.columns import Columns
+from beliefs.report.findings import effects, skill
 from beliefs.report.page import Cell, Page, Row, anchor, count, counted, sentences, written
 from warehouse.exporting.units import OWN
 from warehouse.terminal import warn
@@ -206,14 +206,14 @@ _WORDS = {
     "disagreement": _disagreement,
     "rereading": _rereading,
     "pool": _pool,
-    "effect": effect_words.effect,
-    "question_effect": effect_words.effect,
-    "no_effect": effect_words.no_effect,
-    "models_differ": effect_words.models_differ,
-    "interaction": effect_words.interaction,
-    "best": skill_words.best,
-    "elsewhere": skill_words.elsewhere,
-    "groups": skill_words.groups,
-    "crowd": skill_words.crowd,
-    "overconfidence": skill_words.overconfidence,
+    "effect": effects.effect,
+    "question_effect": effects.effect,
+    "no_effect": effects.no_effect,
+    "models_differ": effects.models_differ,
+    "interaction": effects.interaction,
+    "best": skill.best,
+    "elsewhere": skill.elsewhere,
+    "groups": skill.groups,
+    "crowd": skill.crowd,
+    "overconfidence": skill.overconfidence,
 }

@@ -4,13 +4,14 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from beliefs.report import paths, plots
 from beliefs.report.arms import level_name
 from beliefs.report.catalog import Catalog
 from beliefs.report.columns import ends
-from beliefs.report.effect_words import OUTCOMES, effect_anchor, interaction_anchor, outcome_of
+from beliefs.report.drawing import plots
+from beliefs.report.findings.effects import OUTCOMES, effect_anchor, interaction_anchor, outcome_of
 from beliefs.report.page import Cell, Page, Row, count, counted, sentences
-from beliefs.report.question_effects import by_question
+from beliefs.report.pages import paths
+from beliefs.report.pages.question_effects import by_question
 
 _SOURCES = {
     "model": "Who answers",

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from beliefs.report.axes import Axis
-from beliefs.report.charts import BLUE, GREEN, MUTED, ORANGE, PURPLE
+from beliefs.report.drawing.axes import Axis
+from beliefs.report.drawing.charts import BLUE, GREEN, MUTED, ORANGE, PURPLE
 from beliefs.report.page import Row, sentences, written
 from warehouse.exporting.exporter import file_name
 

@@ -1,11 +1,11 @@
 """The first page: what was found, one question with its answer, and who answers high or low."""
 
-from beliefs.report import plots
 from beliefs.report.catalog import ALL_RUNS, CHANCE_RUNS, Catalog
-from beliefs.report.figures import WIDE
+from beliefs.report.drawing import plots
+from beliefs.report.drawing.figures import WIDE
 from beliefs.report.page import Page, Row, counted, sentences, written
-from beliefs.report.quantity_pages import featured
-from beliefs.report.run_pages import stated_numbers
+from beliefs.report.pages.question import featured
+from beliefs.report.pages.runs import stated_numbers
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_NUMBERS = 40, 100, 8
 _FIGURE_LINES, _FIGURE_COLUMNS = 40, 34  # which fit a page with type of 9 points

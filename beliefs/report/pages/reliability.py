@@ -1,7 +1,7 @@
 """Whether the stated chances of events come true, for the page Skill."""
 
-from beliefs.report import plots
 from beliefs.report.catalog import Catalog
+from beliefs.report.drawing import plots
 from beliefs.report.page import Row
 
 _MOST_ARMS = 12

@@ -3,11 +3,11 @@
 import itertools
 from dataclasses import replace
 
-from beliefs.report import plots
 from beliefs.report.arms import level_name
 from beliefs.report.catalog import Catalog, grouped_by
 from beliefs.report.columns import ends
-from beliefs.report.effect_words import effect_anchor, outcome_of
+from beliefs.report.drawing import plots
+from beliefs.report.findings.effects import effect_anchor, outcome_of
 from beliefs.report.page import Row, counted, sentences
 from warehouse.exporting.units import OWN
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from beliefs.report import plots
 from beliefs.report.catalog import ALL_RUNS, LAST_ARMS, Catalog
 from beliefs.report.columns import POOLED
+from beliefs.report.drawing import plots
 from beliefs.report.page import Cell, Page, Row, count, dollars, number, sentences
-from beliefs.report.quantity_lists import happened
+from beliefs.report.pages.quantities import happened
 from warehouse.exporting.units import OWN
 
 _MOST_DRAWN = 60

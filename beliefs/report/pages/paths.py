@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from beliefs.report import plots
-from beliefs.report.axes import Axis
 from beliefs.report.catalog import Catalog
 from beliefs.report.columns import Names
+from beliefs.report.drawing import plots
+from beliefs.report.drawing.axes import Axis
 from beliefs.report.page import Cell, Row, counted, sentences
 
 _N_MOVED = 4

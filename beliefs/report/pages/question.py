@@ -5,12 +5,13 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
-from beliefs.report import paths, plots, strips
-from beliefs.report.audit_pages import caution_row
 from beliefs.report.catalog import ALL_RUNS, LAST_ARMS, Catalog, grouped_by
-from beliefs.report.model_pages import traits
+from beliefs.report.drawing import plots
 from beliefs.report.page import Page, Row
-from beliefs.report.quantity_lists import happened
+from beliefs.report.pages import paths, strips
+from beliefs.report.pages.audits import caution_row
+from beliefs.report.pages.models import traits
+from beliefs.report.pages.quantities import happened
 from warehouse.issue_kinds import SLIPS
 
 _MOST_OPTIONS, _MOST_FIGURES = 60, 6

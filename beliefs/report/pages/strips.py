@@ -4,9 +4,9 @@ import itertools
 import string
 from dataclasses import dataclass
 
-from beliefs.report import plots
-from beliefs.report.axes import Axis
 from beliefs.report.catalog import Catalog, grouped_by
+from beliefs.report.drawing import plots
+from beliefs.report.drawing.axes import Axis
 from beliefs.report.page import Cell, Row, counted, sentences, written
 
 MOST_DOTS = 3000

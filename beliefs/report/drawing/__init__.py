@@ -1,0 +1,1 @@
+"""Charts for the pages, and the same as figures for a manuscript."""
