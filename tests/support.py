@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -82,6 +83,16 @@ def value(study, sql, *parameters):
 def read_csv(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def read_markdown(text):
+    """Return the header and the rows of an exported table."""
+    header, _, *rows = (
+        [re.sub(r"\\(.)", r"\1", cell.strip()) for cell in re.findall(r"((?:\\.|[^|])+)\|", line)]
+        for line in text.split("\n")
+        if line.startswith("|")
+    )
+    return [header, *rows]
 
 
 def write_csv(path, rows):
