@@ -26,7 +26,7 @@ from warehouse.study.registry_files import (
     validate,
     write_registry,
 )
-from warehouse.terminal import warn
+from warehouse.terminal import plain, warn
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ class StudyFolder(StudyContents):
 
     @classmethod
     def copy_example(cls, folder: Path) -> "StudyFolder":
-        """Start a study from the small example."""
+        """Start a study from the small example, titled after its folder."""
         study = cls(folder)
         study.check_is_new()
-        folder.mkdir(parents=True, exist_ok=True)
-        for kind in (Settings, Quantity, Model):
+        study.write_settings(Settings(title=plain(folder.resolve().name), runs=Settings().runs))
+        for kind in (Quantity, Model):
             shutil.copyfile(
                 PACKAGE / "study/example" / study.path_of(kind).name, study.path_of(kind)
             )
