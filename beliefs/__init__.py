@@ -1,8 +1,8 @@
 """Ask language models what they believe about uncertain numbers.
 
 ```python
-study = beliefs.open("paper")
-study.pool("frisch").ppf(0.95)
+beliefs.ask("How tall is K2?", ["openai/gpt-5.4-mini"], unit="metres").median()
+beliefs.open("paper").pool("frisch").ppf(0.95)
 ```
 """
 
@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from beliefs.api import Fit, Pool, Study, StudyError, StudyWarning, open
+    from beliefs.api import Fit, Pool, Study, StudyError, StudyWarning, ask, open
 
-__all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
+__all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "ask", "open"]
 
 
 def _hidden() -> str | None:

@@ -1,4 +1,4 @@
-"""What `import beliefs` offers: a built study, its marts and its pools."""
+"""What `import beliefs` offers: one question asked, or a built study with its marts and pools."""
 
 import os
 import sys
@@ -21,7 +21,7 @@ from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM
 from warehouse.study.folder import StudyFolder
 
-__all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "open"]
+__all__ = ["Fit", "Pool", "Study", "StudyError", "StudyWarning", "ask", "open"]
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 
@@ -134,6 +134,29 @@ class Study:
 def open(folder: str | os.PathLike[str] = ".") -> Study:
     """Open the built study in a folder."""
     return Study(folder)
+
+
+def ask(
+    question: str,
+    models: str | Sequence[str],
+    *,
+    unit: str | None = None,
+    scale: Literal["linear", "log", "count"] | None = None,
+    runs: int | None = None,
+    folder: str | os.PathLike[str] | None = None,
+    yes: bool = False,
+) -> Pool:
+    """Ask models for one uncertain number, as `beliefs ask` does, and return their pool.
+
+    It shows the cost and asks before it spends, unless `yes` is true. The answers are kept as a
+    study in `folder`, or else in one named after the question, so a second call buys none again.
+    """
+    from beliefs import asking
+
+    names = [models] if isinstance(models, str) else list(models)
+    place = None if folder is None else Path(folder).expanduser()
+    asked = asking.ask(question, names, unit, scale, runs, place, yes)
+    return Study(asked.study.folder).pool(asked.quantity_id, where=asked.panel.where)
 
 
 def _warn(notes: list[str]) -> None:

@@ -16,7 +16,8 @@ from warehouse import files
 from warehouse.options import reading_option, study_option, trust_option
 
 _JOBS = {
-    "Run a study": ("init", "demo", "elicit", "import", "status", "plan", "build"),
+    "Start": ("ask", "init", "demo"),
+    "Run a study": ("elicit", "import", "status", "plan", "build"),
     "Read it": ("report", "show", "sql", "priors"),
     "Share it": ("pack", "verify", "diff"),
     "The paper (Ghenis, 2026)": ("reproduce",),
@@ -62,6 +63,55 @@ def main() -> None:
 
 for command in (diff, elicit, import_, init, plan, priors, report, show, sql, status):
     main.add_command(command)
+
+
+@main.command()
+@click.argument("question")
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    required=True,
+    metavar="PROVIDER/MODEL",
+    help="A model to ask, such as openai/gpt-5.4-mini. Repeat it for more.",
+)
+@click.option("--unit", metavar="TEXT", help="The unit to answer in, such as millions of people.")
+@click.option(
+    "--scale",
+    type=click.Choice(["linear", "log", "count"], case_sensitive=False),
+    help="Pool on the log scale where answers may differ tenfold, or on the count scale if they "
+    "may also be 0. [default: linear]",
+)
+@click.option(
+    "--runs", type=click.IntRange(1, 100_000), metavar="N", help="Answers per model. [default: 15]"
+)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before spending.")
+@click.option(
+    "--study",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The study's folder. [default: one named after the question]",
+)
+def ask(
+    question: str,
+    models: tuple[str, ...],
+    unit: str | None,
+    scale: str | None,
+    runs: int | None,
+    yes: bool,
+    folder: Path | None,
+) -> None:
+    """Ask models for one uncertain number, and plot what they believe.
+
+    This makes a study in a new folder, shows the cost, and asks before it spends.
+    """
+    from beliefs.asking import ask
+    from beliefs.show import show
+
+    asked = ask(question, models, unit, scale, runs, folder, yes)
+    plot = show(asked.study, asked.quantity_id, None, asked.panel, over_rounds=False)
+    click.echo(f"\n{plot}\n\n{asked.ways_on}")
 
 
 @main.command()

@@ -1,189 +1,140 @@
-"""Asking in SQL, in the real shell, and in the terminal."""
+"""`beliefs ask` and `beliefs.ask`, as a newcomer meets them. Only one test gets as far as a build."""
 
-import json
-import os
-import shutil
-import subprocess
+import asyncio
+import io
+import re
+from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from beliefs.cli import main
-from tests.support import BIN, cli, query, run, value
+import beliefs
+from tests.provider import Act, Provider, failure
+from tests.support import cli, read_csv, reply, write_lines
+from warehouse.study.folder import StudyFolder
 
-ETI = "tax.elasticity_of_taxable_income.top_earners"
-UNIT = "[0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]"
-TWO = f"[{UNIT}, [5, 5, 5, 5, 5, 5, 5]]"
-
-
-def shell(database, sql, **options):
-    return run("duckdb", "-readonly", "-json", database, "-c", sql, **options)
+LAGOS = "How many people will live in Lagos in 2040?"
+FOLDER = Path("how-many-people-will-live-in-lagos-in-2040")
+GPT, HAIKU = "openai/gpt-5.4-mini", "anthropic/claude-haiku-4-5"
 
 
-def test_a_renamed_copy_stands_alone(demo, tmp_path):
-    copy = shutil.copy(demo / "beliefs.duckdb", tmp_path / "other.duckdb")
-    names = query(demo, "select table_schema || '.' || table_name from information_schema.tables")
-    everything = "".join(f"select max(hash(t)) from {name} as t;" for (name,) in names)
-    assert shell(copy, everything).count("max(") == len(names) > 100
-    attached = f"""
-        attach '{copy}' as other (read_only);
-        select other.pooled_quantile(list(belief), 0.5), other.pooled_cdf(list(knots), 1),
-            other.pooled_mean(list(belief)), other.pooled_top_rate(list(knots), 0.5), other.top_rate(1)
-        from other.runs where quantity_id = '{ETI}' and is_usable
-    """
-    [row] = json.loads(run("duckdb", "-json", "-c", attached))
-    assert [x > 0 for x in row.values()] == [True] * 5
+@pytest.fixture(autouse=True)
+def provider(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Provider() as server:
+        for name in ("OPENAI", "ANTHROPIC"):
+            monkeypatch.setenv(f"{name}_API_BASE", server.url)
+            monkeypatch.setenv(f"{name}_API_KEY", "not-a-real-key")
+        yield server
+
+
+def decline(question=LAGOS, *options, model=GPT):
+    return cli("ask", "--model", model, *options, "--", question, input="n\n", status=1)
+
+
+@pytest.mark.slow
+def test_a_question_ends_in_a_plot_and_no_answer_is_bought_twice(provider, monkeypatch):
+    def answer(request):
+        median = 30 if b"haiku" in request.raw else 20
+        return Act(reply([10, 15, median, 35, 40]))
+
+    provider.otherwise = answer
+    command = ("ask", LAGOS, "--model", GPT, "--model", HAIKU, "--unit", "millions", "--runs", 2)
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    stopped = cli(*command, input="y\n", status=1)
+    assert re.search(r"(?s)at about \$0\.0\d+\..*Send these requests", stopped)
+    assert re.search(f"(?s)Error.*ANTHROPIC_API_KEY.*The study is in {FOLDER}", stopped)
+    assert len(provider.requests) == 2
+
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "not-a-real-key")
+    printed = cli(*command, "--scale", "log", "--yes")
+    assert f"{LAGOS} (millions)" in printed
+    assert re.search(rf"(?s){GPT} +2 +20\b.*{HAIKU} +2 +30\b.*Pool of 2.*cd {FOLDER}", printed)
+    assert "Warning" not in printed
+    assert StudyFolder.open(FOLDER).quantities[FOLDER.name].scale == "log"
+
+    pool = beliefs.ask(LAGOS, HAIKU, unit="millions")
+    assert (pool.model_ids, pool.median()) == ((HAIKU,), pytest.approx(30))
+    assert len(provider.requests) == 4
+    assert list(Path().iterdir()) == [FOLDER]
+
+
+@pytest.mark.parametrize("typed", ["n\n", ""], ids=["no", "no terminal"])
+def test_nothing_is_spent_without_consent(provider, monkeypatch, typed):
+    printed = cli("ask", LAGOS, "--model", GPT, input=typed, status=1)
+    assert re.search(f"(?s)15 answers.*Nothing was sent.*--yes.*{FOLDER}", printed)
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    with pytest.raises(beliefs.StudyError, match="yes=True"):
+        beliefs.ask(LAGOS, [GPT])
+    assert provider.requests == []
+
+
+def test_it_asks_from_a_notebook_whose_event_loop_is_running(provider):
+    async def cell():
+        with pytest.raises(beliefs.StudyError, match="Ask the same question again"):
+            beliefs.ask(LAGOS, GPT, runs=1, folder="mine", yes=True)
+        await asyncio.sleep(0.001)
+        return len(provider.requests)
+
+    provider.otherwise = lambda request: failure(401)
+    assert asyncio.run(cell()) == 1
+    assert StudyFolder.open(Path("mine")).settings.title == LAGOS
+
+
+def test_whoever_declines_the_cost_can_ask_for_fewer_runs():
+    decline()
+    assert "3 answers are missing" in decline(LAGOS, "--runs", 3)
+    assert StudyFolder.open(FOLDER).settings.runs == 3
+
+
+def test_a_model_without_a_price_is_said_to_have_none():
+    assert "cannot price openai/brand-new" in decline(model="openai/brand-new")
 
 
 @pytest.mark.parametrize(
-    ("runs", "column", "cells"),
-    [("runs", "knots", "cells"), ("paper_runs", "belief", "paper_cells")],
-)
-def test_the_macros_agree_with_the_marts(paper, runs, column, cells):
-    [gaps] = json.loads(
-        shell(
-            paper / "beliefs.duckdb",
-            f"""
-        with pooled as (
-            select model_id, quantity_id, list({column}) as knots from {runs}
-            where arm = 'main' and is_usable group by all
-        )
-        select
-            count(*) as n,
-            max(abs(pooled_quantile(knots, 0.95) - pooled_p95)) as p95,
-            max(abs(pooled_quantile(knots, 0.05) - pooled_p05)) as p05,
-            max(0.5 - pooled_cdf(knots, pooled_p50)) as cdf
-        from pooled join {cells} using (model_id, quantity_id)
-        where arm = 'main'
-    """,
-        )
-    )
-    assert gaps.pop("n") == 806
-    assert max(gaps.values()) < 1e-9
-
-
-def test_the_macro_gives_the_papers_top_rates(paper):
-    rates = f"""
-        select pooled_top_rate(list(belief), 0.95), any_value(top_rate_p95)
-        from paper_runs join paper_top_rate using (model_id, quantity_id)
-        where arm = 'main' and is_usable and quantity_id = '{ETI}' group by model_id
-    """
-    ours, marts = zip(*query(paper, rates), strict=True)
-    assert (len(ours), ours) == (31, pytest.approx(marts, abs=1e-9))
-
-
-@pytest.mark.parametrize(
-    ("call", "expected"),
+    ("question", "folder"),
     [
-        (f"pooled_quantile({TWO}, 0.25)", 0.5),
-        (f"pooled_quantile({TWO}, 0.5)", 1),
-        (f"pooled_quantile({TWO}, 0.51)", 5),
-        (f"pooled_quantile({TWO}, 0)", 0),
-        (f"pooled_quantile({TWO}, 0.6, [3, 1])", 0.8),
-        (f"pooled_quantile({TWO}, 1, [1, 0])", 1),
-        (f"pooled_cdf({TWO}, 5)", 1),
-        (f"pooled_cdf({TWO}, 0.4, weights := [3, 1])", 0.3),
-        (f"pooled_mean({TWO}, [1, 3])", 3.875),
-        ("top_rate(0.25, 2, 2)", 0.5),
-        ("top_rate(null)", None),
-        (f"pooled_quantile([{UNIT}, null], 0.5)", None),
-        (f"pooled_quantile({TWO}, null)", None),
-        ("pooled_cdf([[0, 1, null, 3, 4, 5, 6]], 9)", None),
-        ("pooled_mean([[0, 1, 'nan'::double, 3, 4, 5, 6]])", None),
-        ("pooled_top_rate([[0, null, 2, 3, 4, 5, 6]], 0.5)", None),
+        ('Is "it" $5, ${name} or 1,000; a|b?', "is-it-5-name-or-1-000-a-b"),
+        ("How far\nis the Moon?\n\nIn km.", "how-far-is-the-moon-in-km"),
+        ("2040年の東京の人口は", "2040年の東京の人口は"),
+        ("=1+1", "1-1"),
+        ("-5 plus ../../what?", "5-plus-what"),
+        ("???", "question"),
+        ("長" * 300, "長" * 50),
     ],
 )
-def test_the_macros_on_closed_forms(demo, call, expected):
-    assert value(demo, f"select {call}") == pytest.approx(expected)
+def test_a_question_is_sent_as_it_was_typed(question, folder):
+    decline(question)
+    assert "Going on with" in decline(question)
+    assert list(Path().iterdir()) == [Path(folder)]
+    assert f"What it is: {question}\n" in cli("elicit", "--dry-run", "--study", folder)
+    [row] = read_csv(Path(folder, "quantities.csv"))
+    assert not any(cell.startswith(("=", "-")) for cell in row.values())
+
+
+def test_a_folder_that_holds_something_else_is_left_alone():
+    notes = write_lines(FOLDER / "notes.txt", "Mine.")
+    assert f"Made the study {FOLDER}-2." in decline()
+    assert f"Made the study {FOLDER}-3." in decline(LAGOS, "--unit", "millions")
+    assert f"Going on with the study {FOLDER}-2." in decline(model=HAIKU)
+    assert list(FOLDER.iterdir()) == [notes]
+    assert "Choose another folder" in decline("How old?", "--study", f"{FOLDER}-2")
+    assert list(StudyFolder.open(Path(f"{FOLDER}-2")).models) == [GPT, HAIKU]
 
 
 @pytest.mark.parametrize(
-    "arguments", ["0.5, [1]", "0.5, [1, null]", "0.5, [2, -1]", "0.5, [0, 0]", "95"]
-)
-def test_bad_weights_and_levels_are_errors(demo, arguments):
-    assert "Error" in shell(
-        demo / "beliefs.duckdb", f"select pooled_quantile({TWO}, {arguments})", status=1
-    )
-
-
-def test_sql_prints_three_formats_and_cannot_write(demo):
-    def sql(*arguments, **options):
-        return cli("sql", *arguments, "--study", demo, **options)
-
-    select = "select -0.5 as x, '=1+1' as formula, [1] as list, null as nothing"
-    assert sql(select, "--format", "csv") == "x,formula,list,nothing\n-0.5,'=1+1,[1],\n"
-    assert json.loads(sql(select, "--format", "json")) == [
-        {"x": -0.5, "formula": "=1+1", "list": [1], "nothing": None}
-    ]
-    assert "\x1b" not in sql("select chr(27) || '[2J'", color=True)
-    assert "read-only" in sql("delete from raw.responses", status=1)
-    assert "Synthetic demo" in run("beliefs", "sql", cwd=demo, input="select title from study;")
-
-
-def test_show_plots_each_model_and_their_pool(paper):
-    lines = cli("show", "taxable", "--where", "country = 'China'", "--study", paper).splitlines()
-    assert sum("●" in line and "[" in line for line in lines) == 7 + 1
-    upper = value(
-        paper,
-        f"""
-        select pooled_quantile(list(knots), 0.95) from runs join panel_models using (model_id)
-        where arm = 'main' and country = 'China' and quantity_id = '{ETI}'
-    """,
-    )
-    assert f"{upper:.4g}]" in next(line for line in lines if line.startswith("Pool of 7"))
-
-
-def test_show_goes_down_to_the_reply(paper):
-    output = cli(
-        "show", "Capital gains realizations elasticity", "--model", "3.5 flash", "--study", paper
-    )
-    assert output.count("Gemini 3.5 Flash, run") == 15
-    assert "(salvaged)" in output
-    assert output.count("  point -") == 15
-    assert '"reasoning_summary"' in output
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("question", "model", "cause"),
     [
-        (["capital"], "More than one quantity"),
-        (["zebra"], "No quantity matches"),
-        (["frisch", "--where", "nope"], "--where"),
-        (["frisch", "--where", "false"], "No runs match"),
-        (["frisch", "--weights", "global"], "true_value"),
+        (" ", GPT, "The question is empty"),
+        ("How \x1b[Amany?", GPT, "cannot be printed"),
+        (LAGOS, "gpt-5.4-mini", "after its provider and a slash"),
+        (LAGOS, f"{GPT},{HAIKU}", "Name each model by itself"),
     ],
 )
-def test_show_explains_what_it_cannot_show(paper, arguments, message):
-    assert message in cli("show", *arguments, "--study", paper, status=1)
+def test_a_slip_is_named_before_any_folder_is_made(question, model, cause):
+    assert cause in decline(question, model=model)
+    assert list(Path().iterdir()) == []
 
 
-def test_an_unbuilt_study_says_what_to_run(study):
-    assert "no database yet" in cli("show", "q", "--study", study, status=1)
-    cli("status", "--study", study)
-    assert "Run `beliefs build --study" in cli("show", "q", "--study", study, status=1)
-
-
-def test_redirected_output_is_utf_8_whatever_the_code_page(paper):
-    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    assert "●" in run("beliefs", "show", "frisch", cwd=paper, env=environment)
-
-
-def test_every_reader_says_when_its_results_are_old(small, tmp_path):
-    study = shutil.copytree(small, tmp_path / "study")
-    commands = (["show", "w"], ["sql", "select 1"], ["priors", "--to", "csv"], ["report"])
-
-    def warned():
-        results = (CliRunner().invoke(main, [*each, "--study", str(study)]) for each in commands)
-        return ["out of date. Run `beliefs build --study" in result.stderr for result in results]
-
-    assert warned() == [False] * 4
-    cli("import", "--retract", "1", "--study", study)
-    assert warned() == [True] * 4
-    assert "Out of date." in (study / "report/quantities/w.html").read_text()
-
-
-def test_two_reports_at_once_leave_a_whole_one(small, tmp_path):
-    study = shutil.copytree(small, tmp_path / "study")
-    processes = [subprocess.Popen([BIN / "beliefs", "report"], cwd=study) for _ in range(2)]
-    assert [process.wait() for process in processes] == [0, 0]
-    assert len(list(study.glob("report/**/*"))) == len(list(small.glob("report/**/*")))
+def test_init_titles_a_study_after_its_folder():
+    cli("init", "Lagos in 2040")
+    assert cli("status", "--study", "Lagos in 2040").startswith("Lagos in 2040\n")
