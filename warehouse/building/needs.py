@@ -27,6 +27,7 @@ def lacking(study: StudyFolder, connection: duckdb.DuckDBPyConnection) -> list[s
         "needs_truths": any(each.truth is not None for each in quantities),
         "needs_arms": len(set(map(study.design.arm_of, study.history.conditions))) > 1,
         "needs_events": any(each.has_chances for each in quantities),
+        "needs_personas": bool(study.personas),
         "needs_replies": bool(connection.sql(replies).fetchall()),
     }
     return [tag for tag, is_there in has.items() if not is_there]

@@ -13,8 +13,9 @@ from warehouse.building.stamps import Inputs
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.forms import asked_levels
-from warehouse.study.registries import SEEDED, Arm, Entry, Settings
+from warehouse.study.registries import SEEDED, Arm, Entry, Persona, Settings
 from warehouse.study.registry_files import field_types
+from warehouse.study.traits import numeric_traits
 
 _KINDS = {kind.registry: kind for kind in SEEDED}
 _TYPES = {
@@ -35,6 +36,10 @@ def seed_table(study: StudyFolder, name: str, inputs: Inputs) -> pa.Table:
         arms = study.entries(Arm)
         levels = pa.array([asked_levels(study, arm) for arm in arms], pa.list_(pa.int32()))
         return _table(PlannedArm, arms).append_column("asked_levels", levels)
+    if kind is Persona:
+        personas = study.entries(Persona)
+        numbers = pa.array(numeric_traits(personas), pa.map_(pa.string(), pa.float64()))
+        return _table(Persona, personas).append_column("numbers", numbers)
     if kind is not Settings:
         return _table(kind, study.entries(kind))
     table = _table(Settings, [study.settings.model_copy(update={"reading": inputs.reading})])

@@ -27,6 +27,9 @@ seeds:
   - name: context
     description: One row per quantity and round that has text for its prompt. The paper has none.
     config: *registry
+  - name: personas
+    description: One row per persona of a survey, with its traits. The paper has none.
+    config: *registry
   - name: sets
     description: One row per set of quantities, with the labels of Ghenis (2026).
     config: *registry

@@ -22,6 +22,7 @@ from warehouse.study.registries import (
     FactorLevel,
     LeaderboardScore,
     Model,
+    Persona,
     Quantity,
     Renamable,
     Round,
@@ -87,6 +88,10 @@ class StudyContents(StudyPaths):
         return quantities
 
     @cached_property
+    def personas(self) -> dict[str, Persona]:
+        return {persona.id: persona for persona in self.read(Persona)}
+
+    @cached_property
     def label_names(self) -> list[str]:
         """The user's own columns of quantities.csv."""
         return list({name: None for each in self.quantities.values() for name in each.labels})
@@ -134,7 +139,11 @@ class StudyContents(StudyPaths):
         return any(each.quantity_id in self.ids[Quantity] for each in paper_registry(Quantity))
 
     def registry(self, kind: type[Renamable]) -> Mapping[str, Renamable]:
-        return self.models if kind is Model else self.arms if kind is Arm else self.quantities
+        if kind is Model:
+            return self.models
+        if kind is Persona:
+            return self.personas
+        return self.arms if kind is Arm else self.quantities
 
     def entries(self, kind: type[Entry]) -> list[Any]:
         """Return a registry's rows as the warehouse gets them, with references to present ids."""
@@ -159,8 +168,9 @@ class StudyContents(StudyPaths):
 
     @cached_property
     def ids(self) -> dict[type[Renamable], dict[str, str]]:
-        """For models, quantities and arms: the present id of each present or former one."""
-        registries = {kind: self.registry(kind) for kind in RENAMABLE}
+        """For each kind of row that answers name: the present id of each present or former one."""
+        kinds: list[type[Renamable]] = [*RENAMABLE, Persona]
+        registries = {kind: self.registry(kind) for kind in kinds}
         ids = {kind: {key: key for key in entries} for kind, entries in registries.items()}
         for kind, entries in registries.items():
             for entry in entries.values():

@@ -12,11 +12,12 @@ from pydantic import BaseModel, ValidationError
 
 from warehouse.errors import StudyError
 from warehouse.files import check_free, replacing
-from warehouse.study.registries import WITH_OPTIONS, Entry, Renamable
+from warehouse.study.registries import WITH_OPTIONS, Entry, Persona, Renamable
 from warehouse.study.registries.fields import TRUTH_WORDS, fold, normal_forms
 from warehouse.study.sheets import Row, Sheet, column_name, is_blank, is_number, open_sheet
 from warehouse.study.splicing import CsvText
 from warehouse.study.texts import as_csv, decode, read_text
+from warehouse.study.traits import OTHER_MARKS, respelled, with_numeric_traits
 
 MOST_ROWS = 100_000
 E = TypeVar("E", bound=Entry)
@@ -28,7 +29,8 @@ def read_registry(path: Path, kind: type[E]) -> list[E]:
     entries: dict[tuple[str, ...], E] = {}
     first_lines: dict[tuple[str, ...], int] = {}
     for row in sheet.rows:
-        entry = validate(kind, _values(sheet, row, kind), f"{path}, line {row.line}")
+        values = _values(sheet, respelled(sheet, row) if kind is Persona else row, kind)
+        entry = validate(kind, values, f"{path}, line {row.line}")
         key = tuple(fold(getattr(entry, column) or "") for column in kind.key)
         if (first := first_lines.setdefault(key, row.line)) == row.line:
             entries[key] = entry
@@ -74,6 +76,9 @@ def _registry_sheet(path: Path, kind: type[Entry]) -> Sheet:
     sheet = open_sheet(path, _required(kind) or columns[:1], MOST_ROWS)
     known = [name for name in columns if name in sheet.columns or name not in kind.later_columns]
     sheet.check_columns(known, "labels" in kind.model_fields, kind.synonyms)
+    if kind is Persona:
+        traits = [name for name in sheet.columns if name not in columns]
+        return with_numeric_traits(sheet, list(sheet.rows), traits)
     numeric = [name for name in columns if _is_numeric(kind, name)]
     return replace(sheet, numeric=[*numeric, *kind.figures])
 
@@ -213,6 +218,9 @@ def amend_registry(
         write_registry(path, kind, [])
     check_encoding(path, rows)
     sheet, content = _registry_sheet(path, kind), path.read_bytes()
+    if kind is Persona and sheet.separator != ",":  # a new trait may be a number too
+        new = {name for row in rows for name in row} - {*sheet.columns, *kind.columns()}
+        sheet = replace(sheet, numeric=[*sheet.numeric, *new])
     rows = [_in_style_of(sheet, row) for row in rows]
     given = {_key(kind, row): row for row in rows}
     named = (name for row in rows for name, text in row.items() if text)
@@ -267,7 +275,9 @@ def _in_style_of(sheet: Sheet, cells: Mapping[str, str]) -> dict[str, str]:
     has_commas = marks == {","} or (not marks and sheet.separator == ";")
     numeric = set(sheet.numeric) - ({"true_value"} if cells.get("options") else set())
     return {
-        name: text.replace(".", ",") if has_commas and name in numeric and is_number(text) else text
+        name: text.translate(OTHER_MARKS)
+        if has_commas and name in numeric and is_number(text)
+        else text
         for name, text in cells.items()
     }
 

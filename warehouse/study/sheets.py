@@ -23,7 +23,7 @@ from warehouse.study.texts import MOST_ROWS, WORKBOOKS, as_csv, check_size, tabl
 from warehouse.study.workbooks import Worksheet, read_workbook
 from warehouse.terminal import counted, shown, some, warn
 
-_ROW_NUMBER = " "  # no heading is spelled so
+_PASSED_OVER = " "  # no heading is spelled so
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 50
 _LONGEST_CELL = 4_000_000  # characters. A reply with its reasoning passes the module's own limit.
@@ -71,7 +71,7 @@ class Sheet:
 
     @cached_property
     def columns(self) -> list[str]:
-        return [column for column in self.all_columns if column not in ("", _ROW_NUMBER)]
+        return [column for column in self.all_columns if column not in ("", _PASSED_OVER)]
 
     @property
     def all_records(self) -> Iterator[tuple[int, list[str]]]:
@@ -99,7 +99,7 @@ class Sheet:
     def rows(self) -> Iterator[Row]:
         for line, cells in self.records:
             named = itertools.zip_longest(self.all_columns, cells, fillvalue="")
-            yield Row(line, {name: cell for name, cell in named if name not in ("", _ROW_NUMBER)})
+            yield Row(line, {name: cell for name, cell in named if name not in ("", _PASSED_OVER)})
 
     def check_columns(
         self, known: Collection[str], allow_others: bool, synonyms: Mapping[str, str] | None = None
@@ -118,6 +118,11 @@ class Sheet:
                     advice += " If the column is your own, give it a name less like ours."
                 raise StudyError(f"{place}: unknown column {column[:60]!r}. {advice}")
 
+    def without(self, columns: Collection[str]) -> "Sheet":
+        """Return the same table, with these columns passed over."""
+        kept = [_PASSED_OVER if name in columns else name for name in self.all_columns]
+        return replace(self, all_columns=kept)
+
     def error(self, row: Row, problem: str) -> StudyError:
         return StudyError(f"{self.path}, line {row.line}: {problem}")
 
@@ -128,7 +133,7 @@ class Sheet:
             return float(text)
         if is_blank(text):
             return None
-        readings = _readings(text)
+        readings = readings_of(text)
         if not readings:
             raise self.error(
                 row, f"{column} is {text[:40]!r}. Write a plain number, with no unit or % sign."
@@ -158,7 +163,7 @@ class Sheet:
         text = row.cells.get(column, "")
         if is_blank(text):
             return None
-        readings = set(_readings(text.removesuffix("%").strip()).values())
+        readings = set(readings_of(text.removesuffix("%").strip()).values())
         if is_percent or text.endswith("%"):  # in decimals, so that 33.3% is exactly what 0.333 is
             readings = {float(Decimal(repr(percent)) / 100) for percent in readings}
         if possible := [number for number in readings if -_ROUNDING <= number <= 1 + _ROUNDING]:
@@ -189,7 +194,7 @@ class Sheet:
             text = cell.strip("<>% ")
             has_commas |= "," in text
             if not _PLAIN.fullmatch(text):
-                marks.update(found if len(found := _readings(text)) == 1 else ())
+                marks.update(found if len(found := readings_of(text)) == 1 else ())
             elif "." in text:
                 marks.add(".")
         return marks if has_commas else {"."}
@@ -201,10 +206,10 @@ def is_blank(text: str) -> bool:
 
 
 def is_number(text: str) -> bool:
-    return bool(_readings(text))
+    return bool(readings_of(text))
 
 
-def _readings(text: str) -> dict[str, float]:
+def readings_of(text: str) -> dict[str, float]:
     """Return the value of a number under each decimal mark that fits its spelling."""
     text = re.sub(r"^(-?)\$ ?", r"\1", text.replace("−", "-").replace("–", "-"))
     readings = {}
@@ -301,7 +306,7 @@ def find_sheet(path: Path, text: str, required: Sequence[str], most_rows: int = 
         is_numbered &= cells[0].isdigit() or not cells[0]
     columns = [column_name(cell) for cell in header]
     if is_numbered and not columns[0]:  # R and pandas number the rows under an empty heading
-        columns[0] = _ROW_NUMBER
+        columns[0] = _PASSED_OVER
     return Sheet(path, text, separator, header_line, columns, len(widths) == 1)
 
 

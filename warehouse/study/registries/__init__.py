@@ -2,6 +2,7 @@
 
 from warehouse.study.registries.entries import Entry, Labelled, Renamable
 from warehouse.study.registries.fields import Id, Reading, check_id, split_list
+from warehouse.study.registries.personas import Persona
 from warehouse.study.registries.questions import (
     CHOICE,
     EVENT,
@@ -38,6 +39,7 @@ __all__ = [
     "LeaderboardScore",
     "Model",
     "OwnFinding",
+    "Persona",
     "Predictor",
     "Quantity",
     "QuantitySet",
@@ -64,6 +66,7 @@ REGISTRIES: tuple[type[Entry], ...] = (
     FactorLevel,
     Round,
     Context,
+    Persona,
 )
 RENAMABLE: tuple[type[Renamable], ...] = (Arm, Model, Quantity)  # in the order of a cell's key
 SEEDED: tuple[type[Entry], ...] = (Settings, *REGISTRIES)
