@@ -18,7 +18,7 @@ from warehouse.options import MAIN_ARM
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND
-from warehouse.study.registries import CHOICE, Arm, Model, Quantity, Round
+from warehouse.study.registries import CHOICE, Arm, Model, Persona, Quantity, Round
 from warehouse.study.templates import settings_of
 
 Row = Mapping[str, Any]
@@ -39,6 +39,7 @@ def disagreements(
         yield from _differences("the study", here, there, fix)
     yield from _of_questions(study, other, theirs)
     yield from _of_respondents(study, other, theirs)
+    yield from _of_personas(study, other, ours, theirs)
     yield from _of_variations(study, other)
     yield from _of_contexts(study, other, conditions, ours, theirs)
     yield from _of_requests(study, ours, theirs)
@@ -101,6 +102,25 @@ def _of_respondents(study: StudyFolder, other: StudyFolder, theirs: Holdings) ->
             pair = (study.models[key], other.models[their_id])
             here, there = (row.model_dump(include=_OF_RESPONDENTS) for row in pair)
             yield from _differences(key, *_given_in_both(here, there), fix)
+
+
+def _of_personas(
+    study: StudyFolder, other: StudyFolder, ours: Holdings, theirs: Holdings
+) -> Iterator[str]:
+    answered = {name for _, cell in theirs.tried_cells() for name in cell.personas}
+    fix = "Make them the same if they are one persona, or else give one of them another id."
+    for name, their_id in other.ids[Persona].items():
+        if (key := study.ids[Persona].get(name)) in answered:
+            here, there = study.personas[key].labels, other.personas[their_id].labels
+            shared = {trait: text for trait, text in here.items() if trait in there}
+            yield from _differences(key, *_given_in_both(shared, there), fix)
+    for (arm, model_id, quantity_id), cell in theirs.tried_cells():
+        slots = cell.usable | ours.cell(arm, model_id, quantity_id).usable
+        if len({type(slot) for slot in slots}) > 1:
+            yield (
+                f"In the arm {arm}, {model_id} answered as personas in one copy and not in the "
+                "other. Rename the model in one copy, or retract one copy's answers."
+            )
 
 
 def _of_variations(study: StudyFolder, other: StudyFolder) -> Iterator[str]:

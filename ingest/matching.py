@@ -14,7 +14,7 @@ from warehouse.options import MAIN_ARM
 from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND, to_text
-from warehouse.study.registries import RENAMABLE, Arm, Context, Model, Quantity, Renamable, Round
+from warehouse.study.registries import Arm, Context, Model, Persona, Quantity, Renamable, Round
 from warehouse.study.registry_files import amend_registry, to_cells
 from warehouse.terminal import counted
 
@@ -88,13 +88,14 @@ def lacking_rows(
 ) -> NewRows:
     """Return the other's rows for the ids that have answers there and no row here."""
     cells = [key for key, _ in incoming.tried_cells()]
-    names = {
+    names: dict[type[Renamable], list[str]] = {
         Arm: [json.loads(text)[ARM] for text in conditions.values()],
         Model: [model_id for _, model_id, _ in cells],
         Quantity: [quantity_id for *_, quantity_id in cells],
+        Persona: sorted({name for _, cell in incoming.tried_cells() for name in cell.personas}),
     }
     rows: dict[type[Renamable], dict[str, Renamable]] = defaultdict(dict)
-    for kind in RENAMABLE:
+    for kind in names:
         written = {row.id: row for row in other.read(kind)}
         for name in (name for name in dict.fromkeys(names[kind]) if name not in study.ids[kind]):
             if row := written.get(other.ids[kind].get(name, name)):

@@ -32,7 +32,9 @@ class PlannedCell:
     form: Form
     slots: tuple[int, ...]
     context: Mapping[str, str] = field(default_factory=dict)  # what fills the study's placeholders
-    n_replies: Mapping[int, int] = field(default_factory=dict)  # by slot, all of them unusable
+    n_replies: Mapping[int | str, int] = field(
+        default_factory=dict
+    )  # by slot, all of them unusable
     system_message: str | None = None  # filled in. The model has it as it was typed.
     shown_pattern: str | None = None  # in the prompt. The form has the one that reads the reply.
 

@@ -102,7 +102,7 @@ def _count(study: StudyFolder, holdings: Holdings, arm: Arm, model: Model) -> Co
     for quantity in study.quantities_in(arm):
         cell = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)
         n_runs = (model.runs or study.settings.runs) if can_forecast(model, quantity, arm) else 0
-        lacking = set(cell.lacking(n_runs))
+        lacking: set[int | str] = set(cell.lacking(n_runs))
         count.update(
             filled=cell.n_usable,
             missing=len(lacking - cell.tried),

@@ -100,6 +100,7 @@ def read_manifest(path: Path, place_of_batch: Callable[[str], Place]) -> Iterato
             "quantity_id": cells["quantity_id"],
             "record": record,
             "run_index": None,
+            "persona_id": None,
             "prompt_hash": None,
         }
         place = place_of_batch(f"{cells['model']}-{cells['batch']}")

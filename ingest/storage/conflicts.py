@@ -5,12 +5,15 @@ from ingest.storage.store import Connection
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
-from warehouse.study.registries import Model, Quantity
+from warehouse.study.registries import Model, Persona, Quantity
 
 _CELL = "arm, model_id, quantity_id"
 _ANSWERS = """
     select
-        import_id, line_number, run_index, line_hash, prompt_hash, origin, source,
+        import_id, line_number, line_hash, prompt_hash, origin, source,
+        coalesce(personas.present, persona_id) as persona,
+        coalesce('the persona ' || persona, 'run ' || run_index) as slot,
+        coalesce(persona, '') as persona_key,
         arms.present as arm,
         coalesce(models.present, model_id) as model_id,
         coalesce(quantities.present, quantity_id) as quantity_id,
@@ -21,6 +24,7 @@ _ANSWERS = """
     left join renamed as models on models.kind = 'model_id' and models.former = model_id
     left join renamed as quantities
         on quantities.kind = 'quantity_id' and quantities.former = quantity_id
+    left join renamed as personas on personas.kind = 'persona_id' and personas.former = persona_id
     where is_answered
 """
 _CONFLICT = """
@@ -31,11 +35,32 @@ _CONFLICT = """
             != max(hash({differs})) filter ({differs} is not null) and bool_or({is_checked})
         order by all limit 1
     )
-    select {cell}, run_index, source, line_number, {differs}
+    select {cell}, slot, source, line_number, {differs}
     from answers semi join clashes using ({group})
     where {differs} is not null
     order by is_new, import_id, line_number
 """
+# In each group of rows, something may not differ. It is checked where a row meets the condition.
+_RULES = (
+    (
+        f"{_CELL}, slot",
+        "line_hash",
+        "is_new and origin != 'elicit'",
+        "would refill {slot} of {cell}, answered at",
+    ),
+    (
+        _CELL,
+        "(persona is null)",
+        "is_new",
+        "would mix answers with and without a persona_id in {cell}; the other sort is at",
+    ),
+    (
+        f"{_CELL}, persona_key",
+        "prompt_hash",
+        "is_new",
+        "would mix two prompts in {cell}; the other prompt is at",
+    ),
+)
 
 
 def refuse_conflicts(connection: Connection, study: StudyFolder, import_ids: list[int]) -> None:
@@ -43,7 +68,7 @@ def refuse_conflicts(connection: Connection, study: StudyFolder, import_ids: lis
     refuse_other_kinds(connection, study)
     renamed = [
         {"kind": kind.key[0], "former": former, "present": present}
-        for kind in (Model, Quantity)
+        for kind in (Model, Quantity, Persona)
         for former, present in study.ids[kind].items()
         if former != present
     ]
@@ -56,22 +81,14 @@ def refuse_conflicts(connection: Connection, study: StudyFolder, import_ids: lis
 
     schema = pa.schema(dict.fromkeys(("kind", "former", "present"), pa.string()))
     connection.register("renamed", pa.Table.from_pylist(renamed, schema))
-    for group, differs, is_checked, problem in (
-        (
-            f"{_CELL}, run_index",
-            "line_hash",
-            "is_new and origin != 'elicit'",
-            "would refill run {run} of {cell}, answered at",
-        ),
-        (_CELL, "prompt_hash", "is_new", "would mix two prompts in {cell}; the other prompt is at"),
-    ):
+    for group, differs, is_checked, problem in _RULES:
         query = _CONFLICT.format(
             answers=_ANSWERS, cell=_CELL, group=group, differs=differs, is_checked=is_checked
         )
         if rows := connection.execute(query, {"new": import_ids}).fetchall():
             *_, earlier, earlier_line, first = rows[0]
-            arm, model, quantity, run, later, line, _ = next(r for r in rows if r[-1] != first)
-            what = problem.format(run=run, cell=f"{model} on {quantity} in arm {arm}")
+            arm, model, quantity, slot, later, line, _ = next(r for r in rows if r[-1] != first)
+            what = problem.format(slot=slot, cell=f"{model} on {quantity} in arm {arm}")
             raise StudyError(
                 f"{later}, line {line}: {what} {earlier}, line {earlier_line}. Nothing was "
                 "imported. Keep both with --arm NEW_NAME, or withdraw the earlier one with "

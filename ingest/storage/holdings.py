@@ -20,10 +20,11 @@ from warehouse.study.contexts import CONTEXT
 from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, ROUND, History, read_history
-from warehouse.study.registries import EVENT, RENAMABLE, Arm
+from warehouse.study.registries import EVENT, RENAMABLE, Arm, Persona
 from warehouse.terminal import some
 
 Present = Callable[[str, str, str], tuple[str, str, str]]  # respells a stored cell's key
+Slot = int | str  # a run index, or in a survey the id of a persona
 # Among what a prompt was made with. No column can be called so.
 PATTERN, OPTIONS = "the pattern", "the options"
 _ACTIVE = "inner join raw.active_imports using (import_id)"
@@ -31,12 +32,12 @@ _ACTIVE = "inner join raw.active_imports using (import_id)"
 
 @dataclass
 class HeldCell:
-    """A cell's slots, by run index, and how its usable answers were asked for."""
+    """A cell's slots, and how its usable answers were asked for."""
 
-    usable: set[int] = field(default_factory=set)
-    tried: set[int] = field(default_factory=set)
-    imported: set[int] = field(default_factory=set)
-    n_replies: Counter[int] = field(default_factory=Counter)
+    usable: set[Slot] = field(default_factory=set)
+    tried: set[Slot] = field(default_factory=set)
+    imported: set[Slot] = field(default_factory=set)
+    n_replies: Counter[Slot] = field(default_factory=Counter)
     n_displaced: int = 0  # usable answers to a slot that another copy of the study had filled
     n_reread: int = 0  # replies that were usable when they came, and are not by today's pattern
     prompt_hash: str | None = None
@@ -52,6 +53,10 @@ class HeldCell:
     @property
     def n_usable(self) -> int:
         return len(self.usable) + self.n_displaced
+
+    @property
+    def personas(self) -> set[str]:
+        return {slot for slot in self.tried if isinstance(slot, str)}
 
     def clashing(self, levels: tuple[int, ...], is_imported: bool = False) -> set[tuple[int, ...]]:
         """Return the levels of the answers that one at these levels may not join.
@@ -135,6 +140,8 @@ def _orphans(study: StudyFolder, holdings: Holdings) -> dict[str, Counter[str]]:
         for kind, name in zip(RENAMABLE, (arm.condition[ARM], *key[1:]), strict=True):
             if name not in study.ids[kind] and not (kind is Arm and cell.imported):
                 counts[kind.file_name()][name] += cell.n_usable
+        for name in sorted(cell.personas - study.ids[Persona].keys()):
+            counts[Persona.file_name()][name] += name in cell.usable
     return counts
 
 
@@ -169,12 +176,21 @@ def _read_attempts(
     requests: dict[str, Request],
 ) -> None:
     unset = Arm(arm="unregistered")
-    slot = "condition, model_id, quantity_id, run_index"
+    slot = "condition, model_id, quantity_id, run_index, persona_id"
     columns = f"{slot}, prompt_hash, is_answered, kind, origin, record, levels_ppm"
     query = f"select {columns} from raw.responses {_ACTIVE}"
-    for *key, index, prompt_hash, is_answered, kind, origin, record, beside in _rows(
-        connection, query
-    ):
+    for (
+        *key,
+        run_index,
+        persona_id,
+        prompt_hash,
+        is_answered,
+        kind,
+        origin,
+        record,
+        beside,
+    ) in _rows(connection, query):
+        index = _slot(study, run_index, persona_id)
         now, fields = present(*key), json.loads(record)
         cell, quantity = holdings.cell(*now), study.quantities.get(now[2])
         cell.tried.add(index)
@@ -192,7 +208,7 @@ def _read_attempts(
         if is_text and origin == "elicit" and answer.unusable_reason:
             cell.n_reread += not fields["failure_class"]
         if not (answer.unusable_reason or is_off_scale):
-            cell.n_displaced += index in cell.usable
+            cell.n_displaced += index in cell.usable and persona_id is None
             cell.usable.add(index)
             if origin != "elicit":
                 cell.imported_levels.add(levels)
@@ -211,8 +227,12 @@ def _read_attempts(
             if origin == "elicit" and (now[0], prompt_hash) not in holdings.told:
                 holdings.told[now[0], prompt_hash] = _told(fields, condition=key[0])
     query = f"select distinct {slot} from raw.failed_attempts {_ACTIVE} where run_index is not null"
-    for *key, index in _rows(connection, query):
-        holdings.cell(*present(*key)).tried.add(index)
+    for *key, run_index, persona_id in _rows(connection, query):
+        holdings.cell(*present(*key)).tried.add(_slot(study, run_index, persona_id))
+
+
+def _slot(study: StudyFolder, run_index: int, persona_id: str | None) -> Slot:
+    return run_index if persona_id is None else study.ids[Persona].get(persona_id, persona_id)
 
 
 def _told(fields: dict[str, Any], condition: str) -> dict[str, str]:

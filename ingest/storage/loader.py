@@ -79,6 +79,7 @@ class Report:
     examples: dict[str, list[tuple[str, Line]]] = field(default_factory=dict)  # with their sources
     arms: set[str] = field(default_factory=set)
     cells: dict[tuple[str, str], None] = field(default_factory=dict)  # in the order first seen
+    personas: dict[str, None] = field(default_factory=dict)  # likewise
     bad_lines: list[str] = field(default_factory=list)
 
 
@@ -173,6 +174,8 @@ class _Loader:
                 self.report.bad_lines.append(f"{source.name}, line {line.number}: {reason}")
             else:
                 self.report.cells[line.cell] = None
+                if persona_id := line.columns.get("persona_id"):
+                    self.report.personas[persona_id] = None
             label, arm = group = self._group(line.place)
             copied_hash = line.columns.get("line_hash")  # a line of another copy has its hash
             line_hash = copied_hash or line.hash_under(label)

@@ -11,7 +11,7 @@ from ingest.storage.secrets import Masker, may_hold_secrets, without_account_ids
 from udfs.levels import NO_LEVELS, POINT_LEVELS, STANDARD_LEVELS, Levels, check_answer_levels
 from udfs.replies import Form
 from warehouse.study.forms import options_at
-from warehouse.study.registries import EVENT, WITH_OPTIONS, Id
+from warehouse.study.registries import EVENT, WITH_OPTIONS, Id, check_id
 from warehouse.study.texts import unique_keys
 
 MOST_NESTING = 100
@@ -28,6 +28,7 @@ class _Record(BaseModel):
 
 class _Run(_Record):
     run_index: Count
+    persona_id: Any = None
     prompt: str | None = None
     raw_response: str | None = None
     parsed_ok: bool | None = None
@@ -38,6 +39,11 @@ class _Run(_Record):
     levels_ppm: Annotated[list[int], AfterValidator(check_answer_levels)] | None = None
     is_text: bool = False
     options: Any = None
+
+    @property
+    def stored_persona(self) -> str | None:
+        """A file of results may number its personas."""
+        return None if self.persona_id in (None, "") else check_id(str(self.persona_id))
 
     @property
     def stored_kind(self) -> str | None:
@@ -94,6 +100,7 @@ def to_line(
     problem = None
     if isinstance(record, _Run):
         columns["run_index"] = record.run_index
+        columns["persona_id"] = record.stored_persona
         columns["prompt_hash"] = text_hash(record.prompt) if record.prompt else None
         if run_table == "responses":
             columns["is_answered"] = bool(record.raw_response or record.parsed_ok)

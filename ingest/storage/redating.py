@@ -19,7 +19,7 @@ from warehouse.study.folder import StudyFolder
 Dates = dict[int, dict[int, str]]  # by import and line
 _STORED = """
     select
-        import_id, line_number, condition, model_id, quantity_id, run_index,
+        import_id, line_number, condition, model_id, quantity_id, run_index, persona_id,
         sha256(record ->> 'raw_response')[:32], record ->> 'asked_at'
     from raw.responses inner join raw.active_imports using (import_id)
     where origin = 'table' and is_answered and import_id < ?
@@ -47,13 +47,18 @@ def _corrected_dates(
 ) -> Dates:
     stored = {}
     rows = connection.execute(_STORED, [before]).fetchall()
-    for number, line_number, *cell, run_index, digest, asked_at in rows:
-        stored[study.present_cell(*cell), run_index, digest] = number, line_number, asked_at
+    for number, line_number, *cell, run_index, persona_id, digest, asked_at in rows:
+        stored[study.present_cell(*cell), run_index, persona_id, digest] = (
+            number,
+            line_number,
+            asked_at,
+        )
     dates: Dates = defaultdict(dict)
     for line in lines:
         fields = json.loads(line.columns["record"])
         cell_now = study.present_cell(str(line.place.condition), *line.cell)
-        found = stored.get((cell_now, fields["run_index"], text_hash(fields["raw_response"] or "")))
+        slot = fields["run_index"], fields.get("persona_id")
+        found = stored.get((cell_now, *slot, text_hash(fields["raw_response"] or "")))
         if found and fields.get("asked_at", found[2]) != found[2]:
             dates[found[0]][found[1]] = fields["asked_at"]
     return dates
