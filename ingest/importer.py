@@ -3,12 +3,14 @@
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ingest import merging
+from ingest.admitting import check_ids, check_table
+from ingest.import_options import Options as Options
 from ingest.import_summary import summary
 from ingest.readers import archive
 from ingest.readers.hubs.hub import Hub, is_hub
@@ -20,9 +22,9 @@ from ingest.readers.placement import Placement
 from ingest.readers.tables.answers_table import AnswersTable
 from ingest.readers.tables.choices import Choices, read_constants, read_headings
 from ingest.readers.tables.layout import Shape
-from ingest.readers.tables.shapes import refuse_totals
+from ingest.readers.tables.people import tables_in
 from ingest.readers.tables.spelling import spellers_of
-from ingest.readers.tables.table_lines import say_skipped, survey, to_lines
+from ingest.readers.tables.table_lines import to_lines
 from ingest.readers.tables.truths_table import Found
 from ingest.registering import SCALES, Amendments, lacking, unregistered
 from ingest.revising import Revisions
@@ -40,7 +42,7 @@ from warehouse.study import forms
 from warehouse.study.attributes import ANSWERS, TRUTHS
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ROUND, read_history
-from warehouse.study.registries import EVENT, Model, Quantity, check_id
+from warehouse.study.registries import Model, Quantity, check_id
 from warehouse.study.texts import JSON_LINES, WORKBOOKS, is_json_list
 from warehouse.terminal import counted, some
 
@@ -49,27 +51,8 @@ _IMPORTABLE = (
     "What can be imported is a table (CSV, Parquet, a workbook or JSON), a forecast hub, "
     "results in .jsonl files, a package, or another copy of the study."
 )
-_STORED_IDS = "select model_id from raw.responses union select quantity_id from raw.responses"
+_STORED_IDS = "select distinct unnest([model_id, quantity_id, persona_id]) from raw.responses"
 Say = Callable[[str], None]
-
-
-@dataclass(frozen=True)
-class Options:
-    arm: str | None = None
-    register: bool = False
-    columns: Sequence[str] = ()  # each as OURS=THEIRS
-    round: str | None = None
-    where: str | None = None  # SQL
-    constants: Sequence[str] = ()  # each as COLUMN=VALUE
-    sheet: str | None = None
-
-    def refuse(self, what: str, but: Sequence[str] = ()) -> None:
-        """Refuse the options that say how to read answers, except those named."""
-        given = {"--arm": self.arm, "--round": self.round, "--column": self.columns}
-        given |= {"--where": self.where, "--set": self.constants, "--sheet": self.sheet}
-        for name, value in given.items():
-            if value and name not in but:
-                raise StudyError(f"{name} does not apply to {what}. Leave it out.")
 
 
 @contextmanager
@@ -143,27 +126,32 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
     placement = Placement(study, _arm(options), options.round)
     headings = read_headings(options.columns)
     found: Found = {}
-    tables = [AnswersTable(p, spellers, placement, headings, choices, found) for p in table_paths]
+    tables = [
+        table
+        for path in table_paths
+        for table in tables_in(path, spellers, placement, headings, choices, found)
+    ]
     study = _with_rounds(study, tables, options)
     placement = replace(placement, study=study)
     amendments = Amendments(study)
     revisions = Revisions(study, ledger, amendments)
+    say_once = cache(say)  # a file with a column for each question is many tables
     # Tables of true values come last, so that they can withdraw what the others give.
     for table in sorted(tables, key=lambda table: table.layout.shape is Shape.TRUTHS):
         table.placement = placement
-        _check_table(table, amendments, options, say)
+        check_table(table, amendments, options, say_once)
         # A file whose attributes were taken once may revise them without --register.
         if options.register or table.layout.shape is Shape.TRUTHS or table.source in ledger.sources:
             _take_attributes(table, revisions)
         else:
-            _say_attributes_are_left(table, say)
+            _say_attributes_are_left(table, say_once)
         table.release()
     tables = [table for table in tables if table.layout.shape is not Shape.TRUTHS]
     amendments.list_options(found)
     dated = [table for table in tables if table.has_dates]
     hubs = [Hub(path, spellers, placement, choices, say) for path in hub_paths]
     for table in (of_hubs := [table for hub in hubs for table in hub.tables]):
-        _check_ids(table, amendments, options.register)
+        check_ids(table, amendments, options.register)
     if scale:
         keys = {key for table in (*tables, *of_hubs) for _, key in table.first_lines}
         amendments.set_scale(sorted(keys), scale)
@@ -192,7 +180,7 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
         study.save_rounds()
         if study.new_rounds:
             say(f"The study's rounds are now, in order: {', '.join(study.rounds)}.")
-        new = unregistered(study, report.cells)
+        new = unregistered(study, report.cells, report.personas)
         if options.register:
             amendments.add(new)
         elif any(new.values()):
@@ -219,7 +207,7 @@ def _read_stored(study: StudyFolder) -> tuple[StudyFolder, set[str], Ledger]:
         return study, set(), Ledger(study, [])
     with open_study(study) as connection:
         study = study.with_history(replace(read_history(connection), attributes=()))
-        ids = {key for (key,) in connection.sql(_STORED_IDS).fetchall()}
+        ids = {key for (key,) in connection.sql(_STORED_IDS).fetchall() if key}
         return study, ids, Ledger(study, stored_attributes(connection, "active_imports"))
 
 
@@ -335,19 +323,6 @@ def _archive_source(file: Path, placement: Placement, masker: Masker) -> Source:
     return Source(str(file), "archive", read_jsonl(file, place, masker, levels))
 
 
-def _check_table(table: AnswersTable, amendments: Amendments, options: Options, say: Say) -> None:
-    if options.where and not len(table.grid):
-        raise StudyError(f"{table.path}: no row meets --where. Nothing was imported.")
-    if table.layout.shape is Shape.TRUTHS:
-        _check_truths(table, amendments, options, say)
-    else:
-        survey(table, say)
-        say_skipped(table.skipped, say)
-        for kind, new in unregistered(table.placement.study, table.first_lines).items():
-            refuse_totals(table.path, kind, new, table.placement.study.ids[kind])
-        _check_ids(table, amendments, options.register)
-
-
 def _take_attributes(table: AnswersTable, revisions: Revisions) -> None:
     if table.layout.shape is Shape.TRUTHS:
         revisions.take_table(table.source, TRUTHS, table.truths)
@@ -360,41 +335,3 @@ def _say_attributes_are_left(table: AnswersTable, say: Say) -> None:
     for name in ("true_value", "resolved_on", "group"):
         if table.layout[name] in table.grid:
             say(f"The column {name} is used only with --register.")
-
-
-def _check_truths(table: AnswersTable, amendments: Amendments, options: Options, say: Say) -> None:
-    what = f"{table.path}, which is a table of true values"
-    options.refuse(what, but=["--column", "--where", "--set", "--sheet"])
-    if "scale" in read_constants(options.constants):
-        raise StudyError(f"--set scale does not apply to {what}. Leave it out.")
-    truths, ids = table.truths, table.placement.study.ids[Quantity]
-    unknown = [key for key in truths if key not in ids]
-    if blank := [key for key in unknown if not any(truths[key].values())]:
-        say(f"{table.path}: skipped the empty rows of unknown ids: {', '.join(some(blank, 5))}.")
-        for key in blank:
-            del truths[key]
-    new = [key for key in unknown if key in truths]
-    refuse_totals(table.path, Quantity, new, ids)
-    if new and not options.register:
-        raise StudyError(
-            f"{table.path}: {lacking({Quantity: new})}. Nothing was imported. Correct the ids, or "
-            "add them with --register."
-        )
-    if table.others:
-        say(f"{table.path}: these columns are not used: {', '.join(table.others)}")
-    amendments.add({Quantity: new})
-    amendments.fill({key: {"kind": EVENT} for key in new if "kind" in truths[key]})
-
-
-def _check_ids(table: AnswersTable, amendments: Amendments, register: bool) -> None:
-    new = unregistered(table.placement.study, table.first_lines)
-    if register:
-        amendments.add(new)
-        amendments.fill(table.registry_cells())
-    elif any(new.values()):
-        unknown = {*new[Model], *new[Quantity]}
-        line = min(n for ids, n in table.first_lines.items() if unknown.intersection(ids))
-        raise StudyError(
-            f"{table.path}, from line {line}: {lacking(new)}. Nothing was imported. Correct the "
-            "ids, or add them with --register."
-        )

@@ -9,7 +9,7 @@ from ingest.readers.tables.truths_table import Cells, Found
 from warehouse.errors import StudyError
 from warehouse.files import check_free
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import EVENT, WITH_OPTIONS, Model, Quantity, Renamable
+from warehouse.study.registries import EVENT, WITH_OPTIONS, Model, Persona, Quantity, Renamable
 from warehouse.study.registry_files import (
     MOST_ROWS,
     amend_registry,
@@ -23,11 +23,14 @@ NewIds = dict[type[Renamable], list[str]]
 SCALES = ("linear", "log", "count")  # logit would need bounds too
 
 
-def unregistered(study: StudyFolder, cells: Iterable[tuple[str, str]]) -> NewIds:
+def unregistered(
+    study: StudyFolder, cells: Iterable[tuple[str, str]], personas: Iterable[str] = ()
+) -> NewIds:
     distinct = dict.fromkeys(cells)
     return {
         Model: list({key: None for key, _ in distinct if key not in study.ids[Model]}),
         Quantity: list({key: None for _, key in distinct if key not in study.ids[Quantity]}),
+        Persona: [key for key in personas if key not in study.ids[Persona]],
     }
 
 
@@ -41,8 +44,8 @@ class Amendments:
 
     def __init__(self, study: StudyFolder) -> None:
         self._study = study
-        self._rows: dict[type[Renamable], Cells] = {Model: {}, Quantity: {}}
-        self._new: dict[type[Renamable], set[str]] = {Model: set(), Quantity: set()}
+        self._rows: dict[type[Renamable], Cells] = {Model: {}, Quantity: {}, Persona: {}}
+        self._new: dict[type[Renamable], set[str]] = {kind: set() for kind in self._rows}
         self._n_filled = 0
         self._remarks: list[str] = []
 
@@ -72,13 +75,13 @@ class Amendments:
                     f"{MOST_ROWS:,}. Nothing was imported. Pick some rows with --where."
                 )
 
-    def fill(self, quantities: Cells) -> None:
-        """Fill in the cells of quantities.csv that are empty."""
-        for key, cells in quantities.items():
-            written = self._cells(Quantity, key)
+    def fill(self, kind: type[Renamable], rows: Cells) -> None:
+        """Fill in the cells of a registry that are empty."""
+        for key, cells in rows.items():
+            written = self._cells(kind, key)
             blank = {name: text for name, text in cells.items() if name not in written}
-            self._write(Quantity, key, blank)
-            if key in self._study.ids[Quantity]:
+            self._write(kind, key, blank)
+            if key in self._study.ids[kind]:
                 self._n_filled += len(blank)
 
     def list_options(self, found: Found) -> None:
@@ -162,7 +165,9 @@ class Amendments:
         for kind in self._rows:
             if named := self._named(kind):
                 amend_registry(self._study.path_of(kind), kind, named, overwrite=True)
-        if any(new.values()):
+        if new[Persona]:
+            say(f"Registered {counted(len(new[Persona]), 'persona')} in {Persona.file_name()}.")
+        if new[Model] or new[Quantity]:
             quantities = counted(len(new[Quantity]), "quantity", "quantities")
             say(f"Registered {counted(len(new[Model]), 'model')} and {quantities}.")
         if self._n_filled:

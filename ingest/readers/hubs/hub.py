@@ -15,7 +15,7 @@ from ingest.readers.placement import Placement
 from ingest.readers.tables.answers_table import AnswersTable, CellKey, TableAnswer
 from ingest.readers.tables.choices import AS_IT_IS, Choices, Headings
 from ingest.readers.tables.grid import Grid, WhereError
-from ingest.readers.tables.layout import Layout, Shape
+from ingest.readers.tables.layout import NO_COLUMN, Layout, Shape
 from ingest.readers.tables.question_kinds import registered
 from ingest.readers.tables.spelling import Spellers
 from ingest.readers.tables.stating import MEDIAN_ALONE
@@ -31,7 +31,6 @@ from warehouse.study.texts import table_text
 from warehouse.terminal import counted, shown, some
 
 _OUTPUT = ("output_type", "output_type_id", "value")
-_NONE = "no column"  # no heading is spelled so
 Say = Callable[[str], None]
 
 
@@ -62,7 +61,10 @@ class HubTable(AnswersTable):
         """The text is read again later, since a whole hub's would not fit in memory."""
         sheet = replace(open_sheet(self.path, _OUTPUT), text="", numeric=["value"])
         sheet.check_columns((), allow_others=True)
-        ours = {"quantile": "output_type_id", "run_index": _NONE, "asked_at": _NONE}
+        ours = {
+            "quantile": "output_type_id",
+            **dict.fromkeys(("run_index", "persona_id", "asked_at"), NO_COLUMN),
+        }
         ours |= {name: name for name in ("value", *self._factors)}
         if "asked_at" in sheet.columns:
             ours["asked_at"] = "asked_at"
@@ -131,7 +133,7 @@ class HubTable(AnswersTable):
             text = grid.derive([name], lambda r: self.tasks.value(name, r.cells[name]), "varchar")
             return f"try_cast({text} as double)" if name == HORIZON else f"nullif({text}, '')"
 
-        model = grid.derive([_NONE], lambda _: self.path.parent.name, "varchar")
+        model = grid.derive([NO_COLUMN], lambda _: self.path.parent.name, "varchar")
         return {name: spelled(name) for name in self.tasks.names} | {"model_id": model}
 
     def telling_columns(self, names: set[str]) -> list[str]:

@@ -18,6 +18,7 @@ from ingest.readers.tables.layout import Layout, Shape, read_layout
 from ingest.readers.tables.spelling import Spellers, read_id, spell_id
 from ingest.readers.tables.stating import Statement
 from ingest.readers.tables.truths_table import Cells, Found, Kind, agreed, read_truths
+from ingest.storage.holdings import Slot
 from ingest.storage.kinds import OPTIONS_FOUND, PICKS_FOUND
 from ingest.storage.loader import Place
 from udfs.levels import MOST_LEVELS, interval_levels, level_key
@@ -30,6 +31,7 @@ from warehouse.study.registries import (
     NUMBER,
     Arm,
     Model,
+    Persona,
     Quantity,
     Renamable,
 )
@@ -47,7 +49,7 @@ class TableAnswer:
 
     line: int
     cell: CellKey
-    run_index: int | None
+    slot: Slot | None
     statement: Statement
     row: dict[str, str]
     asked_at: str | None = None
@@ -75,12 +77,13 @@ class AnswersTable:
         self.layout = self._read_layout(headings)
         self.sheet, self.others = self.layout.sheet, self.layout.others
         self.skipped: Counter[str] = Counter()  # rows that are no quantiles, by what they are
-        self.slots: dict[tuple[CellKey, int | None], int] = {}  # numbered as first seen
+        self.slots: dict[tuple[CellKey, Slot | None], int] = {}  # numbered as first seen
         self.first_lines: dict[tuple[str, str], int] = {}  # of each model and quantity
         self._places: dict[object, Place] = {}
         self._kinds: dict[str, Kind] = {}  # of each question that is not of the shape's usual kind
         self._names: list[str] = []  # of options, by their place below stating.FIRST_OPTION
         self._name_places: dict[str, int] = {}
+        self.traits: Cells = {}  # of each persona, as personas.csv has or will have them
         self.n_answers = 0
 
     @property
@@ -226,10 +229,11 @@ class AnswersTable:
                 self._kinds[cell[2]] = question_kinds.of_replies(
                     self.placement.study, self.sheet, row, cell[2], str(cell[0].condition)
                 )
-            slot = cell, self._run_index(row) if is_numbered else None
+            slot = cell, self.persona(row) or (self._run_index(row) if is_numbered else None)
             return self.slots.setdefault(slot, len(self.slots))
 
-        slot = grid.derive([*self.key_columns(), layout["run_index"]], slot_of, "integer")
+        keys = [*self.key_columns(), layout["run_index"], layout["persona_id"]]
+        slot = grid.derive(keys, slot_of, "integer")
         when = layout["asked_at"]
         moment = grid.derive(
             [when], lambda row: grid.sheet.moment(row, when), "varchar", f"{grid[when]} != ''"
@@ -364,6 +368,14 @@ class AnswersTable:
 
     def spelled(self, row: Row, kind: type[Renamable], name: str) -> str:
         return spell_id(self.sheet, row, name, kind, self._spell)
+
+    @property
+    def has_personas(self) -> bool:
+        return self.layout["persona_id"] in self.sheet.columns
+
+    def persona(self, row: Row) -> str | None:
+        name = row.cells[self.layout["persona_id"]]
+        return None if name in ("", "NA") else self.spelled(row, Persona, name)
 
     def _run_index(self, row: Row) -> int:
         index = self.grid.sheet.number(row, self.layout["run_index"], is_whole=True)

@@ -14,6 +14,7 @@ class Choices:
     constants: Mapping[str, str] = field(default_factory=dict)  # by column
     where: str | None = None
     sheet: str | None = None  # of a workbook
+    passed_over: Collection[str] = ()  # columns that are read as tables of their own
 
     def check(self, sheet: Sheet, usable: Collection[str]) -> None:
         """Refuse a constant that would replace a file's own cells, or that nothing would read."""

@@ -15,14 +15,17 @@ from warehouse.errors import StudyError
 from warehouse.study.sheets import LackingColumnsError, Sheet, find_sheet, read_table
 
 _IDS = ("model_id", "quantity_id")
-_OPTIONAL = ("run_index", "arm", "asked_at", "true_value", "resolved_on", "group")
+_OPTIONAL = ("run_index", "persona_id", "arm", "asked_at", "true_value", "resolved_on", "group")
 _LONG = ("quantile", "value")
 _CHANCES = ("probability", "percent")
 _ESTIMATES = (POINT_KEY, *INTERVAL_KEYS)
 _OF_REPLIES = ("reply", "finish_reason", "confidence")
 _OF_TRUTHS = ("quantity_id", "true_value", "resolved_on", "true_value_source")
 # A user's own headings may be like these.
-_NOT_MISSPELT = {"group", "round", "resolved_on", "finish_reason", POINT_KEY}
+_NOT_MISSPELT = {"group", "persona_id", "round", "resolved_on", "finish_reason", POINT_KEY}
+
+
+NO_COLUMN = " none"  # no heading is spelled so
 
 
 class Shape(Enum):
@@ -66,16 +69,19 @@ def _layout(
 ) -> Layout:
     ours = (*_IDS, *_OPTIONAL, *factors, *_LONG, *_CHANCES, *_ESTIMATES, *_OF_REPLIES)
     ours += (OPTION_KEY, PICK_KEY, "true_value_source")
-    headings: Headings = {name: [name] for name in ours} | dict(mapped)
+    headings: dict[str, Sequence[str]] = {name: [name] for name in ours}
+    headings |= mapped
     shapes.refuse_survey_export(path, text)
     try:
-        sheet = _find_header(path, text, headings, mapped, choices)
+        sheet = _find_header(path, text, headings, mapped, choices).without(choices.passed_over)
         shape, levels = _find_shape(sheet, headings, mapped, factors, choices)
     except LackingColumnsError:
         shapes.refuse_row_per_respondent(path, text)
         if "quantile" not in mapped:
             shapes.refuse_file_of_a_hub(path, text)
         raise
+    if headings["persona_id"][0] in sheet.columns and "group" in sheet.columns:
+        headings["group"] = mapped.get("group", [NO_COLUMN])  # it is a trait of the persona
     own = _own_columns(shape, sheet, headings, mapped)
     names = _OF_TRUTHS if shape is Shape.TRUTHS else (*_IDS, *_OPTIONAL, *factors, *own)
     for name, theirs in mapped.items():

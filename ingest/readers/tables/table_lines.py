@@ -9,7 +9,6 @@ from typing import Any
 from ingest.readers.tables.answers_table import AnswersTable, CellKey, TableAnswer
 from ingest.readers.tables.layout import Shape
 from ingest.readers.tables.stating import Statement
-from ingest.readers.tables.truths_table import Kind
 from ingest.storage.loader import N_EXAMPLES, Line
 from ingest.storage.secrets import Masker
 from udfs.levels import STANDARD_LEVELS, in_words
@@ -25,7 +24,7 @@ def survey(table: AnswersTable, say: Callable[[str], None]) -> dict[tuple[str, s
     _refuse_other_kinds(table)
     _refuse_unusable(table)
     _refuse_mixed_cells(table)
-    if table.others:
+    if table.others and not table.has_personas:  # whose other columns may be traits
         say(f"{table.path}: these columns are stored, but not used: {', '.join(table.others)}")
     if apart := _varying(table):
         retract = command_line(["beliefs", "import", "--retract", table.source])
@@ -122,7 +121,7 @@ def _varying(table: AnswersTable) -> list[str]:
     """Return the columns that differ among a cell's rows, unless those are numbered as repeats."""
     if table.layout.shape in (Shape.LONG, Shape.OPTIONS) or table.n_answers == len(table.slots):
         return []
-    if any(run_index is not None for _, run_index in table.slots):
+    if any(slot is not None for _, slot in table.slots):
         return []
     texts = {name: table.grid[name] for name in table.others}
     texts[table.layout["asked_at"]] = "asked_at[:10]"  # runs on one day are repeats
@@ -135,10 +134,10 @@ def to_lines(table: AnswersTable, masker: Masker) -> Iterator[Line]:
     n_seen: Counter[CellKey] = Counter()
     study = table.placement.study
     for answer in table.answers():
-        if (index := answer.run_index) is None:
-            index = n_seen[answer.cell] = n_seen[answer.cell] + 1
+        if answer.slot is None:
+            answer.slot = n_seen[answer.cell] = n_seen[answer.cell] + 1
         quantity = study.quantities.get(study.ids[Quantity].get(answer.cell[2], ""))
-        yield _line(answer, index, table.kind_of(answer.cell[2]), masker, quantity)
+        yield _line(answer, table, masker, quantity)
 
 
 def _problem(statement: Statement, quantity: Quantity | None) -> str | None:
@@ -149,11 +148,13 @@ def _problem(statement: Statement, quantity: Quantity | None) -> str | None:
 
 
 def _line(
-    answer: TableAnswer, index: int, kind: Kind, masker: Masker, quantity: Quantity | None
+    answer: TableAnswer, table: AnswersTable, masker: Masker, quantity: Quantity | None
 ) -> Line:
     (place, model_id, quantity_id), statement = answer.cell, answer.statement
-    response = statement.response
-    fields = {
+    response, kind = statement.response, table.kind_of(quantity_id)
+    persona_id = answer.slot if isinstance(answer.slot, str) else None
+    index = 1 if persona_id else answer.slot
+    fields: dict[str, Any] = {
         "model_name": model_id,
         "quantity_id": quantity_id,
         "run_index": index,
@@ -166,6 +167,8 @@ def _line(
         "is_text": statement.is_text,
         "finish_reason": statement.finish_reason,
         "asked_at": answer.asked_at,
+        "persona_id": persona_id,
+        "traits": table.traits.get(persona_id or ""),
         "row": answer.row,
     }
     fields |= {name: value for name, value in extras.items() if value}
@@ -176,6 +179,7 @@ def _line(
         "model_id": model_id,
         "quantity_id": quantity_id,
         "run_index": index,
+        "persona_id": persona_id,
         "prompt_hash": None,
         "kind": extras["kind"],
         "levels_ppm": None,  # the record has them
@@ -194,4 +198,6 @@ def identity_of(fields: Mapping[str, Any]) -> str:
     names = ["model_name", "quantity_id", "run_index", "raw_response"]
     if fields.get("is_text"):
         names.append("levels_ppm")
+    if fields.get("persona_id"):
+        names.append("persona_id")
     return json.dumps({name: fields.get(name) for name in names})

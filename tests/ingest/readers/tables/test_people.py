@@ -1,0 +1,154 @@
+"""Importing a survey: personas as ids, their traits, and tables with a row for each person."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support import cli, query, read_csv, record, write_lines
+from warehouse.errors import StudyError
+from warehouse.study.folder import StudyFolder
+from warehouse.study.traits import numeric_traits
+
+WIDE = (
+    "persona_id,age,group,Hours,drink,vote",
+    "p1,34,north,40,tea,yes",
+    "p2,51,south,NA,None,no",
+    "007,,north,37.5,,yes",
+)
+
+
+@pytest.fixture
+def survey(study):
+    write_lines(
+        study / "quantities.csv",
+        "quantity_id,name,definition,kind,options",
+        "hours,Hours,Weekly.,,",
+        "drink,Drink,Which?,choice,tea;coffee;none",
+        "vote,Vote,Will you?,event,",
+    )
+    return study
+
+
+def answers(study):
+    rows = query(
+        study,
+        "select model_id, persona_id, quantity_id, record ->> 'raw_response' from raw.responses "
+        "semi join raw.active_imports using (import_id)",
+    )
+    return {(m, p, q): next(iter(json.loads(text).values())) for m, p, q, text in rows}
+
+
+def load(study, *lines, options=("--register",), status=0):
+    table = write_lines(study.parent / "people.csv", *lines)
+    return cli("import", table, "--study", study, *options, status=status)
+
+
+def test_a_row_for_each_person_gives_answers_traits_and_a_benchmark(survey):
+    output = load(survey, *WIDE)
+    assert output.count("taken as traits: age, group") == 1
+    assert answers(survey) == {
+        ("people", "p1", "hours"): 40,
+        ("people", "007", "hours"): 37.5,
+        ("people", "p1", "drink"): "tea",
+        ("people", "p2", "drink"): "None",
+        ("people", "p1", "vote"): "yes",
+        ("people", "p2", "vote"): "no",
+        ("people", "007", "vote"): "yes",
+    }
+    assert sorted(tuple(row.values()) for row in read_csv(survey / "personas.csv")) == [
+        ("007", "", "north"),
+        ("p1", "34", "north"),
+        ("p2", "51", "south"),
+    ]
+    assert StudyFolder.open(survey).models["people"].is_benchmark
+
+
+def test_the_same_people_in_another_order_and_shape_add_nothing(survey):
+    load(survey, *WIDE)
+    assert "7 lines were stored already" in load(survey, WIDE[0], *WIDE[:0:-1])
+    long = ("persona_id,quantity_id,point", "007,hours,37.5", "P1,hours,40", "p3,hours,20")
+    assert "Imported 1 responses" in load(survey, *long)
+    cli("import", "--retract", survey.parent / "people.csv", "--study", survey)
+    assert answers(survey) == {}
+
+
+def test_a_column_that_differs_within_a_person_is_no_trait(survey):
+    write_lines(survey / "quantities.csv", "quantity_id,name,definition", "a,A,A.", "b,B,B.")
+    lines = ("persona_id,quantity_id,point,age,seconds", "p1,a,1,34,5", "p1,b,2,34,9")
+    assert "stored, but not used: seconds" in load(survey, *lines)
+    assert read_csv(survey / "personas.csv") == [{"persona_id": "p1", "age": "34"}]
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "message"),
+    [
+        (("persona_id,hours", "p9,3"), (), "personas.csv lacks p9"),
+        (("persona_id,hours", "p9,3", "p9,4"), ("--register",), "would refill the persona p9"),
+        (("persona_id,age,hours", "p2,15,3"), (), "line 2: age is '15' for p2, but '51'"),
+        (("model_id,quantity_id,point", "people,hours,3"), (), "with and without a persona_id"),
+        (("persona_id,hrs", "p1,3"), (), "no heading is the id of a question"),
+    ],
+)
+def test_what_would_confuse_people_is_refused(survey, lines, options, message):
+    load(survey, *WIDE)
+    before = answers(survey), (survey / "personas.csv").read_bytes()
+    assert message in load(survey, *lines, options=options, status=1)
+    assert (answers(survey), (survey / "personas.csv").read_bytes()) == before
+
+
+def test_results_with_a_prompt_for_each_persona_make_one_cell(study):
+    lines = (record(1, persona_id=n, prompt=f"You are {n}.") for n in (1, 2))
+    cli("import", write_lines(study / "runs.jsonl", *lines), "--study", study, "--register")
+    assert query(study, "select persona_id from raw.responses order by all") == [("1",), ("2",)]
+    assert list(StudyFolder.open(study).personas) == ["1", "2"]
+
+
+def test_a_persona_that_lost_its_row_is_named_and_former_ids_finds_it(survey):
+    load(survey, *WIDE)
+    write_lines(survey / "personas.csv", "persona_id", "p1", "p2", "7")
+    assert "personas.csv has no row for 007 (2 answers)" in cli("status", "--study", survey)
+    write_lines(survey / "personas.csv", "persona_id,former_ids", "p1,", "p2,", "7,007")
+    assert "no row" not in cli("status", "--study", survey)
+
+
+def test_a_merge_brings_personas_and_refuses_one_that_is_another_there(survey, tmp_path):
+    load(survey, *WIDE[:3])
+    copy = shutil.copytree(survey, tmp_path / "copy")
+    load(copy, WIDE[0], WIDE[3])
+    merge = ("import", copy, "--study", survey, "--register")
+    typed = (copy / "personas.csv").read_text()
+    (copy / "personas.csv").write_text(typed.replace("34", "43"))
+    assert "The age of p1 is '34' here and '43' there" in cli(*merge, status=1)
+    (copy / "personas.csv").write_text(typed)
+    cli(*merge)
+    assert answers(survey) == answers(copy)
+    assert StudyFolder.open(survey).personas["007"].labels["group"] == "north"
+
+
+CLEAN = 'persona_id,income,zip,story\np1,"52,000.5",007,"=1+1; $age {{ 1 }}"\np2,900,010,"1,5"\n'
+GERMAN = 'Leute\n\nPersona ID;Income;ZIP;Story\np1;52.000,5;007;"=1+1; $age {{ 1 }}"\n;;;\np2;900;010;1,5\n'
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(CLEAN, "utf-8-sig"), (GERMAN, "utf-16")])
+def test_personas_read_the_same_however_they_are_saved(study, text, encoding):
+    (study / "personas.csv").write_text(text, encoding=encoding)
+    personas = list(StudyFolder.open(study).personas.values())
+    assert [persona.labels for persona in personas] == [
+        {"income": "52,000.5", "zip": "007", "story": "=1+1; $age {{ 1 }}"},
+        {"income": "900", "zip": "010", "story": "1,5"},
+    ]
+    assert [numbers["income"] for numbers in numeric_traits(personas)] == [52000.5, 900]
+
+
+def test_traits_are_added_in_the_files_own_spelling(survey):
+    write_lines(survey / "personas.csv", "persona_id;size", "p1;1,5")
+    load(survey, "persona_id,size,weight,hours", "p1,1.50,0.5,3", "p2,2.5,1.5,4")
+    labels = [persona.labels for persona in StudyFolder.open(survey).personas.values()]
+    assert labels == [{"size": "1.5", "weight": "0.5"}, {"size": "2.5", "weight": "1.5"}]
+
+
+def test_a_number_that_nothing_settles_is_refused(study):
+    write_lines(study / "personas.csv", "persona_id;income", "p1;900", "p2;52.000")
+    with pytest.raises(StudyError, match="line 3: income .* is ambiguous"):
+        StudyFolder.open(study)
