@@ -2,6 +2,7 @@
 
 ISSUE_KINDS = {
     "quantity_changed": "Quantities that were edited after they were answered",
+    "persona_changed": "Arms with personas that were edited after they were answered",
     "arm_changed": "Arms whose settings were edited after they were answered",
     "asked_after_resolution": "Cells that were asked when the true value could be known",
     "mixed_protocols": "Cells whose runs were asked with different settings",

@@ -222,6 +222,8 @@ p_holm:
 p_value:
   unit: p-value
   description: The two-sided permutation p-value, unadjusted; null where no test is made.
+persona_id:
+  description: The persona that the model answered as, or the person who answered; null if none.
 pinball_loss:
   unit: working scale
   description: >-
@@ -281,7 +283,7 @@ review_upper:
 row_order:
   description: The row's position in the printed table.
 run_index:
-  description: The slot's number within its cell.
+  description: The slot's number within its cell. Personas are numbered in the order of their ids.
 sampling_label:
   description: The temperature and the batching, in words.
 score_id:

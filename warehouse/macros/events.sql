@@ -35,7 +35,7 @@
 
 {# The slots of both kinds of question, for counting them. #}
 {% macro all_slots() -%}
-    {%- set slot = 'arm, model_id, quantity_id, attempt_id, is_usable' -%}
+    {%- set slot = 'arm, model_id, quantity_id, persona_id, attempt_id, is_usable' -%}
     (
         select {{ slot }}, false as is_event from {{ ref('int_runs_read') }}
         union all

@@ -12,8 +12,9 @@
 {%- endmacro %}
 
 {# A raw table's rows under the ids that the registries now use, without those that are excluded. #}
-{% macro under_present_ids(lines) -%}
+{% macro under_present_ids(lines, with_personas=false) -%}
     {%- set registries = {'model_id': 'models', 'quantity_id': 'quantities'} -%}
+    {%- do registries.update({'persona_id': 'personas'} if with_personas else {}) -%}
     select
         lines.* exclude (condition) replace (
             {% for key, name in registries.items() %}
@@ -21,8 +22,9 @@
             {% endfor %}
             coalesce(arms.arm, lines.arm) as arm
         ),
-        models.model_id is not null as is_model_registered,
-        quantities.quantity_id is not null as is_quantity_registered
+        {% for key, name in registries.items() %}
+            (lines.{{ key }} is null or {{ name }}.{{ key }} is not null) as is_{{ key[:-3] }}_registered,
+        {% endfor %}
     from {{ lines }} as lines
     left join {{ arms_by_condition() }} as arms on lines.condition = arms.condition
     {% for key, name in registries.items() %}
@@ -34,7 +36,9 @@
             from {{ ref(name) }}
         ) as {{ name }} on lines.{{ key }} = {{ name }}.stored_id
     {% endfor %}
-    where not coalesce(arms.is_excluded or models.is_excluded or quantities.is_excluded, false)
+    where not coalesce(
+        arms.is_excluded {% for name in registries.values() %} or {{ name }}.is_excluded{% endfor %}, false
+    )
 {%- endmacro %}
 
 {# One number for a raw line, in the order in which the lines were stored. #}

@@ -3,11 +3,12 @@ models:
     description: >-
       One flat row per run of any kind, for a regression that needs no join. Beside these columns,
       it has one for each factor, each of your labels, and each level that quantiles were stated at.
+      A survey has persona_id too, and a column for each trait.
     config:
       meta:
         parquet: [arm, model_id, quantity_id, run_index]
         csv: true
-        other_columns: A factor's level, one of your labels, or a quantile as it was stated.
+        other_columns: A factor's level, one of your labels, a trait, or a quantile as it was stated.
     columns:
       - name: round
         description: The arm's round; null without rounds.

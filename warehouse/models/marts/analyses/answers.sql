@@ -1,5 +1,7 @@
 -- depends_on: {{ ref('factors') }}
 {% set first = ['arm', 'round', 'model_id', 'quantity_id', 'run_index'] %}
+{% set has_personas = values_of('select persona_id from ' ~ ref('personas') ~ ' limit 1') %}
+{% do first.append('persona_id') if has_personas %}
 {% set of_models = ['model_name', 'group', 'is_benchmark'] %}
 {% set of_quantities = ['quantity_name', 'unit', 'family', 'kind', 'true_value', 'true_option'] %}
 {% set stated = [
@@ -65,6 +67,7 @@ select
     model_id,
     quantity_id,
     run_index,
+    {% if has_personas %}runs.persona_id,{% endif %}
     {{ own_columns(taken) }}
     {% for name in of_models %}
         models."{{ name }}",
@@ -90,4 +93,5 @@ inner join parsed using (attempt_id)
 inner join {{ ref('int_arms_listed') }} as arms using (arm)
 inner join {{ ref('int_models_listed') }} as models using (model_id)
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
+left join {{ ref('personas') }} using (persona_id)
 left join scored using ({{ slot }})

@@ -16,7 +16,7 @@ models:
           arguments:
             issue: >-
               mixed_protocols several_protocols quantity_changed arm_changed unregistered_arm
-              asked_after_resolution
+              asked_after_resolution persona_changed
       - no_issue:
           name: no_likely_slip
           arguments:

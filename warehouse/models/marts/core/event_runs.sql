@@ -21,6 +21,7 @@ select
     parsed.origin,
     runs.option,
     runs.option_order,
+    runs.persona_id,
     parsed.is_rescaled
 from {{ ref('stg_raw__attempts') }} as attempts
 inner join runs using (attempt_id)

@@ -36,6 +36,7 @@ select
     {{ as_fractions('runs.levels') }} as levels,
     runs.quantiles,
     runs.working_point,
+    runs.persona_id,
     not is_point and not list_has_all(runs.levels, {{ standard_levels() }}) as is_interpolated,
     coalesce(
         (frame.scale != 'count' and runs.quantiles[1] = frame['lower'])

@@ -3,7 +3,7 @@
     'failure_class': 'varchar', 'error_class': 'varchar', 'served_model': 'varchar',
     'finish_reason': 'varchar', 'request_id': 'varchar', 'asked_at': 'varchar',
     'levels_ppm': ['integer'], 'template_hash': 'varchar', 'clarification': 'varchar',
-    'is_text': 'boolean'
+    'is_text': 'boolean', 'traits': 'varchar'
 } %}
 
 with stored as (
@@ -17,7 +17,7 @@ unpacked as (
         lines.*,
         imports.origin,
         {{ unpack_json('lines.record', fields) }} as fields
-    from ({{ under_present_ids('stored') }}) as lines
+    from ({{ under_present_ids('stored', with_personas=true) }}) as lines
     inner join {{ source('raw', 'active_imports') }} as imports using (import_id)
 )
 
@@ -31,7 +31,10 @@ select
     quantity_id,
     is_model_registered,
     is_quantity_registered,
+    is_persona_registered,
     run_index,
+    persona_id,
+    fields.traits,
     prompt_hash,
     fields.raw_response as response_text,
     fields.request_id,

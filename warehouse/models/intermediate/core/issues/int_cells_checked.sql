@@ -47,7 +47,7 @@ imported as (
         quantity_id,
         count(*) as n_imported
     from {{ ref('int_attempts_parsed') }}
-    where origin != 'elicit' and is_readable
+    where origin != 'elicit' and is_readable and persona_id is null
     group by arm, model_id, quantity_id
 ),
 

@@ -20,6 +20,21 @@ edits as (
         and coalesce(descriptions.arm = answers.arm, true)
 ),
 
+{% set as_map = literal('"map(varchar, varchar)"') %}
+traits as (
+    select
+        arm,
+        persona_id,
+        unnest(map_entries(json_transform(traits, {{ as_map }}))) as was
+    from (
+        select distinct
+            arm,
+            persona_id,
+            traits
+        from answers
+    ) as told
+),
+
 -- What an arm now says that it sets, against what its answers were asked with.
 mismatches as (
     select distinct
@@ -77,6 +92,23 @@ select
     ) as detail
 from edits
 group by arm, quantity_id
+union all by name
+select
+    'persona_changed' as issue,
+    traits.arm,
+    format(
+        'Personas that were edited after they were answered: {}, such as {}. Undo the edit, or '
+        || 'give the new persona a new id.',
+        count(distinct persona_id),
+        min(format(
+            '{}, whose {} was "{}", and is now "{}"',
+            persona_id, was.key, left(was.value, 80), left(coalesce(labels[was.key], ''), 80)
+        ))
+    ) as detail
+from traits
+inner join {{ ref('personas') }} using (persona_id)
+where map_contains(labels, was.key) and labels[was.key] is distinct from was.value
+group by traits.arm
 union all by name
 select distinct
     'unregistered_arm' as issue,

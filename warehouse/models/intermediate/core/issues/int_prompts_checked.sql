@@ -6,7 +6,8 @@ with asked as (
         is_text,
         prompt_hash
     from {{ ref('int_attempts_parsed') }}
-    where is_answered and prompt_hash is not null
+    -- An imported prompt has its persona's traits filled in.
+    where is_answered and prompt_hash is not null and (persona_id is null or origin = 'elicit')
 ),
 
 unclarified as (

@@ -5,6 +5,7 @@ with sizes as (
         quantity_id,
         avg(abs(point)) as mean_size
     from {{ ref('int_runs_read') }}
+    where persona_id is null -- who may well disagree
     group by arm, model_id, quantity_id
 )
 

@@ -51,7 +51,7 @@ unit_tests:
             *, attempt_id as run_index, 'main' as arm, 'm' as model_id, 'q' as quantity_id,
             [50000, 250000, 500000, 750000, 950000] as levels, true as is_readable, 1 as n_attempts,
             false as is_event, false as is_benchmark, false as is_forecast,
-            false as is_after_resolution, null as served_model
+            false as is_after_resolution, null as served_model, null as persona_id
           from (values (1, [1, 2, 3, 9, 9]), (2, [4, 4, 5, 6, 6]), (3, [1, 2, 3, 4, 5]))
             as rows (attempt_id, quantiles)
     expect:

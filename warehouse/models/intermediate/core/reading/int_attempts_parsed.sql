@@ -1,5 +1,3 @@
-{% set cell = 'arm, model_id, quantity_id' %}
-
 with kinds as (
     select
         quantity_id,
@@ -58,37 +56,10 @@ requests as materialized (
     select read_request(record) as request from {{ ref('stg_raw__elicitations') }}
 ),
 
--- Two copies of a study may both have filled a slot. The later answers get the lowest slots of
--- their cell that were never tried.
-displaced as (
-    select
-        {{ cell }},
-        list(attempt_id order by attempt_id) as attempt_ids
-    from (
-        select {{ cell }}, attempt_id from parsed
-        where is_readable
-        qualify row_number() over (partition by {{ cell }}, run_index order by attempt_id) > 1
-    )
-    group by {{ cell }}
-),
-
 seats as (
-    select
-        unnest(attempt_ids) as attempt_id,
-        unnest(list_resize(
-            list_filter(
-                range(1, len(attempt_ids) + len(tried) + 1), lambda n: not list_contains(tried, n)
-            ),
-            len(attempt_ids)
-        ))::integer as seat
-    from (
-        select
-            displaced.attempt_ids,
-            list(distinct parsed.run_index) as tried
-        from displaced
-        inner join parsed using ({{ cell }})
-        group by displaced.attempt_ids
-    )
+    {{ seats_of_displaced('parsed') }}
+    union all
+    {{ seats_of_personas('parsed') }}
 )
 
 select

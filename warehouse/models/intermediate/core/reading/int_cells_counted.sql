@@ -5,7 +5,8 @@ with counted as (
         quantity_id,
         is_event,
         count(*) as n_slots,
-        count(*) filter (where is_usable) as n_runs
+        count(*) filter (where is_usable) as n_runs,
+        count(persona_id) > 0 as has_personas
     from {{ all_slots() }} as slots
     group by all
 ),
@@ -41,7 +42,11 @@ plans as (
 
 select
     grouped.* exclude (plan_id),
-    coalesce(grouped.n_stated_runs, plans.n_usual_slots) as n_usual_runs,
+    case
+        when not has_personas then coalesce(grouped.n_stated_runs, plans.n_usual_slots)
+        when is_only_imported then grouped.n_slots -- people skip questions
+        else plans.n_usual_slots
+    end as n_usual_runs,
     greatest(grouped.n_slots, n_usual_runs) as n_planned_runs
 from grouped
 inner join plans using (arm, is_event, plan_id)

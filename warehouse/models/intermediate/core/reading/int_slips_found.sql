@@ -5,6 +5,7 @@ with runs as (
         model_id,
         quantity_id,
         attempt_id,
+        persona_id,
         {{ is_point('levels') }} as is_point,
         quantiles[1] as lowest,
         quantiles[-1] as highest,
@@ -41,11 +42,12 @@ coded as (
         or (regexp_full_match(lowest::varchar, '-99+\.0') and usual_low >= 0)
 ),
 
--- A run is judged by its own model's repeats alone. One that differs from others may be right.
+-- A run is judged by its own model's repeats alone. One that differs from others may be right,
+-- and personas are others.
 repeats as (
     select * from runs
     anti join coded using (attempt_id)
-    where lowest < highest
+    where lowest < highest and persona_id is null
 ),
 
 cells as (

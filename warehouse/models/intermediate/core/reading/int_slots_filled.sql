@@ -15,6 +15,7 @@ select
     model_id,
     quantity_id,
     run_index,
+    persona_id,
     attempt_id,
     is_event,
     is_readable,
