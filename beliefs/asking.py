@@ -152,12 +152,12 @@ def _held(study: StudyFolder, quantity: Quantity) -> Quantity | None:
 
 
 def _revise(study: StudyFolder, quantity: Quantity, scale: str | None, runs: int | None) -> None:
-    """Take a new scale, and the smaller number of runs that someone chose on seeing the cost."""
+    """Take a new scale and more runs, or the fewer runs that someone chose on seeing the cost."""
     if scale:
         change = {"quantity_id": quantity.id, "scale": scale}
         amend_registry(study.path_of(Quantity), Quantity, [change], overwrite=True)
     is_untouched = study.settings.model_fields_set <= {"title", "runs"}
-    if runs and is_untouched:
+    if runs and is_untouched and (runs > study.settings.runs or not any(study.spool.rglob("*.*"))):
         study.write_settings(study.settings.model_copy(update={"runs": runs}))
 
 
