@@ -17,7 +17,8 @@ select
     format('the score "{}" with the {}', predictor_name, {{ outcome }}) as subject_name,
     [
         {{ tested_fact('score_rho', 'spearman_rho') }},
-        {{ fact('score_p', 'p_value') }}
+        {{ fact('score_p', 'p_value') }},
+        {{ fact('score_n_models', 'n_models') }}
     ] as facts
 from {{ ref('int_scores_correlated') }}
 union all by name
