@@ -69,6 +69,9 @@ models:
           int_levels_described: *arms
           int_movements_tested: *arms
           int_questions_tested: *arms
+        facts:
+          int_effects_named: *arms
+          int_scores_named: *truths
         findings:
           int_findings_compared: *arms
           int_levels_ranked: *arms

@@ -14,13 +14,13 @@ from pydantic import ValidationError
 from warehouse.building import stamps
 from warehouse.database import fetch, has_table
 from warehouse.errors import StudyError
-from warehouse.exporting import formats, listing, messages
+from warehouse.exporting import citing, formats, listing, messages
 from warehouse.exporting.folder import ExportsFolder
 from warehouse.exporting.gate import Gate
 from warehouse.exporting.latex_text import unset_in
 from warehouse.exporting.layouts import SYNTHETIC, Layout, Row, Text
 from warehouse.exporting.masking import masked_rows
-from warehouse.exporting.tables import MACROS, VARIABLES, Node, TableMaker
+from warehouse.exporting.tables import Node, TableMaker
 from warehouse.files import check_free
 from warehouse.study.folder import StudyFolder
 from warehouse.study.redacting import Redactor
@@ -177,6 +177,8 @@ class _Exporter:
             except _LAYOUT_ERRORS as error:
                 cause = f"it has no column {error}" if isinstance(error, KeyError) else error
                 self.faults[mart] = f"{mart} was not exported. Mend its layout: {cause}."
+        if "facts" in nodes:
+            yield from self._write_facts()
         n_parquets = sum(self._write_parquet(mart) for mart in marts if _meta(mart).get("parquet"))
         for row in before:
             if row["file"] not in index:
@@ -198,9 +200,6 @@ class _Exporter:
         if not rows:
             if self.tables.number(layout):
                 self.skipped[layout.needs].append(f"Table {layout.table}")
-            if layout.as_variables:
-                self.folder.remove(VARIABLES)
-                self.folder.remove(MACROS)
             if f"{layout.file}.csv" not in index:
                 self.folder.remove_table(layout.file)
         for name, part in _split(layout, rows).items():
@@ -212,6 +211,18 @@ class _Exporter:
                 if file.endswith(".tex"):
                     self.unset |= unset_in(text)
             index[f"{name}.csv"] = table.entry
+
+    def _write_facts(self) -> Iterator[str]:
+        """Define every fact for manuscripts, those that facts.csv does not list included."""
+        if not self.study["has_runs"]:
+            self.folder.remove(citing.VARIABLES)
+            self.folder.remove(citing.MACROS)
+            return
+        query = "select fact_id, text_value, value, number_format from facts order by fact_order"
+        facts = self.mask(fetch(self.connection, query))
+        for file, text in citing.manuscript_files(facts, self.study["is_synthetic"]).items():
+            self.folder.write(file, text)
+        yield from map(self.mask, citing.unknown_names(self.connection))
 
     def _rows(self, mart: Node, layout: Layout) -> list[Row]:
         if not self.study["has_runs"]:

@@ -1,8 +1,7 @@
-"""Write a printed table as CSV, Markdown or Quarto variables, keeping text as text."""
+"""Write a printed table as CSV or Markdown, keeping text as text."""
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -70,14 +69,6 @@ def read_markdown(text: str) -> list[list[str]]:
         if line.startswith("|")
     )
     return [header, *rows]
-
-
-def to_quarto_variables(table: Printed, note: str) -> str:
-    """Return YAML that names the second column by the first. Quarto reads values as Markdown."""
-    names = unique("_".join(words(row[0])).lower() for row in table.rows)
-    values = (json.dumps(markdown_text(row[1]), ensure_ascii=False) for row in table.rows)
-    lines = (f"{name}: {value}\n" for name, value in zip(names, values, strict=True))
-    return f"# {one_line(note)}\n{''.join(lines)}"
 
 
 def words(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from warehouse.exporting.formats import one_line, unique, words
+from warehouse.exporting.formats import one_line
 from warehouse.exporting.latex_text import BREAK, escape, spell_out
 from warehouse.exporting.layouts import Printed
 
@@ -25,7 +25,6 @@ _EMS = {
     **dict.fromkeys("mwABCDEFGHKLNOPQRTUVXYZ%+=", 0.84),
 }
 _LONGEST_WORD, _MOST_LINES = 20, 30
-_DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
 
 @dataclass
@@ -162,15 +161,3 @@ def _count_lines(text: str, width: float) -> int:
         if (used := used + _EMS[" "] + length) > width:
             n_lines, used = n_lines + 1, length
     return n_lines
-
-
-def to_macros(table: Printed, note: str) -> str:
-    """Return a command for each row. Commands may hold only letters, so digits are spelled out."""
-    camels = ("".join(word.capitalize() for word in words(row[0])) for row in table.rows)
-    names = (re.sub(r"\d", lambda digit: _DIGITS[int(digit[0])], name) for name in camels)
-    values = (spell_out(one_line(row[1])) for row in table.rows)
-    lines = (
-        f"\\newcommand{{\\fact{name}}}{{{escape(value)}}}\n"
-        for name, value in zip(unique(names), values, strict=True)
-    )
-    return f"% {one_line(note)}\n{''.join(lines)}"

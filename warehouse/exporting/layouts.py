@@ -79,7 +79,6 @@ class Layout(BaseModel):
     table: str = ""  # its number in the paper
     split_by: str | None = None  # one file for each value of this column
     leave_out: str | None = None  # a condition in SQL, true for the rows that are not exported
-    as_variables: bool = False  # also write the first two columns as Quarto and LaTeX variables
     order_by: list[str] = []  # `-x:r2` sorts by x as rounded to two places, largest first
     order_in_paper: list[str] = []  # in the paper's study, if that differs
     foremost: list[str] = []  # the order in which a table that is too long to read keeps its rows

@@ -26,7 +26,6 @@ from warehouse.exporting.units import UNITS, Unit, read_units
 from warehouse.issue_kinds import slips_left_out
 
 Node = Mapping[str, Any]
-VARIABLES, MACROS = "_variables.yml", "facts-macros.tex"
 _MOST_ROWS_TO_READ = 500
 _READINGS = {
     "published": "as they were first recorded, misreadings included (the published reading)",
@@ -71,9 +70,6 @@ class TableMaker:
             readable = print_journal(layout.journal, in_order(layout, rows, is_paper))
             latex_note = self._note(mart, layout.journal.note, rows[0], readable.header)
         files[f"{name}.tex"] = latex.to_latex(readable, title, latex_note, name)
-        if layout.as_variables:
-            files[VARIABLES] = formats.to_quarto_variables(table, note)
-            files[MACROS] = latex.to_macros(table, note)
         entry = {
             "file": f"{name}.csv",
             "table": self.number(layout),

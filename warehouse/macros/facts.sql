@@ -22,7 +22,7 @@
     select
         {{ within }}
         [
-            {{ fact('n_runs', 'count_if(is_usable)') }},
+            {{ fact('n_runs_in_main_arm', 'count_if(is_usable)') }},
             {{ fact('n_models', 'nullif(count(distinct model_id), 0)') }},
             {{ fact('n_quantities', 'nullif(count(distinct quantity_id), 0)') }},
             {{ fact('n_organizations', 'count(distinct organization)') }},

@@ -56,9 +56,12 @@
         model_id || ' on ' || quantity_id as subject_name,
         [{{ fact('center', 'center') }}, {{ fact('n_negative_runs', 'n_negative_runs') }}] as facts
     from {{ cells }}
-    where subject_id in (
-        select regexp_extract(fact_id, ':(.*)', 1) from {{ ref('claims') }}
-        union all
-        select unnest(regexp_extract_all(sentence, '[{][^:}]*:([^}]*)', 1)) from {{ ref('findings') }}
-    )
+    where subject_id in ({{ cited_subjects() }})
+{%- endmacro %}
+
+{# What the facts that claims.csv and findings.csv cite are about: their names after the kind. #}
+{% macro cited_subjects() -%}
+    select regexp_extract(fact_id, ':(.*)', 1) from {{ ref('claims') }}
+    union all
+    select trim(unnest(regexp_extract_all(sentence, '[{][^:}]*:([^}]*)', 1))) from {{ ref('findings') }}
 {%- endmacro %}

@@ -60,7 +60,9 @@ seeds:
       One row per phrase that gives an imported error its class; the first match wins.
       Model-labelled, from the errors in the paper's archive.
   - name: fact_kinds
-    description: One row per kind of headline figure, with its label and its Python format.
+    description: >-
+      One row per kind of fact, with its label and whether facts.csv lists it. Its Python format is
+      null where that follows from each fact's unit.
     config:
       column_types: {number_format: varchar}
   - name: simulator_parameters

@@ -9,8 +9,9 @@ import subprocess
 import pytest
 
 from tests.support import read_csv, skip, write_lines
+from warehouse.exporting.citing import to_macros
 from warehouse.exporting.formats import read_markdown
-from warehouse.exporting.latex import to_latex, to_macros
+from warehouse.exporting.latex import to_latex
 from warehouse.exporting.latex_text import unset_in
 from warehouse.exporting.layouts import Printed, Text
 
@@ -37,7 +38,7 @@ def test_every_latex_table_fits_the_page_and_has_a_label(request, tmp_path, name
     exports = request.getfixturevalue(name) / "exports"
     for file in exports.glob("*.tex"):
         shutil.copy(file, tmp_path)
-    macros = re.findall(r"newcommand\{(\\\w+)\}", (tmp_path / "facts-macros.tex").read_text())
+    macros = re.findall(r"newcommand\{(\\fact\w+)\}", (tmp_path / "facts-macros.tex").read_text())
     assert r"\factNModels" in macros
     labels = re.findall(
         r"newlabel\{tab:(.*?)\}", compile_tables(tmp_path, *(f"{m}\\par" for m in macros))
@@ -84,7 +85,7 @@ def test_a_table_that_is_split_repeats_what_names_a_row():
 def test_the_signs_of_science_and_of_european_names_are_set(tmp_path):
     name = Text("CO₂ ΔGDP m⁻² 10⁹ ≠ ∞ ₹ Dąbrowski «x» ⅓ Ω e\u0301")
     table = Printed([name, "n"], [[name, name]])
-    latex = to_latex(table, name, name, "t") + to_macros(table, name)
+    latex = to_latex(table, name, name, "t") + to_macros({name: name})
     assert unset_in(latex) == set()
     assert r"CO\textsubscript{2} $\Delta$GDP m\textsuperscript{$-$}²" in latex
     write_lines(tmp_path / "t.tex", latex)

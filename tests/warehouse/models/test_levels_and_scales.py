@@ -60,6 +60,7 @@ CLAIMS = [
     "tiny,lowest_center:chance,5e-5",
     "close,lowest_center:chance,2e-5",
     'comma,lowest_center:slip,"1,20"',
+    "wrong,n_runs,9",
 ]
 
 
@@ -207,6 +208,12 @@ def test_small_and_large_values_keep_their_size(panel):
         panel, "select claim_id from claim_checks where claim_verdict = 'holds' order by all"
     ) == [("close",), ("comma",)]
     assert value(panel, "select model_id from intermediate.int_scores_selected") == "llm"
+
+
+def test_a_wrong_name_for_a_fact_gets_the_nearest_right_ones(panel):
+    [line] = [line for line in (panel / "output.txt").read_text().splitlines() if "no fact" in line]
+    assert line.startswith("claims.csv cites n_runs,")
+    assert "n_runs_in_main_arm" in line and "n_runs_in_all_arms" in line
 
 
 def test_the_data_issues_are_the_real_ones_alone(panel):

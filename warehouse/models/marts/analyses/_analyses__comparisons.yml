@@ -79,16 +79,22 @@ models:
         config: {meta: {unit: own unit}}
 
   - name: facts
-    description: One row per named headline figure, for a manuscript to cite.
+    description: One row per named figure, for a manuscript to cite.
     config:
       meta:
         export:
           file: facts
-          title: Headline figures
-          note: The same values are in _variables.yml for Quarto, and in facts-macros.tex.
-          as_variables: true
+          title: Figures to cite by name
+          note: >-
+            The same values are in _variables.yml for Quarto, and in facts-macros.tex for LaTeX.
+            Those two also have the facts about single questions, pairs and named rounds, and each
+            model's effects.
+          leave_out: not is_listed
           order_by: [fact_order]
           columns:
             - {header: "Fact", cell: "{fact_id}"}
             - {header: "Value", cell: "{value:{number_format}}", missing: "{text_value}"}
             - {header: "Meaning", cell: "{fact_name}"}
+    columns:
+      - name: is_listed
+        description: Whether facts.csv lists it, which leaves out details such as single questions.
