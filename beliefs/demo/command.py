@@ -128,7 +128,7 @@ def _share_of(study: StudyFolder, design: Design, arm: PlannedArm) -> tuple[list
 def _write_results(study: StudyFolder, design: Design, results: Path) -> None:
     template = templates.read_template(templates.DEFAULT_TEMPLATE)
     for arm in study.arms.values():
-        asked = [(q, prompts.render(template, q, arm)) for q in study.quantities_in(arm)]
+        asked = [(q, prompts.render(template, q, arm)[0]) for q in study.quantities_in(arm)]
         models, sized = _share_of(study, design, arm)
         for model in models:
             files = defaultdict(list)

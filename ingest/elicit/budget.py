@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from statistics import fmean
 
 from ingest.elicit.calling.routes import Order, Route, Routes
 from ingest.elicit.outcomes import Outcome
@@ -15,8 +16,21 @@ _CHARACTERS_PER_TOKEN = 4
 _MARGIN = 3  # times what is set aside, for a model that may pass its limit of tokens
 
 
+def batch_size(route: Route, cell: PlannedCell) -> int:
+    """Return how many slots can share a request. Each run has a conversation of its own."""
+    return 1 if cell.has_turns else route.most_samples
+
+
+def _n_due(cell: PlannedCell) -> list[int]:
+    """Count, for each turn, the slots that have no stored reply to it."""
+    return [
+        len(cell.slots) - sum(len(replies) > n_before for replies in cell.begun.values())
+        for n_before in range(len(cell.turns))
+    ]
+
+
 def n_requests(route: Route, cell: PlannedCell) -> int:
-    return math.ceil(len(cell.slots) / route.most_samples)
+    return sum(math.ceil(n / batch_size(route, cell)) for n in _n_due(cell))
 
 
 def estimate(
@@ -38,19 +52,33 @@ def estimate(
 
 def _estimate(route: Route, cell: PlannedCell, usage: Usage) -> float | None:
     """Price the observed tokens, or a guess at them, unless the provider has been billing more."""
+    n, n_replies = n_requests(route, cell), sum(_n_due(cell))
     if usage.n_measured:
         sent = usage.n_prompt_tokens / usage.n_measured
         received = usage.n_completion_tokens / usage.n_answers
+        if cell.has_turns:  # what was observed may be of an arm with shorter conversations
+            sent = max(sent, _guess_sent(cell, received))
     else:
-        sent = len(cell.prompt) / _CHARACTERS_PER_TOKEN
         received = min(ASSUMED_ANSWER_TOKENS, route.model.max_tokens)
+        sent = _guess_sent(cell, received)
     costs = []
     if route.prices:
-        n = n_requests(route, cell)
-        costs.append(n * route.prices.of(sent, received * len(cell.slots) / n))
+        costs.append(n * route.prices.of(sent, received * n_replies / n))
     if usage.n_billed_answers:
-        costs.append(usage.billed_usd / usage.n_billed_answers * len(cell.slots))
+        costs.append(usage.billed_usd / usage.n_billed_answers * n_replies)
     return max(costs, default=None)
+
+
+def _guess_sent(cell: PlannedCell, n_reply_tokens: float) -> float:
+    """Guess the mean tokens of a request. Each turn sends the whole conversation again.
+
+    The bulk of a very long reply is reasoning, which is not sent back.
+    """
+    sizes = [len(text) / _CHARACTERS_PER_TOKEN for text in cell.texts]
+    n_system = len(sizes) - len(cell.turns)
+    sent_back = min(n_reply_tokens, ASSUMED_ANSWER_TOKENS)
+    by_turn = [sum(sizes[: n_system + n + 1]) + n * sent_back for n in range(len(cell.turns))]
+    return fmean(by_turn, weights=_n_due(cell))
 
 
 def allowance(estimate_usd: float) -> float:
@@ -67,7 +95,7 @@ def worst_case(route: Route, order: Order) -> float:
 
 @dataclass(frozen=True)
 class Hold:
-    """What is set aside for a request in flight, and how much more it might yet cost."""
+    """What is set aside for a request in flight, and what more it or its later turns might cost."""
 
     usd: float
     margin_usd: float
@@ -80,7 +108,8 @@ class Budget:
 
     Under a cap, a request is let go only if the cap would hold were all in flight to cost their
     worst. Some models pass their limit of tokens. Theirs is taken to be the dearest answer seen,
-    and near the cap their requests go one at a time.
+    and near the cap their requests go one at a time. So do conversations, lest the cap be spent on
+    first turns alone.
     """
 
     cap_usd: float | None
@@ -113,7 +142,8 @@ class Budget:
         dearest = order.n * self.dearest_usd.get(route.model.model_id, 0)
         usd = max(nominal, dearest)
         may_overrun = usd > nominal or route.is_limit_loose
-        return Hold(usd, _MARGIN * usd if may_overrun else 0, dearest or nominal)
+        margin = order.n_later_turns + (_MARGIN if may_overrun else 0)
+        return Hold(usd, margin * usd, dearest or nominal)
 
     def settle(self, hold: Hold, model_id: str, outcome: Outcome) -> None:
         self._holds.remove(hold)

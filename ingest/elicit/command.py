@@ -11,6 +11,7 @@ from ingest.elicit.plan import Plan, make_plan
 from ingest.elicit.plan_notes import doubts
 from ingest.elicit.preview import check_priced, describe_plan
 from ingest.elicit.rehearsal import rehearse
+from ingest.elicit.resuming import resume
 from ingest.elicit.selection import Selection, enter_round
 from ingest.elicit.sending import Limits, masked_error, send
 from ingest.storage import spool
@@ -36,6 +37,7 @@ def elicit(
         plan = make_plan(study, holdings, selection)
         if plan.cells:
             _rehearse(study, plan)
+            resume(study, plan)
         cells = {cell.route_key: cell for cell in plan.cells}
         routes = {key: Route(cell.model, cell.arm, cell.form) for key, cell in cells.items()}
         for note in plan.notes:

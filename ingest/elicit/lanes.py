@@ -4,14 +4,14 @@ import json
 import random
 import time
 from collections import Counter, defaultdict, deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ingest.elicit.calling.routes import Order
+from ingest.elicit.jobs import MOST_DRAWS, Job
 from ingest.elicit.outcomes import Outcome
 from ingest.elicit.plan import PlannedCell
 from ingest.elicit.token_limits import TokenLimit
 
-MOST_DRAWS = 3  # paid attempts at one slot, in one run
 _LONGEST_PAUSE = 30
 _TRANSIENT = {"rate_limit", "server_error", "connection", "timeout", "bad_reply"}
 _HALTS = {
@@ -30,20 +30,6 @@ _ADVICE = {
     ),
 }
 _USUAL_ADVICE = "Try another mechanism in models.csv."
-
-
-def texts_of(cell: PlannedCell) -> tuple[str, ...]:
-    """Return the cell's system message, if it has one, and its prompt."""
-    return tuple(text for text in (cell.system_message, cell.prompt) if text)
-
-
-@dataclass
-class Job:
-    """Slots of one cell that can go in one request."""
-
-    cell: PlannedCell
-    slots: list[int]
-    n_draws: int = 0
 
 
 @dataclass
@@ -65,11 +51,19 @@ class Lane:
 
     def order(self, job: Job, n: int) -> Order:
         """Return the request for a job's first n slots."""
-        cell, slots = job.cell, job.slots[:n]
-        limit = self._limit_of(cell)
-        attempt = cell.n_replies.get(slots[0], 0) + job.n_draws
-        draw = json.dumps([cell.arm.arm, cell.model.model_id, cell.quantity.id, slots, attempt])
-        return Order(texts_of(cell), n, limit.n_tokens if limit else cell.model.max_tokens, draw)
+        cell, limit = job.cell, self._limit_of(job.cell)
+        draw = [*cell.key, job.slots[:n], job.n_stored_replies + job.n_draws]
+        if job.replies:
+            draw.append(len(job.replies))
+        max_tokens = limit.n_tokens if limit else cell.model.max_tokens
+        return Order(
+            cell.system_message,
+            job.conversation,
+            n,
+            max_tokens,
+            json.dumps(draw),
+            job.n_later_turns,
+        )
 
     def _limit_of(self, cell: PlannedCell) -> TokenLimit | None:
         return None if cell.has_own_limit else self.limits[cell.model.model_id]
@@ -99,7 +93,8 @@ class Lane:
         elif outcome.failure == "refusal":
             question = f"{model.model_id} on {job.cell.quantity.quantity_id}"
             self.problems[f"\n{question}"] = f"The provider refused {question}. {outcome.message}"
-            self.jobs = deque(other for other in self.jobs if other.cell is not job.cell)
+            if not job.replies:  # else this conversation alone may be the cause
+                self.jobs = deque(other for other in self.jobs if other.cell is not job.cell)
         elif outcome.failure in _TRANSIENT:
             self._back_off(outcome)
             # These two may be billed and may be the slot's own fault, so they count as draws.
@@ -107,6 +102,12 @@ class Lane:
             self._queue(job, job.slots, is_draw, outcome.failure)
         elif outcome.failure == "repeated":
             self._redraw(job, order, [outcome.failure] * len(job.slots), is_outgrown=False)
+        elif outcome.earlier_reply:
+            self.n_failures = 0
+            if not self._is_stopped(model.model_id):
+                self.jobs.appendleft(
+                    Job(job.cell, job.slots, (*job.replies, outcome.earlier_reply))
+                )
         elif outcome.failure is None:
             is_outgrown = bool(limit and outcome.is_cut_off and limit.raise_above(order.max_tokens))
             self._redraw(job, order, outcome.verdicts, is_outgrown)
@@ -128,12 +129,15 @@ class Lane:
         unanswered = job.slots[len(verdicts) :]  # `n` was ignored
         self._queue(job, excused + unanswered, False, "")
 
+    def _is_stopped(self, model_id: str) -> bool:
+        return bool(self.problems.keys() & {"", model_id})
+
     def _queue(self, job: Job, slots: list[int], is_draw: bool, reason: str) -> None:
         model_id = job.cell.model.model_id
-        if not slots or self.problems.keys() & {"", model_id}:
+        if not slots or self._is_stopped(model_id):
             return
         if job.n_draws + is_draw < MOST_DRAWS:
-            self.jobs.append(Job(job.cell, slots, job.n_draws + is_draw))
+            self.jobs.append(replace(job, slots=slots, n_draws=job.n_draws + is_draw))
         else:
             self.problems[f"\n{model_id}"] = (
                 f"Gave up on some slots of {model_id} after {MOST_DRAWS} draws each ({reason}). "

@@ -1,10 +1,9 @@
-"""Name what came of a request, and write it up as raw records."""
+"""Name what came of a request."""
 
 import hashlib
 import json
 import re
-import uuid
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -15,8 +14,8 @@ import httpx
 from ingest.elicit.calling.dialects import Choice, Reply, chat_reply
 from ingest.elicit.calling.prices import Prices
 from ingest.elicit.calling.wire import Exchange
+from ingest.elicit.jobs import Job, as_sent_back
 from ingest.elicit.plan import PlannedCell
-from ingest.storage.secrets import Masker
 from udfs.answers import is_cut_off
 from udfs.protocols import member_at
 
@@ -73,15 +72,14 @@ class Outcome:
     least_cost_usd: float = 0  # of its tokens alone, where the fees of tools are unknown
     retry_after: float | None = None
     reply_hash: str | None = None  # of the provider's id for the reply, and its texts
+    earlier_reply: str | None = None  # a usable reply to a turn before the last. It has no verdict.
 
     @property
     def is_cut_off(self) -> bool:
         return any(is_cut_off(choice.finish_reason) for choice in self.reply.choices)
 
 
-def judge(
-    exchange: Exchange, prices: Prices | None, cell: PlannedCell, earlier: Container[str]
-) -> Outcome:
+def judge(exchange: Exchange, prices: Prices | None, job: Job, earlier: Container[str]) -> Outcome:
     """Classify an exchange by its bytes. Exceptions matter only where no bytes came.
 
     `earlier` has the hashes of the replies that the study holds.
@@ -110,14 +108,18 @@ def judge(
     outcome.reply_hash = _hash(body, reply)
     if not reply.choices:
         outcome.failure, outcome.message = "bad_reply", "The reply holds no choices."
-    elif reply.has_used_tools and not cell.arm.has_tools:
+    elif reply.has_used_tools and not job.cell.arm.has_tools:
         outcome.failure = "used_tools"
-        outcome.message = f"It searched or ran code, and the arm {cell.arm.arm} has no tools."
+        outcome.message = f"It searched or ran code, and the arm {job.cell.arm.arm} has no tools."
     elif outcome.reply_hash and outcome.reply_hash in earlier:
         outcome.failure = "repeated"
         outcome.message = "The reply has the id and the text of an earlier one, as from a cache."
+    elif job.is_last_turn:
+        outcome.verdicts = [_verdict(choice, job.cell) for choice in reply.choices]
+    elif fault := _fault_of_earlier(reply.choices[0]):
+        outcome.verdicts = [fault]
     else:
-        outcome.verdicts = [_verdict(choice, cell) for choice in reply.choices]
+        outcome.earlier_reply = reply.choices[0].text
     return outcome
 
 
@@ -197,8 +199,19 @@ def _verdict(choice: Choice, cell: PlannedCell) -> str | None:
     answer = cell.form.read(choice.text, choice.finish_reason)
     if answer.quantiles:
         return None if cell.quantity.admits(answer.quantiles) else "outside_support"
-    if not (reason := answer.unusable_reason):
-        return None
+    return answer.unusable_reason and _cause(choice, answer.unusable_reason)
+
+
+def _fault_of_earlier(choice: Choice) -> str | None:
+    """A reply before the last turn is not read. It only has to be whole, and to say something."""
+    if not as_sent_back(choice.text or ""):
+        return _cause(choice, "empty")
+    is_faulty = choice.is_refused or choice.finish_reason in _SERVER_FAULTS
+    return _cause(choice, "truncated") if is_faulty or is_cut_off(choice.finish_reason) else None
+
+
+def _cause(choice: Choice, reason: str) -> str:
+    """Say why a reply is unusable. The provider's word counts before what the text shows."""
     if is_cut_off(choice.finish_reason):
         return "budget_exhausted" if reason in ("empty", "unclosed_reasoning") else "truncated"
     if choice.finish_reason in _SERVER_FAULTS:
@@ -214,76 +227,3 @@ def _priced(reply: Reply, prices: Prices | None) -> Outcome:
         return Outcome(reply=reply)
     usd = prices.served_at(reply.service_tier).of(reply.prompt_tokens, reply.completion_tokens)
     return Outcome(reply=reply, cost_usd=None if reply.has_used_tools else usd, least_cost_usd=usd)
-
-
-def to_records(
-    cell: PlannedCell,
-    slots: Sequence[int],
-    exchange: Exchange,
-    outcome: Outcome,
-    times: tuple[datetime, datetime],
-    masker: Masker,
-) -> list[tuple[str, dict[str, Any]]]:
-    """Return the request and its attempts in the archive's format, each with its raw table."""
-    reply, mask = outcome.reply, masker.mask_error if outcome.failure else masker.mask
-    shared: dict[str, Any] = {
-        "model_name": cell.model.model_id,
-        "quantity_id": cell.quantity.quantity_id,
-        "request_id": uuid.uuid4().hex,
-        "served_model": reply.served_model and mask(str(reply.served_model)),
-    }
-    request = shared | {
-        "request_index": slots[0],
-        "litellm_model": cell.model.litellm_model,
-        "mechanism": cell.model.mechanism,
-        "is_mechanism_checked": exchange.dialect is not None,
-        "protocol": vars(cell.protocol),
-        "max_tokens": exchange.expected.max_tokens,
-        "is_limit_default": not cell.has_own_limit,
-        "started_at": times[0].isoformat(),
-        "seconds": (times[1] - times[0]).total_seconds(),
-        "path": exchange.path,
-        "request_body": exchange.request
-        and mask(exchange.request.decode(errors="surrogateescape")),
-        "status": exchange.status,
-        "response_body": mask(exchange.body.decode(errors="surrogateescape")),
-        "failure_class": outcome.failure,
-        "is_refused": outcome.is_refused,
-        "served_by": reply.host and mask(reply.host),
-        "reply_hash": outcome.reply_hash,
-        "batch_size": len(reply.choices),
-        "prompt_tokens": reply.prompt_tokens,
-        "completion_tokens": reply.completion_tokens,
-        "estimated_total_cost_usd": outcome.cost_usd,
-        "is_cost_from_provider": reply.cost_usd is not None,
-        "web_search_call_count": reply.n_web_calls,
-        "code_interpreter_call_count": reply.n_code_calls,
-    }
-    shared |= {
-        "prompt": cell.prompt,
-        "quantity": cell.quantity.description,
-        "context": cell.context,
-        "kind": cell.quantity.kind,
-        "levels_ppm": cell.levels or None,
-        "template_hash": cell.template_hash,
-        "clarification": cell.arm.clarification or "",
-    }
-    if cell.system_message != cell.model.system_message:  # which the protocol has as it was typed
-        shared["system_message"] = cell.system_message
-    if cell.quantity.options:
-        shared["options"] = cell.form.options
-    if cell.form.is_text:
-        shared |= {"is_text": True, "reply_pattern": cell.shown_pattern}
-    records = [("requests", request)]
-    if outcome.failure:
-        failure = {"failure_class": outcome.failure, "error": mask(outcome.message)}
-        records.append(("failed_attempts", shared | {"run_index": slots[0]} | failure))
-    for slot, choice, verdict in zip(slots, reply.choices, outcome.verdicts, strict=False):
-        answer = {
-            "run_index": slot,
-            "raw_response": choice.text and mask(choice.text),
-            "finish_reason": choice.finish_reason,
-            "failure_class": verdict,
-        }
-        records.append(("responses", shared | answer))
-    return records

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from ingest.elicit import prompts
 from ingest.elicit.context_notes import check_round, describe_gaps
 from ingest.elicit.selection import Selection, can_forecast, earlier_rounds, select
 from ingest.elicit.wording import Wording
@@ -27,7 +28,7 @@ class PlannedCell:
     arm: PlannedArm
     model: Model
     quantity: Quantity
-    prompt: str
+    turns: prompts.Turns
     template_hash: str
     form: Form
     slots: tuple[int, ...]
@@ -37,6 +38,24 @@ class PlannedCell:
     )  # by slot, all of them unusable
     system_message: str | None = None  # filled in. The model has it as it was typed.
     shown_pattern: str | None = None  # in the prompt. The form has the one that reads the reply.
+    begun: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # stored replies, by slot
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.arm.arm, self.model.id, self.quantity.id
+
+    @property
+    def prompt(self) -> str:
+        return prompts.joined(self.turns)
+
+    @property
+    def has_turns(self) -> bool:
+        return len(self.turns) > 1
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The system message, if there is one, and the turns."""
+        return (self.system_message, *self.turns) if self.system_message else self.turns
 
     @property
     def levels(self) -> Levels:
@@ -108,7 +127,7 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
                 continue
             wording = wordings[quantity.kind, model.is_text]
             cell = plan_cell(wording, model, quantity, held, slots)
-            objection = wording.objection(quantity, cell.prompt, cell.system_message)
+            objection = wording.objection(quantity, cell.turns, cell.system_message)
             if reason := objection or _changed(study, holdings, cell):
                 plan.refusals.setdefault(reason, []).append(cell)
             else:
@@ -135,7 +154,7 @@ def plan_cell(
         wording.arm,
         model,
         quantity,
-        wording.prompt_for(quantity, model.model_id),
+        wording.turns_for(quantity, model.model_id),
         template_hash(wording.template),
         wording.form_for(quantity, wording.arm),
         slots,
@@ -191,7 +210,7 @@ def _changed(study: StudyFolder, holdings: Holdings, cell: PlannedCell) -> str |
     limit = min(held.token_limits, default=0)
     if cell.has_own_limit and cell.model.max_tokens < limit:
         changes.append(f"max_tokens was {limit}, and is now lower")
-    own = holdings.cell(cell.arm.arm, cell.model.id, cell.quantity.id)
+    own = holdings.cell(*cell.key)
     for levels in held.clashing(cell.form.levels) | own.clashing(cell.form.levels):
         changes.append(f"the answer was {in_words(levels)}, and is now {in_words(cell.levels)}")
     if not changes:

@@ -45,7 +45,7 @@ def _examples(plan: Plan) -> Iterator[str]:
 
 def _corrected(holdings: Holdings, plan: Plan) -> Iterator[str]:
     """Say what follows from a pattern that was edited after replies came."""
-    cells = (holdings.cell(cell.arm.arm, cell.model.id, cell.quantity.id) for cell in plan.cells)
+    cells = (holdings.cell(*cell.key) for cell in plan.cells)
     if n_lost := sum(held.n_reread for held in cells):
         yield (
             f"The way of reading replies has changed, and no longer reads {n_lost:,} of those that "
@@ -71,6 +71,11 @@ def _unfilled(study: StudyFolder, plan: Plan) -> Iterator[str]:
             f"${', $'.join(unknown)} in a clarification or a system message is sent as typed. To "
             "fill it in, give quantities.csv or context.csv a column of your own by that name."
         )
+    if any(templates.turns_of(text)[1:] for text in texts if text):
+        yield (
+            "--- turn --- in a clarification or a system message is sent as typed. To add a turn, "
+            "put that line in a prompt file."
+        )
 
 
 def _twins(study: StudyFolder, holdings: Holdings, plan: Plan) -> Iterator[str]:
@@ -94,7 +99,7 @@ def _twins(study: StudyFolder, holdings: Holdings, plan: Plan) -> Iterator[str]:
 
 def _answered_beside(study: StudyFolder, holdings: Holdings, plan: Plan) -> Iterator[PlannedCell]:
     """Yield the cells of the open round that are answered, and planned only in other arms."""
-    planned = {(cell.arm.arm, cell.model.id, cell.quantity.id) for cell in plan.cells}
+    planned = {cell.key for cell in plan.cells}
     pairs = {key[1:] for key in planned}
     arms = {arm.arm: arm for arm in current_arms(study).values()}
     wordings: dict[tuple[str, str, bool], Wording] = {}

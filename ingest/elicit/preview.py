@@ -49,6 +49,8 @@ def describe_plan(
     price = f"about ${sum(costs.values()):,.4f}" if costs else "an unknown cost"
     place = f"the arm {arms[0]}" if len(arms) == 1 else f"{len(arms):,} arms"
     yield f"\n{plan.n_slots:,} answers are missing in {place}, at {price}."
+    if any(cell.has_turns for cell in plan.cells):
+        yield "Each turn is a request, which sends the conversation so far. All are counted."
     if unpriced:
         yield f"The estimate cannot price {', '.join(unpriced)}. {_ADD_PRICES}"
     if any(route.has_tools for route in routes.values()):

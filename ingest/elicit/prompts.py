@@ -11,7 +11,7 @@ from warehouse.errors import StudyError
 from warehouse.study.contexts import CONTEXT
 from warehouse.study.design import PlannedArm
 from warehouse.study.registries import Quantity
-from warehouse.study.templates import names_in
+from warehouse.study.templates import names_in, turns_of
 
 _MEMORY_RULES = (
     "Rely on what you already know. Use no search, code or other tool, and do not try to piece "
@@ -21,6 +21,19 @@ _TOOL_RULES = "You may search the web and run code first. Then say what you your
 _NO_ROUND = "The request uses $round, so name one: beliefs elicit --round NAME."
 _USUAL_FORM = Form(STANDARD_LEVELS)
 _IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*\n)(- .*\n)")
+_NEXT_TURN = "\n\n--- turn {}, after the model's reply ---\n\n"
+
+Turns = tuple[str, ...]
+
+
+def joined(turns: Turns) -> str:
+    """Return a prompt as one text, which is how it is shown, stored and hashed."""
+    first, *later = turns
+    return first + "".join(_NEXT_TURN.format(n) + turn for n, turn in enumerate(later, start=2))
+
+
+def is_joined(text: str) -> bool:
+    return _NEXT_TURN.format(2) in text
 
 
 def render(
@@ -29,8 +42,8 @@ def render(
     arm: PlannedArm,
     form: Form = _USUAL_FORM,
     texts: Mapping[str, str] | None = None,
-) -> str:
-    """Fill in a template. A line is left out if all of its placeholders are empty.
+) -> Turns:
+    """Fill in each turn of a template. A line is left out if all of its placeholders are empty.
 
     `texts` fill the study's own placeholders. They go in last, so their blank lines are kept.
     """
@@ -64,6 +77,16 @@ def render(
             raise StudyError(f"The arm {arm.arm} needs ${placeholder} in {file}.")
     if "round" in Template(template).get_identifiers() and not arm.round:
         raise StudyError(_NO_ROUND)
+    turns = tuple(_substitute(turn, values, own) for turn in turns_of(template))
+    if turns[1:] and not all(turns):
+        raise StudyError(
+            f"Turn {turns.index('') + 1} of {file} would be empty for {quantity.id} in the arm "
+            f"{arm.arm}, since nothing fills its placeholders. Fill them, or reword the turn."
+        )
+    return turns
+
+
+def _substitute(template: str, values: Mapping[str, str], own: Mapping[str, str]) -> str:
     lines = [
         line.substitute(values)
         for line in map(Template, template.splitlines())

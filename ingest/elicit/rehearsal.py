@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from ingest.elicit.calling.providers import objection_to_prompt
 from ingest.elicit.calling.routes import Route, close_connections
-from ingest.elicit.lanes import texts_of
 from ingest.elicit.plan import Plan, PlannedCell, as_asked
 from ingest.elicit.selection import current_arms
 from udfs.replies import Form
@@ -24,12 +23,14 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
     If it is an arm's own setting that a model would not get, the design is at fault, and all stops.
     """
     planned = sorted(dict.fromkeys(map(_kind_of_request, plan.cells)), key=lambda key: key[:2])
+    with_turns = {_kind_of_request(cell)[1:] for cell in plan.cells if cell.has_turns}
     try:
         for model_id, form in dict.fromkeys(key[1:] for key in planned):
             model = study.models[model_id]
             arms = [arm for arm in current_arms(study).values() if model in study.models_in(arm)]
             names = {key[0] for key in planned if key[1:] == (model_id, form)}
-            for arm, problem in (await _problems(model, form, arms, names)).items():
+            has_turns = (model_id, form) in with_turns
+            for arm, problem in (await _problems(model, form, has_turns, arms, names)).items():
                 key = (arm, model_id, form)
                 cells = [cell for cell in plan.cells if _kind_of_request(cell) == key]
                 if as_asked(model, study.arms[arm]) != model:
@@ -43,7 +44,7 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
         await close_connections()
     cells, plan.cells = plan.cells, []
     for cell in cells:
-        if objection := objection_to_prompt(cell.model, texts_of(cell)):
+        if objection := objection_to_prompt(cell.model, cell.texts, len(cell.turns) - 1):
             plan.refusals.setdefault(objection, []).append(cell)
         else:
             plan.cells.append(cell)
@@ -56,7 +57,7 @@ def _kind_of_request(cell: PlannedCell) -> tuple[str, str, Form]:
 
 
 async def _problems(
-    model: Model, form: Form, arms: list[PlannedArm], planned: set[str]
+    model: Model, form: Form, has_turns: bool, arms: list[PlannedArm], planned: set[str]
 ) -> dict[str, str]:
     """Return what is wrong in the planned arms. The others show which levels would be twins."""
     by_settings: dict[str, list[PlannedArm]] = {}
@@ -70,7 +71,7 @@ async def _problems(
             continue
         route = Route(as_asked(model, group[0]), group[0], form)
         try:
-            body = await route.rehearse(_PROMPT)
+            body = await route.rehearse(_PROMPT, has_turns)
         except StudyError as error:
             problem = error.message + await _other_mechanism(route.model, group[0], route.form)
             problems |= dict.fromkeys((arm.arm for arm in group), problem)

@@ -7,15 +7,17 @@ import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from ingest.elicit.budget import Budget, Hold
+from ingest.elicit.budget import Budget, Hold, batch_size
 from ingest.elicit.calling.routes import Order, Routes
 from ingest.elicit.calling.wire import Exchange, listen
-from ingest.elicit.lanes import Job, Lane
-from ingest.elicit.outcomes import judge, to_records
+from ingest.elicit.jobs import Job
+from ingest.elicit.lanes import Lane
+from ingest.elicit.outcomes import judge
 from ingest.elicit.plan import Plan
+from ingest.elicit.recording import to_records
 from ingest.elicit.token_limits import TokenLimit
 from ingest.storage.holdings import Holdings
 from ingest.storage.secrets import Masker
@@ -30,7 +32,7 @@ def queue(plan: Plan, routes: Routes, holdings: Holdings, patience: float) -> li
     lanes: dict[object, Lane] = {}
     for cell in plan.cells:
         route, model_id = routes[cell.route_key], cell.model.model_id
-        size = route.most_samples
+        size = batch_size(route, cell)
         name = route.provider + (f" at {route.address}" if route.address else "")
         lane = lanes.setdefault(route.account, Lane(name, patience))
         if not cell.has_own_limit and model_id not in lane.limits:
@@ -40,8 +42,8 @@ def queue(plan: Plan, routes: Routes, holdings: Holdings, patience: float) -> li
         if route.lacks_key:
             lane.halt(f"the environment variable {route.key_variable} is not set.")
         else:
-            starts = range(0, len(cell.slots), size)
-            lane.jobs.extend(Job(cell, list(cell.slots[n : n + size])) for n in starts)
+            batches = (list(cell.slots[n : n + size]) for n in range(0, len(cell.slots), size))
+            lane.jobs.extend(Job(cell, slots, cell.begun.get(slots[0], ())) for slots in batches)
     for lane in lanes.values():
         lane.jobs = deque(sorted(lane.jobs, key=lambda job: job.slots[0]))
     return list(lanes.values())
@@ -140,7 +142,7 @@ class Runner:
         else:
             return False
         if n < len(job.slots):
-            job.slots, job = job.slots[n:], Job(job.cell, job.slots[:n], job.n_draws)
+            job.slots, job = job.slots[n:], replace(job, slots=job.slots[:n])
         else:
             lane.jobs.popleft()
         lane.n_in_flight += 1
@@ -157,9 +159,11 @@ class Runner:
         except asyncio.CancelledError:
             if exchange.request is None:
                 raise
-        outcome = judge(exchange, route.prices, cell, self.reply_hashes)
+        outcome = judge(exchange, route.prices, job, self.reply_hashes)
+        if outcome.earlier_reply:  # the conversation goes on as it would from the stored reply
+            outcome.earlier_reply = self.masker.mask(outcome.earlier_reply)
         times = (started_at, datetime.now(UTC))
-        records = to_records(cell, job.slots, exchange, outcome, times, self.masker)
+        records = to_records(job, exchange, outcome, times, self.masker)
         try:
             self.writer.write(cell.place, records)
         except OSError as error:  # nothing more is bought, and those in flight try to be saved

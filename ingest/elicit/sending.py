@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import click
 from tqdm import tqdm
 
-from ingest.elicit.budget import Budget, allowance, estimate
+from ingest.elicit.budget import ASSUMED_ANSWER_TOKENS, Budget, allowance, estimate
 from ingest.elicit.calling.routes import Routes, close_connections
-from ingest.elicit.lanes import Lane, texts_of
+from ingest.elicit.lanes import Lane
 from ingest.elicit.plan import Plan
 from ingest.elicit.runner import Runner, queue
 from ingest.elicit.status import describe_hosts
@@ -72,7 +72,8 @@ def _size_contexts(plan: Plan, routes: Routes) -> None:
     """Tell each route the length of its model's longest prompt."""
     longest: dict[str, int] = {}
     for cell in plan.cells:
-        n_tokens = routes[cell.route_key].most_prompt_tokens(texts_of(cell))
+        n_tokens = routes[cell.route_key].most_prompt_tokens(cell.texts)
+        n_tokens += (len(cell.turns) - 1) * ASSUMED_ANSWER_TOKENS
         longest[cell.model.model_id] = max(longest.get(cell.model.model_id, 0), n_tokens)
     for route in routes.values():
         route.longest_prompt_tokens = longest[route.model.model_id]
@@ -137,7 +138,9 @@ def _estimate_rest(runner: Runner, holdings: Holdings) -> float:
         return own if own.n_measured or own.n_billed_answers else holdings.usage_of(model_id, arm)
 
     jobs = [job for lane in runner.lanes for job in lane.jobs]
-    cells = [replace(job.cell, slots=tuple(job.slots)) for job in jobs]
+    cells = (
+        replace(job.cell, slots=tuple(job.slots), begun={job.slots[0]: job.replies}) for job in jobs
+    )
     return sum(estimate(cells, runner.routes, usage_of).values())
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from string import Template
 
 from ingest.elicit import asking, prompts
+from ingest.elicit.prompts import Turns
 from ingest.elicit.selection import earlier_rounds
 from ingest.storage.holdings import OPTIONS, PATTERN, Holdings
 from ingest.storage.loader import text_hash
@@ -35,7 +36,7 @@ class Wording:
         self.levels = self.form.levels
         self._own_prompt = arm.prompt if kind == NUMBER else arm.event_prompt
         self._rounds = [arm, *earlier_rounds(study, arm)]
-        self._made: dict[tuple[str, str], str] = {}
+        self._made: dict[tuple[str, str], Turns] = {}
 
     def form_for(self, quantity: Quantity, arm: PlannedArm) -> Form:
         """Options keep the order in which they were first asked, so that the prompt stays."""
@@ -46,13 +47,15 @@ class Wording:
             self.form, options=tuple(next(filter(None, told), quantity.options).split(";"))
         )
 
-    def prompt_for(self, quantity: Quantity, model_id: str) -> str:
+    def turns_for(self, quantity: Quantity, model_id: str) -> Turns:
         """A cell that was imported under a minority wording keeps it, in later rounds too."""
+        usual = self._usual(quantity, self.arm)
         for arm in self._rounds:
             held = self._holdings.cell(arm.arm, model_id, quantity.quantity_id)
             if held.prompt_hash and (held.imported or arm is self.arm):
-                return self._holdings.prompts[held.prompt_hash]
-        return self._usual(quantity, self.arm)
+                text = self._holdings.prompts[held.prompt_hash]
+                return usual if text == prompts.joined(usual) else (text,)
+        return usual
 
     def system_message_for(self, quantity: Quantity, model: Model) -> str | None:
         if not model.system_message:
@@ -74,10 +77,16 @@ class Wording:
         form = self.form_for(quantity, arm)
         return replace(form, reply_pattern=next(filter(None, told), form.pattern)).pattern
 
-    def objection(self, quantity: Quantity, prompt: str, system_message: str | None) -> str | None:
+    def objection(self, quantity: Quantity, turns: Turns, system_message: str | None) -> str | None:
         """Say why the quantity may not be asked about in this arm, if it may not."""
         if edit := self._edit(quantity) or self._sibling._edit(quantity):
             return edit
+        prompt = prompts.joined(turns)
+        if len(turns) == 1 and prompts.is_joined(prompt):
+            return (
+                "The earlier answers' prompt has turns, which only a template can give. Write it "
+                "as a prompt file, and name that in a new row of arms.csv."
+            )
         if (self.arm.prompt or self.arm.event_prompt) and not self._own_prompt:
             column = "event_prompt" if quantity.has_chances else "prompt"
             return (
@@ -108,7 +117,7 @@ class Wording:
         """Say what has changed since the quantity was answered, if anything has."""
         for arm in self._rounds:
             if answered := self._answered(arm.arm, quantity):
-                if text_hash(self._usual(quantity, arm)) not in answered:
+                if text_hash(prompts.joined(self._usual(quantity, arm))) not in answered:
                     return (
                         f"The prompt has changed since it was answered in the arm {arm.arm}, and a "
                         "cell may not mix prompts. Either undo the edit to the quantity, the "
@@ -127,9 +136,10 @@ class Wording:
     def _answered(self, arm: str, quantity: Quantity, only_imported: bool = False) -> Counter[str]:
         return self._holdings.wordings(arm, quantity.id, self.form.is_text, only_imported)
 
-    def _usual(self, quantity: Quantity, arm: PlannedArm) -> str:
+    def _usual(self, quantity: Quantity, arm: PlannedArm) -> Turns:
         if (key := (arm.arm, quantity.quantity_id)) not in self._made:
-            self._made[key] = self._imported(quantity, arm) or self._render(quantity, arm)
+            imported = self._imported(quantity, arm)
+            self._made[key] = (imported,) if imported else self._render(quantity, arm)
         return self._made[key]
 
     def _imported(self, quantity: Quantity, arm: PlannedArm) -> str | None:
@@ -146,7 +156,7 @@ class Wording:
             return prompts.adapt(prompt, quantity, self._as_told(quantity, arm), texts)
         return None
 
-    def _render(self, quantity: Quantity, arm: PlannedArm) -> str:
+    def _render(self, quantity: Quantity, arm: PlannedArm) -> Turns:
         """Fill in the template with the round's name and context, as they were when answered."""
         if not quantity.definition and "definition" in Template(self.template).get_identifiers():
             path = self._study.path_of(Quantity)

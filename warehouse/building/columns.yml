@@ -68,6 +68,10 @@ coverage_low:
 crps:
   unit: working scale
   description: The exact continuous ranked probability score, tails included.
+earlier_turns:
+  description: >-
+    The turns before the last, in order, each with its prompt_text and the model's unchanged
+    response_text; null if the prompt has one turn.
 effect_high:
   unit: by row
   description: The upper end of the effect's 95% interval; null like the lower.

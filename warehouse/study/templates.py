@@ -1,5 +1,6 @@
 """Find and check the template from which an arm's prompts are made."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from string import Template
@@ -21,6 +22,13 @@ PLACEHOLDERS = (
     *("rules", "sign_clarifier", "clarification", "quantiles", "keys", "point"),
 )
 _UNLESS_OWN = ("reply_format", "confidence", "options")  # a study's own column may be so named
+# Editors turn hyphens into dashes, and people number their turns.
+_DASH = r"[-\u2010-\u2015\u2212]"
+_TURN = re.compile(rf"(?i)\s*({_DASH}\s*)+turn[\s\d]*({_DASH}\s*)+")
+_NEARLY_A_TURN = re.compile(
+    rf"(?i)\s*({_DASH}|=){{2,}}\s*((new|next) )?turns?[\W\d]*"
+    rf"|.*{_DASH}{{3}}\s*turn[\s\d]*{_DASH}{{3}}.*"
+)
 
 
 def template_of(study: StudyFolder, arm: Arm, kind: str = NUMBER) -> str:
@@ -81,9 +89,48 @@ def own_texts(
     return {name: texts.get(name) or "" for name in names_in(template) if name in own}
 
 
+def turns_of(template: str) -> list[str]:
+    """Split a template at its lines `--- turn ---`. Text that fills it later can make no turn.
+
+    >>> turns_of("More than 9?\\n--- Turn 2 ---\\nHow many?")
+    ['More than 9?', 'How many?']
+    """
+    turns: list[list[str]] = [[]]
+    for line in template.splitlines():
+        if _TURN.fullmatch(line):
+            turns.append([])
+        else:
+            turns[-1].append(line)
+    return ["\n".join(lines) for lines in turns]
+
+
+def _check_turns(path: Path, text: str) -> None:
+    """Refuse an empty turn, and a line that looks meant to start one but would be sent as text."""
+    is_empty, last_break = True, 0
+    for number, line in enumerate(text.splitlines(), start=1):
+        if _TURN.fullmatch(line):
+            last_break = number
+            if is_empty:
+                break
+            is_empty = True
+        elif _NEARLY_A_TURN.fullmatch(line):
+            raise StudyError(
+                f"{path}, line {number}: to start a new turn, write --- turn --- on a line of its "
+                "own. If you meant no turn, reword the line."
+            )
+        elif line.strip():
+            is_empty = False
+    if is_empty and last_break:
+        raise StudyError(
+            f"{path}, line {last_break}: a turn is empty. The line --- turn --- goes between two "
+            "turns, and not before the first or after the last."
+        )
+
+
 def read_template(path: Path, own: Collection[str] = (CONTEXT,)) -> str:
     """Read a template, refusing placeholders that nothing would fill."""
     text, known = read_text(path), [*PLACEHOLDERS, *_UNLESS_OWN, *own]
+    _check_turns(path, text)
     for number, line in enumerate(text.splitlines(), start=1):
         unknown = set(Template(line).get_identifiers()) - set(known)
         if secret := unknown & set(Quantity.columns()):

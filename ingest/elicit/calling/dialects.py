@@ -25,7 +25,7 @@ _REFUSED = {
 class Asked:
     """What a request asks for."""
 
-    texts: list[str]  # the system message, if any, and then the prompt
+    texts: list[str]  # the system message, if any, and then the conversation
     mechanism: str | None
     max_tokens: int | None
     has_tools: bool

@@ -108,15 +108,15 @@ def takes_max_completion_tokens(model: Model) -> bool:
     return bool(is_own_host or re.match(r"openai/(gpt-|o)\d", model.litellm_model or ""))
 
 
-def objection_to_prompt(model: Model, texts: Sequence[str]) -> str | None:
-    """Say why the provider would refuse or cut this system message and prompt, if it would."""
+def objection_to_prompt(model: Model, texts: Sequence[str], n_replies: int) -> str | None:
+    """Say why the provider would refuse or cut these texts, with so many replies between them."""
     name, provider = provider_of(model)
     is_borrowed = name == "openai" and model.api_base  # many servers answer to openai/
     needs_json = provider.needs_the_word_json and model.mechanism == "json_object"
     if needs_json and not is_borrowed and "json" not in " ".join(texts).lower():
         return "The provider takes json_object only if the prompt has the word JSON. Add it."
     is_at_ollama = re.search(f":{_OLLAMA_PORT}/v1", model.api_base or "")
-    if is_at_ollama and n_bytes(texts) > _OLLAMA_CONTEXT:
+    if is_at_ollama and n_bytes(texts) + n_replies * model.max_tokens > _OLLAMA_CONTEXT:
         return (
             "At this address Ollama may cut the start off so long a prompt. Start litellm_model "
             "with ollama_chat/ instead, and take /v1 off api_base."

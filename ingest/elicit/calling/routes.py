@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Awaitable, Iterator, Mapping
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Any
 
 from ingest.elicit.calling import additions, credentials, options, providers, settings
@@ -87,15 +88,23 @@ async def close_connections() -> None:
 class Order:
     """What one request asks of a route."""
 
-    texts: tuple[str, ...]  # the system message, if any, and then the prompt
+    system_message: str | None
+    conversation: tuple[str, ...]  # the turn that is due, after any earlier ones and their replies
     n: int
     max_tokens: int
     draw: str = ""  # names these runs and this attempt at them, and so decides a seed
+    n_later_turns: int = 0  # only the last turn is asked for an answer in its form
+
+    @property
+    def texts(self) -> list[str]:
+        return [message["content"] for message in self.messages]
 
     @property
     def messages(self) -> list[dict[str, str]]:
-        system = [{"role": "system", "content": text} for text in self.texts[:-1]]
-        return [*system, {"role": "user", "content": self.texts[-1]}]
+        said = list(zip(cycle(("user", "assistant")), self.conversation))
+        if self.system_message:
+            said.insert(0, ("system", self.system_message))
+        return [{"role": role, "content": text} for role, text in said]
 
 
 class Route:
@@ -137,24 +146,33 @@ class Route:
         return bool(self.key_variable and not self._key)
 
     def expected(self, order: Order) -> Asked:
-        mechanism = None if self.model.is_text else self.model.mechanism
-        return Asked(list(order.texts), mechanism, order.max_tokens, self._offers_tools)
+        return Asked(order.texts, self._mechanism(order), order.max_tokens, self._offers_tools)
 
-    def most_prompt_tokens(self, texts: tuple[str, ...]) -> int:
+    def _mechanism(self, order: Order) -> str | None:
+        """Return how the reply is held to its form, or None for free text."""
+        return None if order.n_later_turns or self.model.is_text else self.model.mechanism
+
+    def most_prompt_tokens(self, texts: Sequence[str]) -> int:
         schema = json.dumps(answer_schema(self.form))
         return providers.n_bytes([*texts, schema]) + _MOST_EXTRA_TOKENS
 
-    async def rehearse(self, prompt: str) -> bytes:
+    async def rehearse(self, prompt: str, has_turns: bool = False) -> bytes:
         """Return what LiteLLM would send, or say why it must not. Nothing can be sent."""
-        texts = tuple(text for text in (self.model.system_message, prompt) if text)
-        order = Order(texts, self.most_samples, self.model.max_tokens)
+        order = Order(
+            self.model.system_message, (prompt,), self.most_samples, self.model.max_tokens
+        )
+        orders = [order]
+        if has_turns:
+            last = replace(order, conversation=(prompt, "A reply.", prompt), n=1)
+            orders = [replace(last, n_later_turns=1), last]
         with sealed(), credentials.without_tokens(self.model):
             if objection := next(self._objections(), None):
                 raise StudyError(objection)
-            await self._check_options(order)
-            request = (await self._rehearse(order, self._options_for(order))).request or b""
-        if objection := next(settings.objections(self.model, request), None):
-            raise StudyError(objection)
+            for order in orders:
+                await self._check_options(order)
+                request = (await self._rehearse(order, self._options_for(order))).request or b""
+                if objection := next(settings.objections(self.model, request), None):
+                    raise StudyError(objection)
         return request
 
     async def _check_options(self, order: Order) -> None:
@@ -240,7 +258,7 @@ class Route:
         return call
 
     def _chat_arguments(self, order: Order) -> dict[str, Any]:
-        model = self.model
+        model, mechanism = self.model, self._mechanism(order)
         arguments: dict[str, Any] = {
             "messages": order.messages,
             "max_tokens": order.max_tokens,
@@ -252,28 +270,28 @@ class Route:
         if providers.takes_max_completion_tokens(model):
             arguments["max_completion_tokens"] = arguments.pop("max_tokens")
         named = {"name": TOOL_NAME, "strict": True}
-        if model.mechanism == "function_call":
+        if mechanism == "function_call":
             about = {"description": "State your belief.", "parameters": answer_schema(self.form)}
             arguments["tools"] = [{"type": "function", "function": named | about}]
             arguments["tool_choice"] = {"type": "function", "function": {"name": TOOL_NAME}}
-        elif not model.is_text:
-            arguments["response_format"] = {"type": model.mechanism}
-            if model.mechanism == "json_schema":
+        elif mechanism:
+            arguments["response_format"] = {"type": mechanism}
+            if mechanism == "json_schema":
                 arguments["response_format"]["json_schema"] = named | {
                     "schema": answer_schema(self.form)
                 }
         return arguments | (_CHAT_TOOLS[self.provider] if self._offers_tools else {})
 
     def _responses_arguments(self, order: Order) -> dict[str, Any]:
-        model = self.model
-        output: dict[str, Any] = {"type": model.mechanism}
-        if model.mechanism == "json_schema":
+        model, mechanism = self.model, self._mechanism(order)
+        output: dict[str, Any] = {"type": mechanism}
+        if mechanism == "json_schema":
             output |= {"name": TOOL_NAME, "strict": True, "schema": answer_schema(self.form)}
         return {
             "input": order.messages,
             "max_output_tokens": order.max_tokens,
             "reasoning": model.reasoning_effort and {"effort": model.reasoning_effort},
-            "text": None if model.is_text else {"format": output},
+            "text": mechanism and {"format": output},
             "tools": _RESPONSES_TOOLS[self.provider],
         }
 

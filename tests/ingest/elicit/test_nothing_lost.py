@@ -9,7 +9,7 @@ import pytest
 
 from ingest.storage import spool
 from tests.provider import Act
-from tests.support import BIN, cli, open_shell, query, value
+from tests.support import BIN, cli, open_shell, query, value, write_lines
 from tests.windows import posix_only
 
 
@@ -52,6 +52,21 @@ def test_after_kill_9_only_the_request_in_flight_is_repeated(study, provider, st
     ]
     assert value(study, "select count(*) from raw.rejected_lines") == 1
     assert list((study / "spool").glob("*.spool")) == []
+
+
+@pytest.mark.slow
+def test_after_kill_9_a_conversation_goes_on_from_its_stored_turn(
+    study, provider, start, elicit, gate
+):
+    write_lines(study / "prompt.txt", "$name?", "--- turn ---", "Why?", "--- turn ---", "So?")
+    provider.script = [Act("Low."), Act("Because."), Act(hold=gate)]
+    process = start("--runs", "1")
+    provider.wait_for(3)
+    process.kill()
+    process.wait()
+    elicit()
+    *_, in_flight, repeated = provider.requests
+    assert (len(provider.requests), repeated.body) == (4, in_flight.body)
 
 
 @posix_only

@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from ingest.elicit.calling import wire
+from ingest.elicit.calling.dialects import dialect_of
 from ingest.elicit.calling.routes import Route
 from tests.provider import GOOD, Act, failure
 from tests.support import ROOT, write_csv, write_lines
@@ -90,6 +91,31 @@ def test_a_forced_function_call_is_read(documented, elicit, stored, name, change
     elicit()
     assert [response["raw_response"] for response in stored("responses")] == [GOOD]
     assert stored("requests")[0]["is_mechanism_checked"]
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "arm"),
+    [
+        *((name, {}, "main") for name in ROWS),
+        *((name, {"mechanism": "function_call"}, "main") for name in ("anthropic", "bedrock")),
+        ("anthropic", {"reasoning_effort": "low"}, "main"),
+        *((name, {}, "tools") for name in ("openai", "anthropic", "gemini")),
+    ],
+)
+def test_each_provider_gets_its_reply_back_and_is_held_to_the_form_only_at_last(
+    study, provider, documented, elicit, stored, name, changes, arm
+):
+    documented(name, system_message="Be ε.", **changes)
+    write_csv(study / "arms.csv", [{"arm": "tools", "has_tools": True}])
+    write_lines(study / "prompt.txt", "Is $name above 9?", "--- turn ---", "$reply_format")
+    provider.script = [Act("Lower, ε.")]
+    elicit("--arm", arm)
+    first, last = (dialect_of(sent.path).asked(sent.body) for sent in provider.requests)
+    assert (first.texts, first.mechanism) == (["Be ε.", "Is Q above 9?"], None)
+    assert (last.texts[:-1], bool(last.mechanism)) == ([*first.texts, "Lower, ε."], True)
+    roles = re.findall(r'"role": "(\w+)"', json.dumps(provider.requests[1].body))
+    assert roles[-3:] in (["user", "assistant", "user"], ["user", "model", "user"])
+    assert [response["raw_response"] for response in stored("responses")] == [GOOD]
 
 
 @pytest.mark.parametrize("name", ["deepseek", "groq", "bedrock"])

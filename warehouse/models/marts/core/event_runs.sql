@@ -22,7 +22,8 @@ select
     runs.option,
     runs.option_order,
     runs.persona_id,
-    parsed.is_rescaled
+    parsed.is_rescaled,
+    attempts.earlier_turns
 from {{ ref('stg_raw__attempts') }} as attempts
 inner join runs using (attempt_id)
 inner join {{ ref('int_attempts_parsed') }} as parsed using (attempt_id)

@@ -43,7 +43,8 @@ select
         or (frame.scale = 'logit' and runs.quantiles[-1] = frame['upper']),
         false
     ) as is_on_bound,
-    if(is_point, null, {{ belief('runs.knots', 'runs.levels') }}) as belief
+    if(is_point, null, {{ belief('runs.knots', 'runs.levels') }}) as belief,
+    attempts.earlier_turns
 from {{ ref('stg_raw__attempts') }} as attempts
 inner join {{ ref('int_runs_read') }} as runs using (attempt_id)
 inner join {{ ref('int_attempts_parsed') }} as parsed using (attempt_id)

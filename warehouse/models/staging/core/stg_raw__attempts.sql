@@ -3,7 +3,8 @@
     'failure_class': 'varchar', 'error_class': 'varchar', 'served_model': 'varchar',
     'finish_reason': 'varchar', 'request_id': 'varchar', 'asked_at': 'varchar',
     'levels_ppm': ['integer'], 'template_hash': 'varchar', 'clarification': 'varchar',
-    'is_text': 'boolean', 'traits': 'varchar'
+    'is_text': 'boolean', 'traits': 'varchar',
+    'earlier_turns': [{'prompt_text': 'varchar', 'response_text': 'varchar'}]
 } %}
 
 with stored as (
@@ -37,6 +38,7 @@ select
     fields.traits,
     prompt_hash,
     fields.raw_response as response_text,
+    fields.earlier_turns,
     fields.request_id,
     fields.template_hash,
     fields.clarification,
