@@ -197,6 +197,8 @@ def elicit(
 
     selection = Selection(arms, all_arms, round_name, models, quantities, runs, redraw)
     elicit(StudyFolder.open(folder), selection, Limits(concurrency, budget, patience), dry_run, yes)
+    if not dry_run:
+        click.echo("Next: beliefs build")
 
 
 @click.command()

@@ -45,7 +45,7 @@ def elicit(
         mask = Redactor.of(study)
         reasons = mask(plan.describe_refusals())
         if not plan.cells and not reasons:
-            click.echo("Nothing to ask for. Next: beliefs build")
+            click.echo("Nothing to ask for.")
             return
         if not plan.cells:
             raise masked_error(study, "Nothing was sent.", reasons)
@@ -77,7 +77,6 @@ def elicit(
             if reasons:
                 heading = "Some slots are still empty. All replies are kept, and running again "
                 raise masked_error(study, f"{heading}continues.", reasons)
-            click.echo("Next: beliefs build")
 
 
 def _rehearse(study: StudyFolder, plan: Plan) -> None:

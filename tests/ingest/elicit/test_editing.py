@@ -54,7 +54,7 @@ def test_a_renamed_model_keeps_its_answers_and_an_orphan_is_mentioned(study, reg
     for output in (elicit("--dry-run"), cli("status", "--study", study)):
         assert "models.csv has no row for m (2 answers)" in output
     register({"model_id": "new", "former_ids": "m"})
-    assert elicit(runs=2) == "Nothing to ask for. Next: beliefs build\n"
+    assert elicit(runs=2) == "Nothing to ask for.\nNext: beliefs build\n"
 
 
 def test_retracting_paid_answers_asks_first_and_can_be_undone(study, elicit, monkeypatch):
