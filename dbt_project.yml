@@ -59,7 +59,10 @@ models:
         +tags: analyses
         calibration: &truths {+tags: needs_truths}
         skill: *truths
+        survey: &personas {+tags: needs_personas}
         effects:
+          int_personas_compared: &both {+tags: [needs_arms, needs_personas]}
+          int_personas_paired: *both
           int_arms_compared: &arms {+tags: needs_arms}
           int_cells_contrasted: *arms
           int_cells_paired: *arms
@@ -107,3 +110,6 @@ models:
         recalibration: *truths
         skill: *truths
         skill_pairs: *truths
+        survey_gaps: *personas
+        trait_gaps: *personas
+        trait_means: *personas

@@ -19,6 +19,8 @@ baseline_p95:
 baseline_width_90:
   unit: own unit
   description: The width of the pooled 90% interval in the baseline arm.
+benchmark_id:
+  description: The people that the model is compared with, as models.csv names them.
 between_sd:
   unit: working scale
   description: The population SD of the runs' points, on the working scale.
@@ -97,6 +99,12 @@ finding:
   description: The fact's verdict under the chosen reading.
 first_author:
   description: The first author's surname without accents, or an institution; null if unmatched.
+gap_high:
+  unit: by row
+  description: The upper end of the gap's 95% interval; null if there is none.
+gap_low:
+  unit: by row
+  description: The lower end of the gap's 95% interval; null if there is none.
 group:
   description: The group that models.csv puts the respondent in, such as people; null if none.
 highest_center:
@@ -191,6 +199,10 @@ n_models:
   description: The number of models that take part.
 n_models_in_range:
   description: The number of models whose center is in the review range, ends included.
+n_people:
+  description: The number of the benchmark's people that the row is over.
+n_personas:
+  description: The number of personas that the row is over.
 n_questions:
   description: The number of resolved quantities that the model answered.
 n_requests:
@@ -319,6 +331,10 @@ text_value:
 top_rate_p50:
   unit: share
   description: The top tax rate at the median ETI in the baseline scenario, as a fraction.
+trait:
+  description: The column of personas.csv.
+trait_value:
+  description: A value of the trait, or for a number the range of one of its thirds.
 true_option:
   description: The option that came about; null while unresolved.
 true_value:
@@ -333,6 +349,8 @@ upper_support:
   description: The highest value that the quantity can take; null if there is no such bound.
 value:
   description: The fact, where it is a number; null where it is a name.
+value_order:
+  description: The value's place. It counts numbers from the lowest, and other values from the commonest.
 wave:
   description: The round in which the model was asked; null if not stated.
 width_90:

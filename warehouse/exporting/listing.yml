@@ -1,6 +1,6 @@
 # The question that each exported mart answers. Marts that are not listed are a study's own.
 # A study's first few of `leading` are put on top of the list.
-leading: [effects, question_effects, interactions, skill, skill_pairs, event_calibration, set_disagreements, set_overviews, facts]
+leading: [survey_gaps, effects, question_effects, interactions, skill, skill_pairs, event_calibration, set_disagreements, set_overviews, facts]
 questions:
   What do the models believe, and where do they disagree?:
     - arm_means
@@ -25,6 +25,10 @@ questions:
     - paper_mechanism_ablation
     - paper_wording_comparison
     - paper_wording_implied_tau
+  Do the models answer as the people do?:
+    - survey_gaps
+    - trait_means
+    - trait_gaps
   Who is most accurate, and are the stated chances honest?:
     - skill
     - skill_pairs

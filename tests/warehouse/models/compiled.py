@@ -15,7 +15,13 @@ from udfs.plugin import register
 class Warehouse:
     def __init__(self, connection, nodes):
         self.connection = connection
-        self.nodes = {node["name"]: node for node in nodes if node["resource_type"] == "model"}
+        has_personas = connection.sql("from seeds.personas limit 1").fetchall()
+        self.nodes = {
+            node["name"]: node
+            for node in nodes
+            if node["resource_type"] == "model"
+            if has_personas or "needs_personas" not in node["tags"]
+        }
         self.parents = {
             name: {key.rpartition(".")[2] for key in node["depends_on"]["nodes"]}
             & self.nodes.keys()

@@ -36,6 +36,17 @@ DAMAGE = f"""
     insert into event_calibration (arm) values ('main');
     insert into event_contrasts (arm) values ('main');
     insert into event_reliability (arm) values ('main');
+    insert into intermediate.int_personas_paired default values;
+    insert into intermediate.int_personas_compared default values;
+    insert into intermediate.int_personas_answered default values;
+    insert into intermediate.int_samples_paired default values;
+    insert into intermediate.int_traits_cut default values;
+    insert into intermediate.int_gaps_tested default values;
+    insert into intermediate.int_traits_tested default values;
+    insert into intermediate.int_distances_measured default values;
+    insert into survey_gaps default values;
+    insert into trait_means default values;
+    insert into trait_gaps default values;
     insert into claim_checks (claim_order) values (1);
     insert into recalibration (n_questions) values (1);
 """

@@ -25,6 +25,7 @@
     'int_cells_paired': ['factor', 'arm', 'model_id', 'quantity_id', 'outcome', 'option'],
     'int_cells_ranked': ['model_id', 'quantity_id'],
     'int_confidence_tested': ['test_id'],
+    'int_distances_measured': ['arm', 'model_id', 'benchmark_id', 'quantity_id'],
     'int_effects_named': ['fact_kind', 'subject_id', 'subject_name'],
     'int_effects_tested': ['test_id'],
     'int_events_scored': ['arm', 'model_id', 'quantity_id', 'run_index'],
@@ -40,12 +41,20 @@
     'int_findings_of_confidence': ['kind'],
     'int_findings_scored': ['kind', 'place'],
     'int_forecasts_scored': ['arm', 'model_id', 'quantity_id', '[run_index]'],
+    'int_gaps_tested': ['arm', 'model_id', 'benchmark_id', 'quantity_id', 'aspect'],
     'int_interactions_tested': ['test_id'],
     'int_intervals_checked': ['arm', 'respondent', 'stated_coverage'],
     'int_levels_described': ['factor', 'level', 'outcome', '[model_id]'],
     'int_levels_ranked': ['factor', 'level', 'kind', '[quantity_id, option]'],
     'int_movements_tested': ['factor', 'level', 'outcome', '[model_id]'],
     'int_pairs_tested': ['arm', 'outcome', 'respondent', 'other_respondent'],
+    'int_personas_answered': ['arm', 'model_id', 'quantity_id', 'option', 'persona_id'],
+    'int_personas_compared': [
+        'factor', 'level', 'outcome', '[model_id]', '[quantity_id]', 'option'
+    ],
+    'int_personas_paired': [
+        'factor', 'arm', 'model_id', 'quantity_id', 'outcome', 'option', 'persona_id'
+    ],
     'int_pools_formed': ['arm', 'quantity_id', 'pool', '["group", field_id]'],
     'int_quantities_compared': ['quantity_id'],
     'int_questions_tested': ['test_id'],
@@ -59,10 +68,17 @@
     ],
     'int_runs_rescored': ['arm', 'model_id', 'quantity_id', 'run_index', 'basis'],
     'int_runs_scored': ['arm', 'model_id', 'quantity_id', 'run_index'],
+    'int_samples_paired': [
+        'arm', 'model_id', 'benchmark_id', 'quantity_id', 'option', 'persona_id'
+    ],
     'int_scores_named': ['fact_kind', 'subject_id', 'subject_name'],
     'int_sets_ranked': ['set_id', 'model_id'],
     'int_statements_scored': ['arm', 'model_id', 'quantity_id', 'run_index', 'statement'],
     'int_tests_adjusted': ['test_id'],
+    'int_traits_cut': ['persona_id', 'trait'],
+    'int_traits_tested': [
+        'arm', 'model_id', 'benchmark_id', 'quantity_id', 'option', 'trait', 'trait_value'
+    ],
     'interactions': ['factor', 'level', 'other_factor', 'other_level', 'outcome'],
     'key_findings': ['finding_order'],
     'question_effects': ['factor', 'level', 'outcome', 'quantity_id', '[model_id, option]'],
@@ -79,6 +95,11 @@
         '[other_model_id, other_group, other_pool, other_field_id]'
     ],
     'study_plans': ['factor', 'level', 'outcome', 'n_runs'],
+    'survey_gaps': ['arm', 'model_id', 'benchmark_id', 'quantity_id'],
+    'trait_gaps': [
+        'arm', 'model_id', 'benchmark_id', 'quantity_id', '[option]', 'trait', 'trait_value'
+    ],
+    'trait_means': ['arm', 'model_id', 'quantity_id', '[option]', 'trait', 'trait_value'],
     'variance_shares': ['outcome', 'source'],
     'works_cited': ['model_id', 'quantity_id', 'first_author', 'year'],
 }) }}

@@ -78,7 +78,7 @@ models:
       - name: movement_p_value
         description: >-
           The one-sided p-value of a typical shift of zero. Null unless five families have two runs
-          at both levels and differ in their shifts, and for accuracy.
+          at both levels and differ in their shifts. Null too for accuracy, and for personas.
         config: {meta: {unit: p-value}}
       - name: movement_p_holm
         description: That p-value after Holm's adjustment over the whole study.
@@ -125,9 +125,9 @@ models:
           note: >-
             A row without a model is for all models together. Position is in the question's own
             unit, and spread is a ratio of widths, so that 1 is no effect. The low and high ends are
-            of 95% intervals, which allow for the noise between runs. So a row speaks of this
-            question and these models only. It is tested where the level has under five families of
-            questions; otherwise the table effects has the test.
+            of 95% intervals, which allow for the noise between runs, or between personas. So a row
+            speaks of this question and these models only. It is tested in a survey, and where the
+            level has under five families of questions; otherwise the table effects has the test.
           foremost: [-n_models, p_value]
           foremost_are: the averages and the rows with the smallest p-values
           order_by: [factor, level_order, quantity_id, option, outcome, model_order]
@@ -145,6 +145,7 @@ models:
             - {header: p_value, cell: "{p_value}", missing: "", is_csv_only: true}
             - {header: p_holm, label: "Adjusted p", cell: "{p_holm}", missing: ""}
             - {header: n_models, cell: "{n_models}"}
+            - {header: n_personas, cell: "{n_personas}", missing: "", only_if_known: true}
             - {header: remark, cell: "{remark}", missing: ""}
             - {header: unit, cell: "{unit}"}
             - {header: unit_name, label: Own unit, cell: "{unit_name}", missing: "", only_if_known: true}
@@ -162,8 +163,11 @@ models:
         config: {meta: {unit: by row}}
       - name: p_holm
         description: >-
-          That p-value after Holm's adjustment over the whole study; null unless has_few_families.
+          That p-value after Holm's adjustment over the whole study. Null unless the row has
+          personas or has_few_families.
         config: {meta: {unit: p-value}}
+      - name: n_personas
+        description: The number of personas that the interval is over; null if the runs have none.
       - name: has_few_families
         description: Whether the level has under five families, so that these rows are its findings.
       - {name: n_quantities, description: Always 1.}

@@ -52,7 +52,8 @@ select
     {{ is_clear('p_holm') }} as is_clear,
     if(outcome = 'position', quantities.unit, null) as unit_name,
     has_few_families,
-    nullif(option, '') as option
+    nullif(option, '') as option,
+    n_personas
 from changes
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 left join {{ ref('stg_registry__models') }} as models using (model_id)

@@ -23,3 +23,11 @@ models:
     description: One row per cell and outcome that its baseline has too, testing the difference.
   - name: int_cells_crossed
     description: One row per cell and outcome whose variance is split, or whose arm is left out.
+  - name: int_personas_paired
+    description: >-
+      One row per pair of cells, outcome and persona, with its value at the level and at the
+      reference. One of them is null where other people saw each level.
+  - name: int_personas_compared
+    description: >-
+      One row per level, outcome, model and question, and one for all questions, with the t test
+      over personas.

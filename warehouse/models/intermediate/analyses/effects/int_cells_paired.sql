@@ -1,18 +1,27 @@
+{% set keys = 'factor, arm, model_id, quantity_id, outcome, option' %}
+
+-- Where the runs are personas, each is set against itself.
+with of_personas as (
+    {{ two_samples(ref('int_personas_paired'), keys) }}
+)
+
 select
     arms.*,
     model_id,
     quantity_id,
     outcome,
     option,
-    cells.mean_y,
-    reference.mean_y as reference_y,
-    cells.mean_y - reference.mean_y as difference,
+    coalesce(of_personas.mean_y, cells.mean_y) as mean_y,
+    coalesce(of_personas.mean_reference, reference.mean_y) as reference_y,
+    coalesce(of_personas.estimate, cells.mean_y - reference.mean_y) as difference,
+    of_personas.is_paired is not null as has_personas,
+    coalesce(not of_personas.is_paired, false) as has_other_personas,
     cells.run_variance,
     reference.run_variance as reference_variance,
     cells.run_variance / cells.n_runs as noise,
     reference.run_variance / reference.n_runs as reference_noise,
     -- Each side's own noise is taken off, so levels may differ in noise and in their runs.
-    difference ** 2 - noise - reference_noise as squared_shift,
+    difference ** 2 - coalesce(of_personas.variance, noise + reference_noise) as squared_shift,
     cells.n_runs + reference.n_runs as n_runs_in_all,
     difference ** 2 * cells.n_runs * reference.n_runs / n_runs_in_all as between_squares,
     between_squares + cells.sum_of_squares + reference.sum_of_squares as total_squares,
@@ -34,5 +43,6 @@ inner join {{ ref('int_cells_measured') }} as cells using (arm)
 inner join
     {{ ref('int_cells_measured') }} as reference
     using (model_id, quantity_id, outcome, basis, option)
+left join of_personas using ({{ keys }})
 where reference.arm = arms.reference_arm
 qualify basis = max(basis) over (partition by arms.factor, arms.arm, model_id, quantity_id, outcome)

@@ -62,10 +62,6 @@ estimates as (
     ) }}
 ),
 
-tested as materialized (
-    {{ with_t_test('estimates') }}
-),
-
 counted as (
     select
         factor,
@@ -73,13 +69,25 @@ counted as (
         other_factor,
         other_level,
         outcome,
-        coalesce(max(n_together), count(distinct model_id)) as n_models
+        coalesce(max(n_together), count(distinct model_id)) as n_models,
+        if(
+            bool_or(has_other_personas),
+            'There is no interval, since other personas answered at each level. Their differences '
+            || 'would pass for an interaction.',
+            null
+        ) as other_reason
     from contrasts
     group by all
+),
+
+tested as materialized (
+    {{ with_t_test(
+        'estimates inner join counted using (factor, level, other_factor, other_level, outcome)',
+        'other_reason'
+    ) }}
 )
 
 select
     *,
     {{ test_id('interaction', 'factor, level, outcome, other_factor, other_level') }} as test_id
 from tested
-inner join counted using (factor, level, other_factor, other_level, outcome)

@@ -14,12 +14,28 @@ tested as materialized (
     {{ with_t_test('squares') }}
 ),
 
+-- Its test would take the questions for independent, which they are not if personas answer them
+-- all. Each question then has a test of its own.
+surveyed as (
+    select distinct
+        factor,
+        level,
+        outcome,
+        true as has_personas
+    from {{ ref('int_personas_compared') }}
+),
+
 one_sided as (
     select
         {{ keys }},
         if(estimate > 0, sqrt(estimate), 0) as typical_shift,
-        if(estimate > 0, p_value / 2, 1 - p_value / 2) as p_value
+        case
+            when has_personas then null
+            when estimate > 0 then p_value / 2
+            else 1 - p_value / 2
+        end as p_value
     from tested
+    left join surveyed using (factor, level, outcome)
 ),
 
 described as (

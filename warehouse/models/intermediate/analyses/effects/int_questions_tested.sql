@@ -1,12 +1,13 @@
 {% set keys = 'factor, level, outcome, model_id, quantity_id, option' %}
 
 -- One question alone, over the strata in which a level meets its reference. The models are taken as
--- they are, so that the only noise is that between runs.
+-- they are, so that the only noise is that between runs, or between personas.
 with pairs as (
     select *
     from ({{ for_each_and_all(ref('int_cells_paired')) }}) as paired
     inner join {{ outcomes() }} using (outcome)
     where not is_accuracy
+    qualify has_personas = bool_or(has_personas) over (partition by {{ keys }})
 ),
 
 centers as (
@@ -40,12 +41,28 @@ estimates as (
     group by {{ keys }}, is_ratio
 ),
 
-tested as materialized (
+over_runs as materialized (
     select
         *,
         {{ t_margin('error', 'degrees_of_freedom') }} as margin,
         {{ t_p_value('estimate', 'error', 'degrees_of_freedom') }} as p_value
     from estimates
+),
+
+tested as (
+    select
+        over_runs.* replace (
+            {% for name in ['estimate', 'margin', 'p_value', 'no_interval_reason'] %}
+                if(n_personas is null, over_runs.{{ name }}, personas.{{ name }})
+                    as {{ name }}{{ ',' if not loop.last }}
+            {% endfor %}
+        ),
+        personas.n_personas
+    from over_runs
+    left join {{ ref('int_personas_compared') }} as personas
+        on
+            {{ same_comparison('over_runs', 'personas') }}
+            and over_runs.quantity_id = personas.quantity_id and over_runs.option = personas.option
 ),
 
 -- Where the average over questions can be tested, that speaks for the level.

@@ -27,7 +27,7 @@ with of_levels as (
         test_id,
         p_value
     from {{ ref('int_questions_tested') }}
-    where has_few_families
+    where has_few_families or n_personas is not null
 ),
 
 tests as (
@@ -64,6 +64,20 @@ tests as (
         p_value,
         [outcome, 'confidence', is_ranked_here::varchar] as block
     from {{ ref('int_confidence_tested') }}
+    where p_value is not null
+    union all by name
+    select
+        test_id,
+        p_value,
+        ['survey', aspect] as block
+    from {{ ref('int_gaps_tested') }}
+    where p_value is not null
+    union all by name
+    select
+        test_id,
+        p_value,
+        ['survey', 'trait'] as block
+    from {{ ref('int_traits_tested') }}
     where p_value is not null
 ),
 
