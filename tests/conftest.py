@@ -10,6 +10,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 from tests.support import KEYS, ROOT, record, reply, run, shared, write_csv, write_lines
+from tests.surveys import write_survey
 
 gc.set_threshold(200_000, 50, 100)  # LiteLLM and dbt load many objects that never become garbage
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -217,6 +218,20 @@ def real_events(once):
         return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
 
     return once("events", make)
+
+
+@pytest.fixture(scope="session")
+def survey(once):
+    """The study of tests/surveys.py, in which one person's name was edited after the import."""
+
+    def make(folder):
+        write_survey(folder)
+        personas = folder / "personas.csv"
+        personas.write_text(personas.read_text().replace(",N7\n", ",Seven\n"))
+        # Given an argument, dbt keeps its SQL, on which simulations run.
+        return run("beliefs", "build", "--", "--exclude-resource-type=unit_test", cwd=folder)
+
+    return once("survey", make)
 
 
 @pytest.fixture

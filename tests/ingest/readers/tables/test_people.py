@@ -19,7 +19,7 @@ WIDE = (
 
 
 @pytest.fixture
-def survey(study):
+def asked(study):
     write_lines(
         study / "quantities.csv",
         "quantity_id,name,definition,kind,options",
@@ -44,10 +44,10 @@ def load(study, *lines, options=("--register",), status=0):
     return cli("import", table, "--study", study, *options, status=status)
 
 
-def test_a_row_for_each_person_gives_answers_traits_and_a_benchmark(survey):
-    output = load(survey, *WIDE)
+def test_a_row_for_each_person_gives_answers_traits_and_a_benchmark(asked):
+    output = load(asked, *WIDE)
     assert output.count("taken as traits: age, group") == 1
-    assert answers(survey) == {
+    assert answers(asked) == {
         ("people", "p1", "hours"): 40,
         ("people", "007", "hours"): 37.5,
         ("people", "p1", "drink"): "tea",
@@ -56,28 +56,28 @@ def test_a_row_for_each_person_gives_answers_traits_and_a_benchmark(survey):
         ("people", "p2", "vote"): "no",
         ("people", "007", "vote"): "yes",
     }
-    assert sorted(tuple(row.values()) for row in read_csv(survey / "personas.csv")) == [
+    assert sorted(tuple(row.values()) for row in read_csv(asked / "personas.csv")) == [
         ("007", "", "north"),
         ("p1", "34", "north"),
         ("p2", "51", "south"),
     ]
-    assert StudyFolder.open(survey).models["people"].is_benchmark
+    assert StudyFolder.open(asked).models["people"].is_benchmark
 
 
-def test_the_same_people_in_another_order_and_shape_add_nothing(survey):
-    load(survey, *WIDE)
-    assert "7 lines were stored already" in load(survey, WIDE[0], *WIDE[:0:-1])
+def test_the_same_people_in_another_order_and_shape_add_nothing(asked):
+    load(asked, *WIDE)
+    assert "7 lines were stored already" in load(asked, WIDE[0], *WIDE[:0:-1])
     long = ("persona_id,quantity_id,point", "007,hours,37.5", "P1,hours,40", "p3,hours,20")
-    assert "Imported 1 responses" in load(survey, *long)
-    cli("import", "--retract", survey.parent / "people.csv", "--study", survey)
-    assert answers(survey) == {}
+    assert "Imported 1 responses" in load(asked, *long)
+    cli("import", "--retract", asked.parent / "people.csv", "--study", asked)
+    assert answers(asked) == {}
 
 
-def test_a_column_that_differs_within_a_person_is_no_trait(survey):
-    write_lines(survey / "quantities.csv", "quantity_id,name,definition", "a,A,A.", "b,B,B.")
+def test_a_column_that_differs_within_a_person_is_no_trait(asked):
+    write_lines(asked / "quantities.csv", "quantity_id,name,definition", "a,A,A.", "b,B,B.")
     lines = ("persona_id,quantity_id,point,age,seconds", "p1,a,1,34,5", "p1,b,2,34,9")
-    assert "stored, but not used: seconds" in load(survey, *lines)
-    assert read_csv(survey / "personas.csv") == [{"persona_id": "p1", "age": "34"}]
+    assert "stored, but not used: seconds" in load(asked, *lines)
+    assert read_csv(asked / "personas.csv") == [{"persona_id": "p1", "age": "34"}]
 
 
 @pytest.mark.parametrize(
@@ -90,11 +90,11 @@ def test_a_column_that_differs_within_a_person_is_no_trait(survey):
         (("persona_id,hrs", "p1,3"), (), "no heading is the id of a question"),
     ],
 )
-def test_what_would_confuse_people_is_refused(survey, lines, options, message):
-    load(survey, *WIDE)
-    before = answers(survey), (survey / "personas.csv").read_bytes()
-    assert message in load(survey, *lines, options=options, status=1)
-    assert (answers(survey), (survey / "personas.csv").read_bytes()) == before
+def test_what_would_confuse_people_is_refused(asked, lines, options, message):
+    load(asked, *WIDE)
+    before = answers(asked), (asked / "personas.csv").read_bytes()
+    assert message in load(asked, *lines, options=options, status=1)
+    assert (answers(asked), (asked / "personas.csv").read_bytes()) == before
 
 
 def test_results_with_a_prompt_for_each_persona_make_one_cell(study):
@@ -104,26 +104,26 @@ def test_results_with_a_prompt_for_each_persona_make_one_cell(study):
     assert list(StudyFolder.open(study).personas) == ["1", "2"]
 
 
-def test_a_persona_that_lost_its_row_is_named_and_former_ids_finds_it(survey):
-    load(survey, *WIDE)
-    write_lines(survey / "personas.csv", "persona_id", "p1", "p2", "7")
-    assert "personas.csv has no row for 007 (2 answers)" in cli("status", "--study", survey)
-    write_lines(survey / "personas.csv", "persona_id,former_ids", "p1,", "p2,", "7,007")
-    assert "no row" not in cli("status", "--study", survey)
+def test_a_persona_that_lost_its_row_is_named_and_former_ids_finds_it(asked):
+    load(asked, *WIDE)
+    write_lines(asked / "personas.csv", "persona_id", "p1", "p2", "7")
+    assert "personas.csv has no row for 007 (2 answers)" in cli("status", "--study", asked)
+    write_lines(asked / "personas.csv", "persona_id,former_ids", "p1,", "p2,", "7,007")
+    assert "no row" not in cli("status", "--study", asked)
 
 
-def test_a_merge_brings_personas_and_refuses_one_that_is_another_there(survey, tmp_path):
-    load(survey, *WIDE[:3])
-    copy = shutil.copytree(survey, tmp_path / "copy")
+def test_a_merge_brings_personas_and_refuses_one_that_is_another_there(asked, tmp_path):
+    load(asked, *WIDE[:3])
+    copy = shutil.copytree(asked, tmp_path / "copy")
     load(copy, WIDE[0], WIDE[3])
-    merge = ("import", copy, "--study", survey, "--register")
+    merge = ("import", copy, "--study", asked, "--register")
     typed = (copy / "personas.csv").read_text()
     (copy / "personas.csv").write_text(typed.replace("34", "43"))
     assert "The age of p1 is '34' here and '43' there" in cli(*merge, status=1)
     (copy / "personas.csv").write_text(typed)
     cli(*merge)
-    assert answers(survey) == answers(copy)
-    assert StudyFolder.open(survey).personas["007"].labels["group"] == "north"
+    assert answers(asked) == answers(copy)
+    assert StudyFolder.open(asked).personas["007"].labels["group"] == "north"
 
 
 CLEAN = 'persona_id,income,zip,story\np1,"52,000.5",007,"=1+1; $age {{ 1 }}"\np2,900,010,"1,5"\n'
@@ -141,14 +141,14 @@ def test_personas_read_the_same_however_they_are_saved(study, text, encoding):
     assert [numbers["income"] for numbers in numeric_traits(personas)] == [52000.5, 900]
 
 
-def test_traits_are_added_in_the_files_own_spelling(survey):
-    write_lines(survey / "personas.csv", "persona_id;size", "p1;1,5")
-    load(survey, "persona_id,size,weight,hours", "p1,1.50,0.5,3", "p2,2.5,1.5,4")
-    labels = [persona.labels for persona in StudyFolder.open(survey).personas.values()]
+def test_traits_are_added_in_the_files_own_spelling(asked):
+    write_lines(asked / "personas.csv", "persona_id;size", "p1;1,5")
+    load(asked, "persona_id,size,weight,hours", "p1,1.50,0.5,3", "p2,2.5,1.5,4")
+    labels = [persona.labels for persona in StudyFolder.open(asked).personas.values()]
     assert labels == [{"size": "1.5", "weight": "0.5"}, {"size": "2.5", "weight": "1.5"}]
 
 
 def test_a_number_that_nothing_settles_is_refused(study):
     write_lines(study / "personas.csv", "persona_id;income", "p1;900", "p2;52.000")
-    with pytest.raises(StudyError, match="line 3: income .* is ambiguous"):
+    with pytest.raises(StudyError, match=r"line 3: income .* is ambiguous"):
         StudyFolder.open(study)
