@@ -152,7 +152,7 @@ def init(name: Path | None, folder: Path) -> None:
     "--runs",
     type=click.IntRange(1, 100_000),
     metavar="N",
-    help="Answers per cell. [default: the study's setting, or 15]",
+    help="Answers per cell, or how many personas. [default: the study's, or 15; all personas]",
 )
 @click.option(
     "--concurrency",

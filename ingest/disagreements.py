@@ -114,9 +114,11 @@ def _of_personas(
             here, there = study.personas[key].labels, other.personas[their_id].labels
             shared = {trait: text for trait, text in here.items() if trait in there}
             yield from _differences(key, *_given_in_both(shared, there), fix)
+    for key in sorted(theirs.traits.keys() & ours.traits.keys()):
+        sent = _given_in_both(dict(ours.traits[key]), defaultdict(str, theirs.traits[key]))
+        yield from _differences(key, *sent, fix)
     for (arm, model_id, quantity_id), cell in theirs.tried_cells():
-        slots = cell.usable | ours.cell(arm, model_id, quantity_id).usable
-        if len({type(slot) for slot in slots}) > 1:
+        if len(cell.as_personas | ours.cell(arm, model_id, quantity_id).as_personas) > 1:
             yield (
                 f"In the arm {arm}, {model_id} answered as personas in one copy and not in the "
                 "other. Rename the model in one copy, or retract one copy's answers."
@@ -201,7 +203,7 @@ def _of_requests(study: StudyFolder, ours: Holdings, theirs: Holdings) -> Iterat
             changes += _other_words(planned, study.quantities[quantity_id], in_arm, there)
         # Imported prompts may differ by model. Elicited ones are the same for all.
         prompts = {here.prompt_hash} - {None}
-        if not prompts and not there.imported:
+        if not prompts and not there.has_imported_prompt:
             prompts = set(ours.wordings(arm, quantity_id, there.is_asked_in_text))
         if prompts and there.prompt_hash and there.prompt_hash not in prompts:
             changes.append(f"the prompt for {quantity_id} differs")

@@ -13,12 +13,13 @@ from ingest.storage.usage import Usage
 
 ASSUMED_ANSWER_TOKENS = 1000  # about the mean of the paper's 31 models, reasoning included
 _CHARACTERS_PER_TOKEN = 4
+_SAMPLE = 100  # personas whose prompts are measured
 _MARGIN = 3  # times what is set aside, for a model that may pass its limit of tokens
 
 
 def batch_size(route: Route, cell: PlannedCell) -> int:
-    """Return how many slots can share a request. Each run has a conversation of its own."""
-    return 1 if cell.has_turns else route.most_samples
+    """Return how many slots can share a request. A conversation or a persona has its own."""
+    return 1 if cell.has_turns or cell.traits else route.most_samples
 
 
 def _n_due(cell: PlannedCell) -> list[int]:
@@ -56,7 +57,7 @@ def _estimate(route: Route, cell: PlannedCell, usage: Usage) -> float | None:
     if usage.n_measured:
         sent = usage.n_prompt_tokens / usage.n_measured
         received = usage.n_completion_tokens / usage.n_answers
-        if cell.has_turns:  # what was observed may be of an arm with shorter conversations
+        if cell.has_turns or cell.traits:  # what was observed may be of much shorter requests
             sent = max(sent, _guess_sent(cell, received))
     else:
         received = min(ASSUMED_ANSWER_TOKENS, route.model.max_tokens)
@@ -74,10 +75,11 @@ def _guess_sent(cell: PlannedCell, n_reply_tokens: float) -> float:
 
     The bulk of a very long reply is reasoning, which is not sent back.
     """
-    sizes = [len(text) / _CHARACTERS_PER_TOKEN for text in cell.texts]
-    n_system = len(sizes) - len(cell.turns)
+    sample = [cell.texts_for(slot) for slot in cell.slots[: _SAMPLE if cell.traits else 1]]
+    sizes = [fmean(map(len, texts)) / _CHARACTERS_PER_TOKEN for texts in zip(*sample, strict=True)]
+    system, *turns = sizes
     sent_back = min(n_reply_tokens, ASSUMED_ANSWER_TOKENS)
-    by_turn = [sum(sizes[: n_system + n + 1]) + n * sent_back for n in range(len(cell.turns))]
+    by_turn = [system + sum(turns[: n + 1]) + n * sent_back for n in range(len(turns))]
     return fmean(by_turn, weights=_n_due(cell))
 
 

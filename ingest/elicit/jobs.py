@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from ingest.elicit.plan import PlannedCell
+from ingest.storage.holdings import Slot
 from ingest.storage.loader import text_hash
 from udfs.reasoning import after_reasoning
 
@@ -12,10 +13,10 @@ MOST_DRAWS = 3  # paid attempts at one turn of one slot, in one command
 
 @dataclass(slots=True)
 class Job:
-    """Slots of one cell that can go in one request. A conversation is for one slot alone."""
+    """Slots of one cell that can go in one request. With turns or personas, that is one slot."""
 
     cell: PlannedCell
-    slots: list[int]
+    slots: list[Slot]
     replies: tuple[str, ...] = ()  # to the turns so far, as they are stored
     n_draws: int = 0
 
@@ -33,9 +34,13 @@ class Job:
         return self.cell.n_replies.get(self.slots[0], 0)
 
     @property
+    def system_message(self) -> str | None:
+        return self.cell.texts_for(self.slots[0])[0] or None
+
+    @property
     def conversation(self) -> tuple[str, ...]:
         """The turns up to the one that is due, with the model's replies between them."""
-        first, *later = self.cell.turns
+        _, first, *later = self.cell.texts_for(self.slots[0])
         texts = [first]
         for reply, turn in zip(self.replies, later, strict=False):
             texts += [as_sent_back(reply), turn]
@@ -47,8 +52,8 @@ class Job:
 
         A conversation in which the slot kept failing may itself be the cause, and is left behind.
         """
-        cell, n_restarts = self.cell, self.n_stored_replies // MOST_DRAWS
-        asked = [vars(cell.protocol), cell.system_message, self.conversation, n_restarts]
+        n_restarts = self.n_stored_replies // MOST_DRAWS
+        asked = [vars(self.cell.protocol), self.system_message, self.conversation, n_restarts]
         return text_hash(json.dumps(asked))
 
 

@@ -11,6 +11,7 @@ from ingest.elicit.jobs import MOST_DRAWS, Job
 from ingest.elicit.outcomes import Outcome
 from ingest.elicit.plan import PlannedCell
 from ingest.elicit.token_limits import TokenLimit
+from ingest.storage.holdings import Slot
 
 _LONGEST_PAUSE = 30
 _TRANSIENT = {"rate_limit", "server_error", "connection", "timeout", "bad_reply"}
@@ -57,7 +58,7 @@ class Lane:
             draw.append(len(job.replies))
         max_tokens = limit.n_tokens if limit else cell.model.max_tokens
         return Order(
-            cell.system_message,
+            job.system_message,
             job.conversation,
             n,
             max_tokens,
@@ -93,7 +94,7 @@ class Lane:
         elif outcome.failure == "refusal":
             question = f"{model.model_id} on {job.cell.quantity.quantity_id}"
             self.problems[f"\n{question}"] = f"The provider refused {question}. {outcome.message}"
-            if not job.replies:  # else this conversation alone may be the cause
+            if not (job.replies or job.cell.traits):  # either may be the cause, for one slot alone
                 self.jobs = deque(other for other in self.jobs if other.cell is not job.cell)
         elif outcome.failure in _TRANSIENT:
             self._back_off(outcome)
@@ -132,7 +133,7 @@ class Lane:
     def _is_stopped(self, model_id: str) -> bool:
         return bool(self.problems.keys() & {"", model_id})
 
-    def _queue(self, job: Job, slots: list[int], is_draw: bool, reason: str) -> None:
+    def _queue(self, job: Job, slots: list[Slot], is_draw: bool, reason: str) -> None:
         model_id = job.cell.model.model_id
         if not slots or self._is_stopped(model_id):
             return

@@ -2,14 +2,16 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ingest.elicit import prompts
 from ingest.elicit.context_notes import check_round, describe_gaps
 from ingest.elicit.selection import Selection, can_forecast, earlier_rounds, select
+from ingest.elicit.survey import Survey, Traits
 from ingest.elicit.wording import Wording
-from ingest.storage.holdings import HeldCell, Holdings
-from ingest.storage.loader import Place
+from ingest.storage.holdings import HeldCell, Holdings, Slot
+from ingest.storage.loader import Place, text_hash
 from udfs.levels import Levels, in_words
 from udfs.protocols import Protocol
 from udfs.replies import Form
@@ -17,13 +19,16 @@ from warehouse.study.contents import template_hash
 from warehouse.study.design import PlannedArm
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import to_text
-from warehouse.study.registries import Arm, Model, Quantity
+from warehouse.study.registries import Arm, Model, Persona, Quantity
 from warehouse.terminal import counted, some
 
 
 @dataclass(frozen=True)
 class PlannedCell:
-    """A cell with slots to fill. The model carries the settings that the arm replaces."""
+    """A cell with slots to fill. The model carries the settings that the arm replaces.
+
+    Its turns and its system message are filled in, apart from the traits of personas.
+    """
 
     arm: PlannedArm
     model: Model
@@ -31,31 +36,51 @@ class PlannedCell:
     turns: prompts.Turns
     template_hash: str
     form: Form
-    slots: tuple[int, ...]
+    slots: tuple[Slot, ...]
     context: Mapping[str, str] = field(default_factory=dict)  # what fills the study's placeholders
-    n_replies: Mapping[int | str, int] = field(
-        default_factory=dict
-    )  # by slot, all of them unusable
-    system_message: str | None = None  # filled in. The model has it as it was typed.
+    n_replies: Mapping[Slot, int] = field(default_factory=dict)  # all of them unusable
+    marked_system_message: str | None = None  # the model has it as it was typed
     shown_pattern: str | None = None  # in the prompt. The form has the one that reads the reply.
-    begun: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # stored replies, by slot
+    begun: Mapping[Slot, tuple[str, ...]] = field(default_factory=dict)  # stored replies
+    personas: Mapping[str, Persona] = field(default_factory=dict)  # all of the study's
 
     @property
     def key(self) -> tuple[str, str, str]:
         return self.arm.arm, self.model.id, self.quantity.id
 
-    @property
+    @cached_property
     def prompt(self) -> str:
         return prompts.joined(self.turns)
+
+    @property
+    def system_message(self) -> str | None:
+        return self.marked_system_message and prompts.with_open_traits(self.marked_system_message)
 
     @property
     def has_turns(self) -> bool:
         return len(self.turns) > 1
 
-    @property
-    def texts(self) -> tuple[str, ...]:
-        """The system message, if there is one, and the turns."""
-        return (self.system_message, *self.turns) if self.system_message else self.turns
+    @cached_property
+    def traits(self) -> Traits:
+        """The traits that a request uses."""
+        marked = prompts.marked_in("".join([self.marked_system_message or "", *self.turns]))
+        return tuple(dict.fromkeys(marked)) if self.personas else ()
+
+    def traits_of(self, slot: Slot) -> dict[str, str]:
+        labels = self.personas[slot].labels if isinstance(slot, str) else {}
+        return {name: labels.get(name) or "" for name in self.traits}
+
+    def texts_for(self, slot: Slot) -> list[str]:
+        """Return what a slot is sent: the system message, which may be empty, and each turn."""
+        traits = self.traits_of(slot)
+        marked = [self.marked_system_message or "", *self.turns]
+        return [prompts.with_texts(text, traits) for text in marked]
+
+    @cached_property
+    def longest_texts(self) -> list[str]:
+        slots = self.slots if self.traits else self.slots[:1]
+        longest = max(slots, key=lambda slot: len("".join(self.traits_of(slot).values()).encode()))
+        return self.texts_for(longest)
 
     @property
     def levels(self) -> Levels:
@@ -91,6 +116,9 @@ class Plan:
     def n_slots(self) -> int:
         return sum(len(cell.slots) for cell in self.cells)
 
+    def refuse(self, reason: str, cell: PlannedCell) -> None:
+        self.refusals.setdefault(reason, []).append(cell)
+
     def describe_refusals(self) -> list[str]:
         return [
             f"Not asked: {list_ids(cell.model.id for cell in cells)} on "
@@ -106,7 +134,7 @@ def list_ids(names: Iterable[str]) -> str:
 def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> Plan:
     """List the selected slots that lack a usable answer."""
     check_round(study)
-    plan = Plan()
+    plan, survey = Plan(), Survey(study, holdings)
     skipped: list[tuple[str, str]] = []  # models, each with a question whose truth it may know
     uncallable: dict[str, None] = {}
     n_left = 0
@@ -117,7 +145,7 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
         wordings = {kind: Wording(study, holdings, arm, *kind) for kind in kinds}
         for quantity, model in itertools.product(quantities, asked):
             held = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)
-            lacking = held.lacking(selection.runs or model.runs or study.settings.runs)
+            lacking = survey.lacking(held, model, selection.runs)
             slots = tuple(n for n in lacking if selection.redraw or n not in held.imported)
             n_left += len(lacking) - len(slots)
             if not slots:
@@ -126,12 +154,17 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
                 skipped.append((model.id, quantity.id))
                 continue
             wording = wordings[quantity.kind, model.is_text]
-            cell = plan_cell(wording, model, quantity, held, slots)
-            objection = wording.objection(quantity, cell.turns, cell.system_message)
-            if reason := objection or _changed(study, holdings, cell):
-                plan.refusals.setdefault(reason, []).append(cell)
+            cell = plan_cell(study, wording, model, quantity, held, slots)
+            if reason := (
+                survey.objection(held, cell.traits)
+                or wording.objection(quantity, cell.prompt, cell.system_message)
+                or _changed(study, holdings, cell)
+            ):
+                plan.refuse(reason, cell)
             else:
-                plan.cells.append(cell)
+                _add_complete(plan, survey, cell)
+    if study.personas and plan.cells:
+        plan.notes.append(survey.describe(selection.runs))
     if uncallable:
         plan.notes.append(f"Not asked, having no litellm_model: {list_ids(uncallable)}.")
     if n_left:
@@ -147,8 +180,23 @@ def make_plan(study: StudyFolder, holdings: Holdings, selection: Selection) -> P
     return plan
 
 
+def _add_complete(plan: Plan, survey: Survey, cell: PlannedCell) -> None:
+    """Plan a cell, but for the personas that lack a trait which it uses."""
+    incomplete = set(survey.incomplete(cell.traits))
+    slots = tuple(slot for slot in cell.slots if slot not in incomplete)
+    if len(slots) < len(cell.slots):
+        plan.refuse(survey.describe_incomplete(cell.traits), cell)
+    if slots:
+        plan.cells.append(replace(cell, slots=slots))
+
+
 def plan_cell(
-    wording: Wording, model: Model, quantity: Quantity, held: HeldCell, slots: tuple[int, ...]
+    study: StudyFolder,
+    wording: Wording,
+    model: Model,
+    quantity: Quantity,
+    held: HeldCell,
+    slots: tuple[Slot, ...],
 ) -> PlannedCell:
     return PlannedCell(
         wording.arm,
@@ -162,6 +210,7 @@ def plan_cell(
         held.n_replies,
         wording.system_message_for(quantity, model),
         wording.pattern_for(quantity, wording.arm),
+        personas=study.personas,
     )
 
 
@@ -211,6 +260,8 @@ def _changed(study: StudyFolder, holdings: Holdings, cell: PlannedCell) -> str |
     if cell.has_own_limit and cell.model.max_tokens < limit:
         changes.append(f"max_tokens was {limit}, and is now lower")
     own = holdings.cell(*cell.key)
+    if own.needs_template and own.prompt_hash != text_hash(cell.prompt):
+        changes.append("the prompt was another")
     for levels in held.clashing(cell.form.levels) | own.clashing(cell.form.levels):
         changes.append(f"the answer was {in_words(levels)}, and is now {in_words(cell.levels)}")
     if not changes:

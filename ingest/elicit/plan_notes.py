@@ -12,7 +12,7 @@ from ingest.elicit.wording import Wording
 from ingest.storage.holdings import Holdings
 from warehouse.study import templates
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import Arm, Context, FactorLevel, Model, Quantity
+from warehouse.study.registries import Arm, Context, FactorLevel, Model, Persona, Quantity
 from warehouse.study.texts import decode
 from warehouse.terminal import some
 
@@ -28,7 +28,7 @@ def _examples(plan: Plan) -> Iterator[str]:
     asked = {
         (text, cell.form): cell
         for cell in plan.cells
-        for text in (cell.prompt, cell.system_message)
+        for text in cell.texts_for(cell.slots[0])
         if text and cell.form.is_text
     }
     found: dict[str, str] = {}  # an example, by question
@@ -65,11 +65,13 @@ def _unfilled(study: StudyFolder, plan: Plan) -> Iterator[str]:
     texts = {cell.arm.clarification for cell in plan.cells}
     texts |= {cell.model.system_message for cell in plan.cells}
     names = {name for text in texts for name in templates.names_in(text)}
-    unknown = sorted(names - {*templates.OF_A_QUESTION, *templates.own_placeholders(study)})
+    own = {*templates.own_placeholders(study), *templates.trait_names(study)}
+    unknown = sorted(names - {*templates.OF_A_QUESTION, *own})
     if unknown:
         yield (
             f"${', $'.join(unknown)} in a clarification or a system message is sent as typed. To "
-            "fill it in, give quantities.csv or context.csv a column of your own by that name."
+            "fill it in, give quantities.csv, context.csv or personas.csv a column of your own by "
+            "that name."
         )
     if any(templates.turns_of(text)[1:] for text in texts if text):
         yield (
@@ -110,12 +112,14 @@ def _answered_beside(study: StudyFolder, holdings: Holdings, plan: Plan) -> Iter
             kind = (arm.arm, quantity.kind, model.is_text)
             if kind not in wordings:
                 wordings[kind] = Wording(study, holdings, arm, *kind[1:])
-            yield plan_cell(wordings[kind], model, quantity, held, slots=())
+            yield plan_cell(study, wordings[kind], model, quantity, held, slots=())
 
 
 def _garbled(study: StudyFolder, plan: Plan) -> Iterator[str]:
     """Show a word of each file that is not Unicode. Only its author can tell if it is right."""
     texts = {text for cell in plan.cells for text in (cell.prompt, cell.system_message) if text}
+    traits = {name for cell in plan.cells for name in cell.traits}
+    texts |= {row.labels[name] or "" for row in study.personas.values() for name in traits}
     sent = "\n".join(text for text in texts if not text.isascii())
     for path in _sources(study, plan) if sent else ():
         text, encoding = decode(path.read_bytes())
@@ -135,7 +139,7 @@ def _garbled(study: StudyFolder, plan: Plan) -> Iterator[str]:
 
 def _sources(study: StudyFolder, plan: Plan) -> list[Path]:
     """Return the files whose text may reach a request."""
-    paths = [study.path_of(kind) for kind in (Quantity, Context, FactorLevel, Arm, Model)]
+    paths = [study.path_of(kind) for kind in (Quantity, Context, FactorLevel, Arm, Model, Persona)]
     paths += [study.prompt_template, study.event_template]
     names = {name for cell in plan.cells for name in (cell.arm.prompt, cell.arm.event_prompt)}
     paths += [study.prompt_file(name) for name in sorted(filter(None, names))]

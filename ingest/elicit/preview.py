@@ -8,6 +8,7 @@ from dataclasses import replace
 from ingest.elicit import budget
 from ingest.elicit.calling.routes import Routes, answer_schema
 from ingest.elicit.plan import Plan, PlannedCell
+from ingest.elicit.prompts import joined
 from ingest.storage.holdings import Holdings
 from warehouse.errors import StudyError
 from warehouse.terminal import table
@@ -69,11 +70,14 @@ def _wordings(plan: Plan) -> Iterator[str]:
         n_others = len({cell.quantity.id for cell in cells}) - 1
         others = f", and likewise for {n_others:,} more" if n_others else ""
         arm_name = f" in the arm {cells[0].arm.arm}" if len(groups) > 1 else ""
-        yield f"--- Prompt for {cells[0].quantity.id}{arm_name}{others} ---\n{cells[0].prompt}\n"
+        slot = cells[0].slots[0]
+        _, *turns = cells[0].texts_for(slot)
+        subject = cells[0].quantity.id + (f" as {slot}" if cells[0].traits else "")
+        yield f"--- Prompt for {subject}{arm_name}{others} ---\n{joined(tuple(turns))}\n"
     examples: dict[str | None, str] = {}  # of each system message, as it is first filled in
     for cell in plan.cells:
         if cell.system_message:
-            examples.setdefault(cell.model.system_message, cell.system_message)
+            examples.setdefault(cell.model.system_message, cell.texts_for(cell.slots[0])[0])
     for message in examples.values():
         yield f"--- A system message ---\n{message}\n"
     bound = [cells[0].form for cells in groups.values() if any(c.model.has_schema for c in cells)]

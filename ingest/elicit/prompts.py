@@ -1,7 +1,7 @@
 """Make the text that a model is sent: from a template, or from a prompt that was imported."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from string import Template
 
 from ingest.elicit import asking
@@ -22,6 +22,7 @@ _NO_ROUND = "The request uses $round, so name one: beliefs elicit --round NAME."
 _USUAL_FORM = Form(STANDARD_LEVELS)
 _IMPORTED_SIGN_CLAUSES = re.compile(r"(?m)(^Sign convention.*\n(?:- .*\n)*)(- .*\n)(- .*\n)")
 _NEXT_TURN = "\n\n--- turn {}, after the model's reply ---\n\n"
+_MARK = re.compile(r"\0(\w+)\0")  # keeps the place of a text that goes in later
 
 Turns = tuple[str, ...]
 
@@ -29,11 +30,27 @@ Turns = tuple[str, ...]
 def joined(turns: Turns) -> str:
     """Return a prompt as one text, which is how it is shown, stored and hashed."""
     first, *later = turns
-    return first + "".join(_NEXT_TURN.format(n) + turn for n, turn in enumerate(later, start=2))
+    text = first + "".join(_NEXT_TURN.format(n) + turn for n, turn in enumerate(later, start=2))
+    return with_open_traits(text)
 
 
-def is_joined(text: str) -> bool:
-    return _NEXT_TURN.format(2) in text
+def marks(names: Iterable[str]) -> dict[str, str]:
+    """Return what keeps the place of each of these placeholders, until `with_texts` fills it."""
+    return {name: f"\0{name}\0" for name in names}
+
+
+def marked_in(text: str) -> list[str]:
+    return _MARK.findall(text)
+
+
+def with_texts(marked: str, texts: Mapping[str, str]) -> str:
+    """Fill the marked places in one pass, so that nothing in the texts is read as anything more."""
+    return _MARK.sub(lambda mark: texts.get(mark[1], mark[0]), marked)
+
+
+def with_open_traits(marked: str) -> str:
+    """Write a trait as ${age}. All personas then share one wording, which is what is stored."""
+    return _MARK.sub(r"${\1}", marked)
 
 
 def render(
@@ -54,7 +71,8 @@ def render(
     values = (
         quantity.description
         | asking.placeholders(form)
-        | {name: f"\0{name}\0" if text else "" for name, text in own.items()}
+        | dict.fromkeys(own, "")
+        | marks(name for name, text in own.items() if text)
         | {
             "rules": _TOOL_RULES if arm.has_tools else _MEMORY_RULES,
             "sign_clarifier": _block(
@@ -93,7 +111,7 @@ def _substitute(template: str, values: Mapping[str, str], own: Mapping[str, str]
         if not line.get_identifiers() or any(map(values.get, line.get_identifiers()))
     ]
     prompt = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-    return re.sub(r"\0(\w+)\0", lambda mark: own.get(mark[1], mark[0]), prompt)
+    return with_texts(prompt, own)
 
 
 def fill(text: str, quantity: Quantity, arm: PlannedArm, texts: Mapping[str, str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from ingest.elicit.calling.wire import Exchange
 from ingest.elicit.jobs import Job
 from ingest.elicit.outcomes import Outcome
+from ingest.storage.holdings import Slot
 from ingest.storage.secrets import Masker
 
 Record = dict[str, Any]
@@ -29,9 +30,16 @@ def to_records(
         "request_id": uuid.uuid4().hex,
         "served_model": served_model and mask(str(served_model)),
     }
+    if isinstance(job.slots[0], str):
+        shared["persona_id"] = job.slots[0]
     records = [("requests", shared | _request(job, exchange, outcome, times, mask))]
     shared |= _question(job)
     return records + [(table, shared | own) for table, own in _attempts(job, outcome, mask)]
+
+
+def _run_index(slot: Slot) -> int:
+    """A persona answers once."""
+    return 1 if isinstance(slot, str) else slot
 
 
 def _request(
@@ -39,7 +47,7 @@ def _request(
 ) -> Record:
     cell, reply = job.cell, outcome.reply
     request: Record = {
-        "request_index": job.slots[0],
+        "request_index": _run_index(job.slots[0]),
         "litellm_model": cell.model.litellm_model,
         "mechanism": exchange.expected.mechanism or "text",
         "is_mechanism_checked": exchange.dialect is not None,
@@ -92,10 +100,13 @@ def _question(job: Job) -> Record:
         question["options"] = cell.form.options
     if cell.form.is_text:
         question |= {"is_text": True, "reply_pattern": cell.shown_pattern}
+    if cell.traits:
+        question["traits"] = cell.traits_of(job.slots[0])
     if job.replies:
+        _, *turns = cell.texts_for(job.slots[0])
         question["earlier_turns"] = [
             {"prompt_text": turn, "response_text": reply}
-            for turn, reply in zip(cell.turns, job.replies, strict=False)
+            for turn, reply in zip(turns, job.replies, strict=False)
         ]
     return question
 
@@ -103,13 +114,13 @@ def _question(job: Job) -> Record:
 def _attempts(job: Job, outcome: Outcome, mask: Mask) -> Iterator[tuple[str, Record]]:
     if outcome.failure:
         failure = {"failure_class": outcome.failure, "error": mask(outcome.message)}
-        yield "failed_attempts", {"run_index": job.slots[0]} | failure
+        yield "failed_attempts", {"run_index": _run_index(job.slots[0])} | failure
     for slot, choice, verdict in zip(
         job.slots, outcome.reply.choices, outcome.verdicts, strict=False
     ):
         text = choice.text if job.is_last_turn else None  # no other turn's reply may be read
         answer = {
-            "run_index": slot,
+            "run_index": _run_index(slot),
             "raw_response": text and mask(text),
             "finish_reason": choice.finish_reason,
             "failure_class": verdict,

@@ -44,8 +44,8 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
         await close_connections()
     cells, plan.cells = plan.cells, []
     for cell in cells:
-        if objection := objection_to_prompt(cell.model, cell.texts, len(cell.turns) - 1):
-            plan.refusals.setdefault(objection, []).append(cell)
+        if objection := objection_to_prompt(cell.model, cell.longest_texts, len(cell.turns) - 1):
+            plan.refuse(objection, cell)
         else:
             plan.cells.append(cell)
 

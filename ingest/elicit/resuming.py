@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from ingest.elicit.jobs import Job
 from ingest.elicit.plan import Plan, PlannedCell
+from ingest.storage.holdings import Slot, present_slot
 from ingest.storage.opening import open_current
 from warehouse.study.folder import StudyFolder
 
-Stored = dict[int, dict[str, str]]  # a cell's replies, by slot and by the conversation's hash
+Stored = dict[Slot, dict[str, str]]  # a cell's replies, by slot and by the conversation's hash
 _EARLIER_TURNS = """
     select condition, model_id, quantity_id, record
     from raw.requests inner join raw.active_imports using (import_id)
@@ -28,7 +29,7 @@ def resume(study: StudyFolder, plan: Plan) -> None:
         rows = connection.execute(_EARLIER_TURNS)
         while row := rows.fetchone():
             key, fields = study.present_cell(*row[:3]), json.loads(row[3])
-            slot = fields["request_index"]
+            slot = present_slot(study, fields["request_index"], fields.get("persona_id"))
             if slot in wanted.get(key, ()):
                 stored[key].setdefault(slot, {})[fields["conversation_hash"]] = fields["reply_text"]
     plan.cells = [replace(cell, begun=_begun(cell, stored[cell.key])) for cell in plan.cells]
@@ -36,7 +37,7 @@ def resume(study: StudyFolder, plan: Plan) -> None:
         plan.notes.append(f"Conversations that go on from a stored reply: {n_begun:,}.")
 
 
-def _begun(cell: PlannedCell, stored: Stored) -> dict[int, tuple[str, ...]]:
+def _begun(cell: PlannedCell, stored: Stored) -> dict[Slot, tuple[str, ...]]:
     begun = {}
     for slot, replies in stored.items():
         job = Job(cell, [slot])

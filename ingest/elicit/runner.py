@@ -18,6 +18,7 @@ from ingest.elicit.lanes import Lane
 from ingest.elicit.outcomes import judge
 from ingest.elicit.plan import Plan
 from ingest.elicit.recording import to_records
+from ingest.elicit.survey import place_in_line
 from ingest.elicit.token_limits import TokenLimit
 from ingest.storage.holdings import Holdings
 from ingest.storage.secrets import Masker
@@ -45,7 +46,7 @@ def queue(plan: Plan, routes: Routes, holdings: Holdings, patience: float) -> li
             batches = (list(cell.slots[n : n + size]) for n in range(0, len(cell.slots), size))
             lane.jobs.extend(Job(cell, slots, cell.begun.get(slots[0], ())) for slots in batches)
     for lane in lanes.values():
-        lane.jobs = deque(sorted(lane.jobs, key=lambda job: job.slots[0]))
+        lane.jobs = deque(sorted(lane.jobs, key=lambda job: place_in_line(job.slots[0])))
     return list(lanes.values())
 
 

@@ -1,6 +1,7 @@
 """Send a plan within what the user agreed to spend, and say what is left."""
 
 import asyncio
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import click
@@ -8,6 +9,7 @@ from tqdm import tqdm
 
 from ingest.elicit.budget import ASSUMED_ANSWER_TOKENS, Budget, allowance, estimate
 from ingest.elicit.calling.routes import Routes, close_connections
+from ingest.elicit.jobs import Job
 from ingest.elicit.lanes import Lane
 from ingest.elicit.plan import Plan
 from ingest.elicit.runner import Runner, queue
@@ -72,7 +74,7 @@ def _size_contexts(plan: Plan, routes: Routes) -> None:
     """Tell each route the length of its model's longest prompt."""
     longest: dict[str, int] = {}
     for cell in plan.cells:
-        n_tokens = routes[cell.route_key].most_prompt_tokens(cell.texts)
+        n_tokens = routes[cell.route_key].most_prompt_tokens(cell.longest_texts)
         n_tokens += (len(cell.turns) - 1) * ASSUMED_ANSWER_TOKENS
         longest[cell.model.model_id] = max(longest.get(cell.model.model_id, 0), n_tokens)
     for route in routes.values():
@@ -137,10 +139,17 @@ def _estimate_rest(runner: Runner, holdings: Holdings) -> float:
         own = runner.usage.get((arm, model_id), Usage())
         return own if own.n_measured or own.n_billed_answers else holdings.usage_of(model_id, arm)
 
-    jobs = [job for lane in runner.lanes for job in lane.jobs]
-    cells = (
-        replace(job.cell, slots=tuple(job.slots), begun={job.slots[0]: job.replies}) for job in jobs
-    )
+    by_cell: dict[object, list[Job]] = defaultdict(list)
+    for job in (job for lane in runner.lanes for job in lane.jobs):
+        by_cell[job.cell.key].append(job)
+    cells = [
+        replace(
+            jobs[0].cell,
+            slots=tuple(slot for job in jobs for slot in job.slots),
+            begun={job.slots[0]: job.replies for job in jobs},
+        )
+        for jobs in by_cell.values()
+    ]
     return sum(estimate(cells, runner.routes, usage_of).values())
 
 

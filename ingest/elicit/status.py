@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ingest.elicit.calling.options import ONE_HOST
 from ingest.elicit.selection import can_forecast, current_arms, is_ours_to_fill
+from ingest.elicit.survey import Survey
 from ingest.storage.holdings import Holdings, describe_orphans, read_holdings
 from ingest.storage.opening import open_current
 from ingest.storage.store import Connection
@@ -28,11 +29,12 @@ def describe(study: StudyFolder) -> Iterator[str]:
     for mix in describe_hosts(holdings.usage):
         warn(Redactor.of(study)(mix))
     rows, arms_to_ask, total = [], list[str](), Counter[str]()
+    survey = Survey(study, holdings)
     current = {arm.arm for arm in current_arms(study).values()}
     for arm in (arm for arm in study.design.all_arms.values() if not arm.is_excluded):
         is_open = arm.arm in current and is_ours_to_fill(holdings, arm)
         for model in study.models_in(arm):
-            count = _count(study, holdings, arm, model)
+            count = _count(study, holdings, survey, arm, model)
             is_due = is_open and bool(model.litellm_model)  # people answer what they choose to
             if not (count["tried"] or is_due or (is_open and arm.base_arm == MAIN_ARM)):
                 continue
@@ -97,16 +99,17 @@ def _spend(usage: Usage) -> str:
     return " + ".join(parts) or "-"
 
 
-def _count(study: StudyFolder, holdings: Holdings, arm: Arm, model: Model) -> Counter[str]:
+def _count(
+    study: StudyFolder, holdings: Holdings, survey: Survey, arm: Arm, model: Model
+) -> Counter[str]:
     count: Counter[str] = Counter()
     for quantity in study.quantities_in(arm):
         cell = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)
-        n_runs = (model.runs or study.settings.runs) if can_forecast(model, quantity, arm) else 0
-        lacking: set[int | str] = set(cell.lacking(n_runs))
+        lacking = set(survey.lacking(cell, model) if can_forecast(model, quantity, arm) else ())
         count.update(
-            filled=cell.n_usable,
+            filled=cell.n_usable - len(cell.usable & survey.excluded),
             missing=len(lacking - cell.tried),
-            failed=len(cell.tried - cell.usable),
+            failed=len(cell.tried - cell.usable - survey.excluded),
             askable=len(lacking - cell.imported),
             tried=len(cell.tried),
         )

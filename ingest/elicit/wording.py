@@ -49,19 +49,22 @@ class Wording:
 
     def turns_for(self, quantity: Quantity, model_id: str) -> Turns:
         """A cell that was imported under a minority wording keeps it, in later rounds too."""
-        usual = self._usual(quantity, self.arm)
         for arm in self._rounds:
             held = self._holdings.cell(arm.arm, model_id, quantity.quantity_id)
-            if held.prompt_hash and (held.imported or arm is self.arm):
-                text = self._holdings.prompts[held.prompt_hash]
-                return usual if text == prompts.joined(usual) else (text,)
-        return usual
+            if held.prompt_hash and not held.needs_template and (held.imported or arm is self.arm):
+                return (self._holdings.prompts[held.prompt_hash],)
+        return self._usual(quantity, self.arm)
 
     def system_message_for(self, quantity: Quantity, model: Model) -> str | None:
         if not model.system_message:
             return None
         texts = templates.own_texts(self._study, model.system_message, quantity, self.arm.round)
+        texts |= self._marks(model.system_message)
         return prompts.fill(model.system_message, quantity, self.arm, texts) or None
+
+    def _marks(self, text: str) -> dict[str, str]:
+        """Keep the places of a text's traits, which each request fills for its own persona."""
+        return prompts.marks(templates.traits_in(self._study, text))
 
     def context_for(self, quantity: Quantity, model: Model) -> dict[str, str]:
         """Return what fills the study's own placeholders. An imported prompt has none itself."""
@@ -77,16 +80,10 @@ class Wording:
         form = self.form_for(quantity, arm)
         return replace(form, reply_pattern=next(filter(None, told), form.pattern)).pattern
 
-    def objection(self, quantity: Quantity, turns: Turns, system_message: str | None) -> str | None:
+    def objection(self, quantity: Quantity, prompt: str, system_message: str | None) -> str | None:
         """Say why the quantity may not be asked about in this arm, if it may not."""
         if edit := self._edit(quantity) or self._sibling._edit(quantity):
             return edit
-        prompt = prompts.joined(turns)
-        if len(turns) == 1 and prompts.is_joined(prompt):
-            return (
-                "The earlier answers' prompt has turns, which only a template can give. Write it "
-                "as a prompt file, and name that in a new row of arms.csv."
-            )
         if (self.arm.prompt or self.arm.event_prompt) and not self._own_prompt:
             column = "event_prompt" if quantity.has_chances else "prompt"
             return (
@@ -153,6 +150,7 @@ class Wording:
         inherited = self._answered(original if is_combination else arm.baseline, quantity, True)
         if inherited and not (arm.uses_template or self._own_prompt):
             prompt, texts = holdings.prompts[_majority(inherited)], self._texts(quantity, arm)
+            texts |= self._marks(arm.clarification or "")
             return prompts.adapt(prompt, quantity, self._as_told(quantity, arm), texts)
         return None
 
@@ -162,6 +160,7 @@ class Wording:
             path = self._study.path_of(Quantity)
             raise StudyError(f"{path}: give {quantity.id} a definition before asking it.")
         then, texts = self._as_told(quantity, arm), self._texts(quantity, arm)
+        texts |= self._marks(f"{self.template}\n{arm.clarification or ''}")
         pattern = self.pattern_for(quantity, arm) or ""
         form = replace(self.form_for(quantity, arm), reply_pattern=pattern)
         return prompts.render(self.template, quantity, then, form, texts)

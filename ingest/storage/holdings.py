@@ -42,6 +42,8 @@ class HeldCell:
     n_reread: int = 0  # replies that were usable when they came, and are not by today's pattern
     prompt_hash: str | None = None
     is_asked_in_text: bool = False
+    needs_template: bool = False  # its prompt has turns or traits, and cannot be sent as stored
+    as_personas: set[bool] = field(default_factory=set)  # whether each answer was given as one
     protocols: set[Protocol] = field(default_factory=set)
     levels: set[tuple[int, ...]] = field(default_factory=set)  # of the elicited answers
     imported_levels: set[tuple[int, ...]] = field(default_factory=set)
@@ -53,6 +55,10 @@ class HeldCell:
     @property
     def n_usable(self) -> int:
         return len(self.usable) + self.n_displaced
+
+    @property
+    def has_imported_prompt(self) -> bool:
+        return bool(self.imported) and not self.needs_template
 
     @property
     def personas(self) -> set[str]:
@@ -83,6 +89,8 @@ class Holdings:
     has_text: bool = False  # whether any reply is read by a pattern
     # By arm and prompt: the round, context and pattern that an elicited prompt was made with.
     told: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
+    # By persona: each trait that was sent, with the text that it then had.
+    traits: dict[str, set[tuple[str, str]]] = field(default_factory=dict)
     usage: dict[tuple[str, str], Usage] = field(default_factory=lambda: defaultdict(Usage))
 
     def cell(self, arm: str, model_id: str, quantity_id: str) -> HeldCell:
@@ -107,7 +115,7 @@ class Holdings:
         return Counter(
             cell.prompt_hash
             for cell in self.cells.get((arm, quantity_id), {}).values()
-            if cell.prompt_hash and (cell.imported or not only_imported)
+            if cell.prompt_hash and (cell.has_imported_prompt or not only_imported)
             if cell.is_asked_in_text == is_text
         )
 
@@ -190,7 +198,7 @@ def _read_attempts(
         record,
         beside,
     ) in _rows(connection, query):
-        index = _slot(study, run_index, persona_id)
+        index = present_slot(study, run_index, persona_id)
         now, fields = present(*key), json.loads(record)
         cell, quantity = holdings.cell(*now), study.quantities.get(now[2])
         cell.tried.add(index)
@@ -221,17 +229,23 @@ def _read_attempts(
                     cell.clarifications.add(fields["clarification"])
                 cell.levels.add(levels)
                 cell.token_limits.update(filter(None, [request.max_tokens]))
-        if is_answered and prompt_hash:
+        if is_answered:
+            cell.as_personas.add(persona_id is not None)
+        if is_answered and origin == "elicit" and isinstance(index, str):
+            holdings.traits.setdefault(index, set()).update(fields["traits"].items())
+        # An imported prompt has its persona's traits filled in, and so is no wording of the cell.
+        if is_answered and prompt_hash and (persona_id is None or origin == "elicit"):
             cell.prompt_hash, cell.is_asked_in_text = prompt_hash, is_text
+            cell.needs_template = persona_id is not None or "earlier_turns" in fields
             holdings.prompts.setdefault(prompt_hash, fields["prompt"])
             if origin == "elicit" and (now[0], prompt_hash) not in holdings.told:
                 holdings.told[now[0], prompt_hash] = _told(fields, condition=key[0])
     query = f"select distinct {slot} from raw.failed_attempts {_ACTIVE} where run_index is not null"
     for *key, run_index, persona_id in _rows(connection, query):
-        holdings.cell(*present(*key)).tried.add(_slot(study, run_index, persona_id))
+        holdings.cell(*present(*key)).tried.add(present_slot(study, run_index, persona_id))
 
 
-def _slot(study: StudyFolder, run_index: int, persona_id: str | None) -> Slot:
+def present_slot(study: StudyFolder, run_index: int, persona_id: str | None) -> Slot:
     return run_index if persona_id is None else study.ids[Persona].get(persona_id, persona_id)
 
 

@@ -10,7 +10,7 @@ from warehouse.errors import StudyError
 from warehouse.study import forms
 from warehouse.study.contexts import CONTEXT
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import EVENT, NUMBER, Arm, Quantity
+from warehouse.study.registries import EVENT, NUMBER, Arm, Persona, Quantity
 from warehouse.study.registries.variations import Variation
 from warehouse.study.texts import read_text
 
@@ -48,7 +48,7 @@ def template_of(study: StudyFolder, arm: Arm, kind: str = NUMBER) -> str:
         path = DEFAULT_TEMPLATE.with_name("options_prompt.txt" if has_options else usual.name)
     columns = own_placeholders(study)
     text, of_numbers = (
-        read_template(path, columns),
+        read_template(path, columns, trait_names(study)),
         {"quantiles", "point", "confidence"} - {*columns},
     )
     if is_event and (names := of_numbers & set(Template(text).get_identifiers())):
@@ -68,6 +68,25 @@ def own_placeholders(study: StudyFolder) -> list[str]:
     """Return the columns of context.csv, and the user's own columns of quantities.csv."""
     names = dict.fromkeys([*study.contexts.columns, *study.label_names])
     return [name for name in names if name not in PLACEHOLDERS and is_placeholder(name)]
+
+
+def trait_names(study: StudyFolder) -> list[str]:
+    """Return the user's own columns of personas.csv, which every row has."""
+    first = next(iter(study.personas.values()), None)
+    return [name for name in first.labels if is_placeholder(name)] if first else []
+
+
+def traits_in(study: StudyFolder, text: str) -> list[str]:
+    """Return the traits that a text uses. One that might also mean something else is refused."""
+    traits = trait_names(study)
+    used = [name for name in names_in(text) if name in traits]
+    if clashes := set(used) & {*PLACEHOLDERS, *_UNLESS_OWN, *own_placeholders(study)}:
+        name = min(clashes)
+        raise StudyError(
+            f"{study.path_of(Persona)}: the column {name} clashes with ${name}, which a prompt "
+            f"fills from the question or its arm. Rename the column, as to persona_{name}."
+        )
+    return used
 
 
 def is_placeholder(name: str) -> bool:
@@ -127,9 +146,11 @@ def _check_turns(path: Path, text: str) -> None:
         )
 
 
-def read_template(path: Path, own: Collection[str] = (CONTEXT,)) -> str:
+def read_template(
+    path: Path, own: Collection[str] = (CONTEXT,), traits: Collection[str] = ()
+) -> str:
     """Read a template, refusing placeholders that nothing would fill."""
-    text, known = read_text(path), [*PLACEHOLDERS, *_UNLESS_OWN, *own]
+    text, known = read_text(path), [*PLACEHOLDERS, *_UNLESS_OWN, *own, *traits]
     _check_turns(path, text)
     for number, line in enumerate(text.splitlines(), start=1):
         unknown = set(Template(line).get_identifiers()) - set(known)
