@@ -74,6 +74,7 @@ models:
           int_questions_tested: *arms
         facts:
           int_effects_named: *arms
+          int_gaps_named: *personas
           int_scores_named: *truths
         findings:
           int_findings_compared: *arms

@@ -84,3 +84,24 @@
     inner join {{ kinds }} as kinds using (fact_kind)
     where facts.value is not null or facts.text_value is not null
 {%- endmacro %}
+
+{# Ends the names of estimates in their arm and round. A name without an arm is of the main one, and
+   one without a round is of the latest in which there is such an estimate. #}
+{% macro named_by_arm(estimates) -%}
+    {%- set arm = 'nullif(arms.base_arm, ' ~ main_arm() ~ ')' -%}
+    select
+        own.* exclude (arm) replace (
+            concat_ws(':', subject_id, {{ arm }}, if(names_round, 'round=' || arms.round, null))
+                as subject_id,
+            concat_ws(', ', subject_name, 'arm ' || {{ arm }}, 'round ' || arms.round) as subject_name,
+            is_detail or names_round as is_detail
+        )
+    from {{ estimates }} as own
+    inner join {{ ref('int_arms_listed') }} as arms using (arm)
+    cross join (values (false), (true)) as forms (names_round)
+    qualify if(
+        names_round,
+        arms.round is not null,
+        rank() over (partition by fact_kind, own.subject_id, arms.base_arm order by arms.round_order desc) = 1
+    )
+{%- endmacro %}

@@ -92,6 +92,18 @@ def test_scores_on_events_and_pairs_are_facts(real_events):
     assert facts[f"brier:{ids[0]}"] == brier
 
 
+def test_a_surveys_gaps_and_distances_are_facts(survey):
+    facts = facts_of(survey)
+    rows = rows_of(survey, "from survey_gaps")
+    assert len({row["arm"] for row in rows}) == 4
+    for row in rows:
+        arm = None if row["arm"] == "main" else row["arm"]
+        ids = row["model_id"], row["benchmark_id"], row["quantity_id"], arm
+        assert cited(facts, "gap", *ids) == figures(row, "gap")
+        assert cited(facts, "variety_gap", *ids)[3] == row["variety_p_holm"]
+    assert facts["distance:alike:people:few"] == pytest.approx(1)
+
+
 def test_a_count_of_runs_has_its_scope_in_its_name(small):
     facts = facts_of(small)
     assert (facts["n_runs_in_main_arm"], facts["n_runs_in_all_arms"]) == (24, 48)

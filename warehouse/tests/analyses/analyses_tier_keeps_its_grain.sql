@@ -41,6 +41,7 @@
     'int_findings_of_confidence': ['kind'],
     'int_findings_scored': ['kind', 'place'],
     'int_forecasts_scored': ['arm', 'model_id', 'quantity_id', '[run_index]'],
+    'int_gaps_named': ['fact_kind', 'subject_id', 'subject_name'],
     'int_gaps_tested': ['arm', 'model_id', 'benchmark_id', 'quantity_id', 'aspect'],
     'int_interactions_tested': ['test_id'],
     'int_intervals_checked': ['arm', 'respondent', 'stated_coverage'],

@@ -40,6 +40,8 @@ estimates as (
         select * from {{ ref('int_effects_named') }}
         union all by name
         select * from {{ ref('int_scores_named') }}
+        union all by name
+        select * from {{ ref('int_gaps_named') }}
     ) as estimated
     qualify
         not is_detail

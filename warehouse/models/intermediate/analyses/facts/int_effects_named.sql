@@ -21,7 +21,7 @@ select
     concat_ws(' ', {{ level }}, {{ outcome }}, 'of', quantity_id, option, 'for ' || model_id)
         as subject_name,
     {{ figures }},
-    model_id is not null or not has_few_families as is_detail
+    model_id is not null or not (has_few_families or n_personas is not null) as is_detail
 from {{ ref('question_effects') }}
 union all
 -- Two factors interact alike in either order, so nobody need know which is listed first.

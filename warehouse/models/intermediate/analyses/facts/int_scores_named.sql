@@ -79,31 +79,6 @@ scores as (
         'score' as unit,
         false as is_detail
     from {{ ref('event_calibration') }}
-),
-
-placed as (
-    select
-        scores.* exclude (arm) replace (
-            concat_ws(':', subject_id, nullif(arms.base_arm, {{ main_arm() }})) as subject_id,
-            concat_ws(
-                ', ', subject_name, 'arm ' || nullif(arms.base_arm, {{ main_arm() }}),
-                'round ' || arms.round
-            ) as subject_name
-        ),
-        arms.round,
-        rank() over (
-            partition by fact_kind, scores.subject_id, arms.base_arm order by arms.round_order desc
-        ) = 1 as is_latest
-    from scores
-    inner join {{ ref('int_arms_listed') }} as arms using (arm)
 )
 
--- A name without a round means the latest in which there is such a score.
-select * exclude (round, is_latest) from placed
-where is_latest
-union all
-select
-    * exclude (round, is_latest)
-    replace (subject_id || ':round=' || round as subject_id, true as is_detail)
-from placed
-where round is not null
+{{ named_by_arm('scores') }}
