@@ -9,7 +9,7 @@ import json
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -78,7 +78,10 @@ def write_whole(path: Path, records: Iterable[tuple[Place, str, Record]]) -> Non
 
 def read(folder: Path) -> list[Source]:
     """Return what is waiting now. A line that its writer has not finished is left out."""
-    return [source(path, is_finished=False) for path in sorted(folder.glob("[!.]*.spool"))]
+    return [
+        Source(str(path.resolve()), "elicit", _lines(list(_entries(path, is_finished=False))))
+        for path in sorted(folder.glob("[!.]*.spool"))
+    ]
 
 
 def lacking(connection: Connection, folder: Path) -> list[Path]:
@@ -121,15 +124,20 @@ def _is_finished(path: Path) -> bool:
 
 
 def source(path: Path, is_finished: bool) -> Source:
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:  # just loaded by another command
-        content = b""
-    *lines, rest = content.split(b"\n")
-    return Source(str(path.resolve()), "elicit", _lines([*lines, rest] if is_finished else lines))
+    """Return a file that is read as it is loaded, since a survey's may not fit in memory."""
+    return Source(str(path.resolve()), "elicit", _lines(_entries(path, is_finished)))
 
 
-def _lines(entries: list[bytes]) -> Iterator[Line]:
+def _entries(path: Path, is_finished: bool) -> Iterator[bytes]:
+    # A file that is gone was just loaded by another command.
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        for line in file:
+            if not (is_finished or line.endswith(b"\n")):
+                return
+            yield line.removesuffix(b"\n")
+
+
+def _lines(entries: Iterable[bytes]) -> Iterator[Line]:
     number, masker = 0, Masker()
     for content in filter(None, entries):
         try:
