@@ -25,13 +25,14 @@ class Protocol:
     def differences(self, other: "Protocol") -> dict[str, tuple[str, str]]:
         """Return each setting that differs, with this value and the other, as words."""
         return {
-            name: (_shown(value), _shown(getattr(other, name)))
+            name: (in_brief(value), in_brief(getattr(other, name)))
             for name, value in vars(self).items()
             if value != getattr(other, name)
         }
 
 
-def _shown(value: object) -> str:
+def in_brief(value: object) -> str:
+    """Word a value for a message."""
     text = " ".join((f"{value:g}" if isinstance(value, float) else str(value)).split())
     if len(text) > 60:  # cut between words, since part of a key could no longer be masked
         text = re.sub("[!-~]*$", "", text[:61])[:60] + "..."

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from ingest.storage.holdings import HeldCell, Holdings, Slot
 from ingest.storage.loader import text_hash
+from udfs.protocols import in_brief
 from warehouse.study import templates
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Model, Persona
@@ -60,7 +61,7 @@ class Survey:
             now = self._study.personas[key].labels
             for name, text in sorted(self._holdings.traits[key]):
                 if now.get(name, text) != text:
-                    edits[key] = f"{name} was {text[:80]!r}, and is now {(now[name] or '')[:80]!r}"
+                    edits[key] = f"{name} was {in_brief(text)}, and is now {in_brief(now[name])}"
         if not edits:
             return None
         first, change = next(iter(edits.items()))

@@ -144,7 +144,7 @@ def test_an_edit_is_flagged_if_that_trait_was_sent(study, provider, ask):
     write_people(study, PEOPLE[:2])
     ask()
     write_people(study, [PEOPLE[0] | {"age": 70}, *PEOPLE[1:]])
-    assert "For p1, age was '21', and is now '70'" in ask(status=1)
+    assert "For p1, age was 21, and is now 70" in ask(status=1)
     write_people(study, PEOPLE[1:])
     assert "personas.csv has no row for p1" in ask(status=1)
     write_people(study, PEOPLE)
