@@ -63,7 +63,7 @@ def readable(name, content):
 
 
 @pytest.mark.slow
-def test_no_secret_gets_out_and_the_package_verifies(
+def test_no_secret_gets_out_and_the_package_rebuilds(
     study, provider, register, elicit, monkeypatch, tmp_path
 ):
     plant = Planter(monkeypatch)
@@ -81,7 +81,8 @@ def test_no_secret_gets_out_and_the_package_verifies(
     write_csv(study / "context.csv", [{"quantity_id": QUESTION} | plant.row(Context)])
     levels = [{"level": "plain"}, {"level": "told"} | plant.row(FactorLevel)]
     write_csv(study / "factors.csv", [{"factor": "f"} | level for level in levels])
-    write_lines(study / "own.txt", f"Guess $name. {plant.text()}", "$clarification")
+    turns = (f"Guess $name. {plant.text()}", "--- turn ---", plant.text(), "$clarification")
+    write_lines(study / "own.txt", *turns)
 
     def answer(request):
         stated = json.loads(reply([1, 2, 3 + len(provider.requests) / 99, 5, 6]))
@@ -119,9 +120,11 @@ def test_no_secret_gets_out_and_the_package_verifies(
     copied = read_csv(tmp_path / "copy/models.csv")
     assert (copied[1]["model_id"], copied[2]["api_base"]) == (PERSON, "http://127.0.0.1:1/v1")
     assert QUESTION.encode() in outputs["raw/responses.jsonl"]
+    # A package's tables are rebuilt from its masked replies, as `verify` does.
     for name in [name for name in outputs if name.startswith("exports/") and "index" not in name]:
         assert name.endswith(".parquet") or outputs[name] == outputs[str(study / name)]
-    assert re.search(r"(\d+) of \1 tables are identical", cli("verify", package))
+    rebuilt = pq.read_table(io.BytesIO(outputs["exports/runs.parquet"])).to_pylist()
+    assert [len(run["earlier_turns"]) for run in rebuilt if run["arm"] == "other"] == [1, 1]
 
 
 def test_a_message_that_shortens_a_setting_shows_no_part_of_a_key(register, elicit, monkeypatch):

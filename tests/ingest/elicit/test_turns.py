@@ -8,10 +8,9 @@ import shutil
 import pytest
 
 from tests.provider import GOOD, Act, failure
-from tests.support import cli, query, reply, write_csv, write_lines
+from tests.support import cli, reply, write_csv, write_lines
 
 FIRST, LAST = "Is $name above 9?", "Now your estimate.\n$reply_format"
-PRICES = {"input_usd_per_mtok": 1, "output_usd_per_mtok": 10}
 
 
 def write_prompt(study, *turns, name="prompt.txt"):
@@ -213,24 +212,11 @@ def test_a_merge_brings_unfinished_conversations_and_refuses_other_turns(
     assert "the prompt for q differs" in cli("import", reworded, "--study", study, status=1)
 
 
-@pytest.mark.slow
-def test_a_level_adds_a_turn_and_the_marts_keep_it(study, provider, register, elicit):
-    register(PRICES)
+def test_a_level_can_add_a_turn(study, provider, elicit):
     write_prompt(study, f"$name. {LAST}")
     write_prompt(study, FIRST, LAST, name="anchored.txt")
-    levels = [("none", ""), ("high", "anchored.txt")]
-    write_csv(
-        study / "factors.csv", [{"factor": "anchor", "level": a, "prompt": b} for a, b in levels]
+    write_lines(
+        study / "factors.csv", "factor,level,prompt", "anchor,none,", "anchor,9,anchored.txt"
     )
-    provider.otherwise = lambda request: Act() if "response_format" in request.body else Act("No.")
-    elicit("--all-arms", runs=2)
-    cli("build", "--study", study)
-    turn = {"prompt_text": "Is Q above 9?", "response_text": "No."}
-    assert query(study, "select arm, is_usable, earlier_turns from runs order by arm") == [
-        *[("anchor=high", True, [turn])] * 2,
-        *[("main", True, None)] * 2,
-    ]
-    assert query(study, "select n_requests, cost_usd from costs order by arm") == [
-        (4, pytest.approx(4 * 600e-6)),
-        (2, pytest.approx(2 * 600e-6)),
-    ]
+    assert "Warning" not in elicit("--all-arms", "--concurrency", 1)
+    assert [len(said(request)) for request in provider.requests] == [1, 1, 3]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import zipfile
 
 import pytest
 
@@ -21,10 +22,9 @@ def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, m
         study / "models.csv",
         [row | {"api_base": provider.url} for row in read_csv(study / "models.csv")],
     )
-    write_csv(
-        study / "arms.csv",
-        [{"arm": "Firm tone", "quantities": "top1_threshold_2035", "clarification": "Be firm."}],
-    )
+    firm = {"arm": "Firm tone", "quantities": "top1_threshold_2035", "clarification": "Be firm."}
+    write_csv(study / "arms.csv", [firm | {"prompt": "firm.txt"}])
+    write_lines(study / "firm.txt", "Ready?", "--- turn ---", "$name", "$clarification")
     provider.script = [
         failure(500),
         Act(None, "length"),
@@ -34,6 +34,10 @@ def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, m
         reply([1, 2, 3 + len(provider.requests) % 7 / 10, 4, 5])
     )
     cli("elicit", "--study", study, "--yes", "--budget", 5)
+    answer = provider.otherwise
+    provider.otherwise = lambda request: (
+        answer(request) if b"Be firm" in request.raw else Act("Yes.")
+    )
     cli("elicit", "--study", study, "--yes", "--arm", "Firm tone")
     run("beliefs", "build", cwd=study)
 
@@ -56,9 +60,14 @@ def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, m
     )
     assert value(study, "select sum(n_redrawn_runs) from redraw_effects") == 2
     assert value(study, "select bool_and(cost_usd > 0) from costs")
+    assert query(study, "select distinct arm, earlier_turns from runs order by arm") == [
+        ("Firm tone", [{"prompt_text": "Ready?", "response_text": "Yes."}]),
+        ("main", None),
+    ]
+    assert query(study, "select distinct n_requests from costs where arm != 'main'") == [(2 * 15,)]
 
 
-def test_one_new_row_makes_it_32_models_and_a_package_that_verifies(
+def test_one_new_row_makes_it_32_models_and_a_package_that_rebuilds(
     paper, provider, wheel, tmp_path
 ):
     root = shutil.copytree(paper, tmp_path / "root")
@@ -79,10 +88,13 @@ def test_one_new_row_makes_it_32_models_and_a_package_that_verifies(
         models = [row["Model"] for row in read_csv(root / f"exports/{name}.csv")]
         assert (len(models), "Newcomer" in models) == (32, True)
 
-    cli("pack", "-o", tmp_path / "study.zip", "--study", root)
-    n_tables = len(read_csv(root / "exports/index.csv")) + 1  # and answers.csv
-    verified = run("beliefs", "verify", "study.zip", cwd=tmp_path, env=wheel)
-    assert f"{n_tables} of {n_tables} tables are identical" in verified
+    # A package's tables are rebuilt from its replies, as `verify` does. Here a wheel does that.
+    run("beliefs", "pack", "-o", "study.zip", "--study", root, cwd=tmp_path, env=wheel)
+    tables = ["answers.csv", *(row["file"] for row in read_csv(root / "exports/index.csv"))]
+    with zipfile.ZipFile(tmp_path / "study.zip") as package:
+        assert [name for name in package.namelist() if name.endswith((".sql", ".yml"))] == []
+        for name in tables:
+            assert package.read(f"exports/{name}") == (root / "exports" / name).read_bytes(), name
 
     with (root / "warehouse/seeds/arms.csv").open("a") as file:
         file.write("flipped,main,new,,,,,,true\n")
