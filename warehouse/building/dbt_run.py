@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from warehouse.building import needs
+from warehouse.building.dbt_process import TEMPLATES
 from warehouse.building.paper_tier import has_paper_tier
 from warehouse.building.project import project_files, project_hash
 from warehouse.building.stamps import exported
@@ -24,24 +25,6 @@ from warehouse.errors import StudyError
 from warehouse.files import check_free, replacing
 from warehouse.study.folder import StudyFolder
 
-# dbt makes millions of objects and frees few, so looking for garbage is a wasted tenth of its time.
-# PyArrow takes time to import pandas if it finds it, and nothing here uses it.
-_DBT = """
-import atexit, gc, sys
-gc.disable()
-atexit.register(gc.freeze)
-class WithoutPandas:
-    def find_spec(name, *_):
-        if name == "pandas":
-            raise ModuleNotFoundError(name=name)
-sys.meta_path.insert(0, WithoutPandas)
-callbacks = []
-if sys.stderr.isatty() and "--quiet" in sys.argv:
-    from warehouse.building.progress import Progress
-    callbacks.append(Progress())
-from dbt.cli.main import cli
-cli(obj={"callbacks": callbacks})
-"""
 _WITH_OWN_FILES = ["--log-level-file=warn"]  # the log has the warnings of their tests
 # For a study with no dbt files of its own. Our unit tests check our SQL on invented rows, which
 # says nothing about a study. The exporter lists what the warnings would, and no manifest is read.
@@ -91,6 +74,8 @@ def build(
     # Parsing takes seconds, so a study starts from that of any other.
     shared_parse = user_cache_path("beliefs") / "parses" / project_hash(study)
     empty_tables = shared_parse.with_suffix(".json")
+    if not study.own_dbt_folders:
+        environment[TEMPLATES] = str(shared_parse.with_suffix(".jinja"))
     is_ours_alone = not (dbt_arguments or study.own_dbt_folders)
     try:
         with FileLock(place.scratch / "build.lock", timeout=0):
@@ -108,7 +93,7 @@ def build(
             _stage_project(study, project)
             _copy_once(shared_parse, project / _PARSE)
             result = subprocess.run(
-                [sys.executable, "-P", "-c", _DBT, *arguments],
+                [sys.executable, "-P", "-m", "warehouse.building.dbt_process", *arguments],
                 cwd=place.folder,
                 stdout=subprocess.PIPE if aside or is_quiet else None,
                 encoding="utf-8",
