@@ -16,6 +16,9 @@ from warehouse.study.history import read_history
 
 Node = Mapping[str, Any]
 LACKING, EMPTY_TABLES = "BELIEFS_LACKING", "BELIEFS_EMPTY_TABLES"  # variables, for the plugin
+_STATEMENTS = (
+    "select table_name, sql from duckdb_tables() where schema_name in ('main', 'intermediate')"
+)
 
 
 def lacking(study: StudyFolder, connection: duckdb.DuckDBPyConnection) -> list[str]:
@@ -55,19 +58,19 @@ def as_if_run(nodes: Mapping[str, Node], models: Collection[str]) -> dict[str, s
 
 def statements(connection: duckdb.DuckDBPyConnection) -> str:
     """Return, as JSON, the statement that makes each built table without its rows."""
-    query = (
-        "select table_name, sql from duckdb_tables() where schema_name in ('main', 'intermediate')"
-    )
-    return json.dumps(dict(connection.sql(query).fetchall()))
+    return json.dumps(dict(connection.sql(_STATEMENTS).fetchall()))
 
 
 def make_empty(
     connection: duckdb.DuckDBPyConnection, models: Collection[Node], noted: Path
 ) -> None:
+    """Make these dbt models' tables, unless they are there in that shape, and empty."""
     known = json.loads(noted.read_text(encoding="utf-8"))
+    empty = dict(connection.sql(f"{_STATEMENTS} and estimated_size = 0").fetchall())
     steps = [
         f"create schema if not exists {model['schema']}; "
         f"drop table if exists {model['relation_name']}; {known[model['name']]}"
         for model in models
+        if empty.get(model["name"]) != known[model["name"]]
     ]
     connection.execute(f"begin; {' '.join(steps)} commit;")
