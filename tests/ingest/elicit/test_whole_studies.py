@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from ingest.readers.package import is_dbt_file
 from tests.provider import GOOD, Act, failure
 from tests.support import cli, query, read_csv, reply, run, shared, value, write_csv, write_lines
 
@@ -92,7 +93,7 @@ def test_one_new_row_makes_it_32_models_and_a_package_that_rebuilds(
     run("beliefs", "pack", "-o", "study.zip", "--study", root, cwd=tmp_path, env=wheel)
     tables = ["answers.csv", *(row["file"] for row in read_csv(root / "exports/index.csv"))]
     with zipfile.ZipFile(tmp_path / "study.zip") as package:
-        assert [name for name in package.namelist() if name.endswith((".sql", ".yml"))] == []
+        assert not any(is_dbt_file(name.removeprefix("study/")) for name in package.namelist())
         for name in tables:
             assert package.read(f"exports/{name}") == (root / "exports" / name).read_bytes(), name
 
