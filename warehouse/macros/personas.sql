@@ -37,14 +37,14 @@
         1e-11 * greatest(max(abs(y)), max(abs(reference_y))) as rounding,
         if(abs(mean_y - mean_reference) < rounding, 0, mean_y - mean_reference) as estimate,
         var_samp(y) / n_personas as own_part,
-        var_samp(reference_y) / n_references as reference_part,
-        if(is_paired, var_samp(y - reference_y) / n_personas, own_part + reference_part) as exact_variance,
+        var_samp(reference_y) / n_references as other_part,
+        if(is_paired, var_samp(y - reference_y) / n_personas, own_part + other_part) as exact_variance,
         if(sqrt(exact_variance) < rounding, 0, exact_variance) as variance,
         if(
             is_paired,
             n_personas - 1,
             variance ** 2 / nullif(
-                own_part ** 2 / (n_personas - 1) + reference_part ** 2 / (n_references - 1), 0
+                own_part ** 2 / (n_personas - 1) + other_part ** 2 / (n_references - 1), 0
             )
         ) as degrees_of_freedom
     from {{ rows }}
