@@ -3,7 +3,6 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from string import Template
 
 from ingest.elicit.selection import current_arms
 from warehouse.errors import StudyError
@@ -52,7 +51,7 @@ def describe_gaps(study: StudyFolder, sent: Sent) -> Iterator[str]:
     used = {
         name
         for arm, kind in itertools.product(arms.values(), kinds)
-        for name in Template(templates.template_of(study, arm, kind)).get_identifiers()
+        for name in templates.names_in(templates.template_of(study, arm, kind))
     }
     for arm in current_arms(study).values():
         used.update(templates.names_in(arm.clarification), templates.names_in(arm.system_message))

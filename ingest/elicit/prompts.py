@@ -91,9 +91,9 @@ def render(
         ("clarification", arm.clarification),
         ("sign_clarifier", arm.is_sign_reversed),
     ):
-        if is_needed and placeholder not in Template(template).get_identifiers():
+        if is_needed and placeholder not in names_in(template):
             raise StudyError(f"The arm {arm.arm} needs ${placeholder} in {file}.")
-    if "round" in Template(template).get_identifiers() and not arm.round:
+    if "round" in names_in(template) and not arm.round:
         raise StudyError(_NO_ROUND)
     turns = tuple(_substitute(turn, values, own) for turn in turns_of(template))
     if turns[1:] and not all(turns):

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
-from string import Template
 
 from ingest.elicit import asking, prompts
 from ingest.elicit.prompts import Turns
@@ -33,7 +32,6 @@ class Wording:
         self._study, self._holdings, self.arm = study, holdings, arm
         self.template, self._kind = templates.template_of(study, arm, kind), kind
         self.form = forms.asked_form(study, arm, kind, is_text)  # without any question's options
-        self.levels = self.form.levels
         self._own_prompt = arm.prompt if kind == NUMBER else arm.event_prompt
         self._rounds = [arm, *earlier_rounds(study, arm)]
         self._made: dict[tuple[str, str], Turns] = {}
@@ -90,18 +88,19 @@ class Wording:
                 f"The arm {self.arm.arm} has no template of its own for this kind of question. "
                 f"Name one in the column {column} of factors.csv or arms.csv."
             )
+        sent = f"{system_message or ''}\n{prompt}"
         if quantity.has_chances:
             form = self.form_for(quantity, self.arm)
-            if not asking.names_options(f"{system_message or ''}\n{prompt}", form):
+            if not asking.names_options(sent, form):
                 return "The prompt does not name every option. Use $reply_format or $options."
             if form.is_text or asking.key_of(form) in prompt.casefold():
                 return None
             return f'The prompt has to ask for "{asking.key_of(form)}", as $reply_format does.'
-        if not asking.asks_for(f"{system_message or ''}\n{prompt}", self.levels):
+        if not asking.asks_for(sent, self.form.levels):
             return (
-                f"The prompt does not ask for {in_words(self.levels)}, as the study or the arm "
-                "sets. Use $quantiles and $reply_format in your template. An imported prompt keeps "
-                "its own levels, unless the arm has uses_template."
+                f"The prompt does not ask for {in_words(self.form.levels)}, as the study or the "
+                "arm sets. Use $quantiles and $reply_format in your template. An imported prompt "
+                "keeps its own levels, unless the arm has uses_template."
             )
         return None
 
@@ -156,7 +155,7 @@ class Wording:
 
     def _render(self, quantity: Quantity, arm: PlannedArm) -> Turns:
         """Fill in the template with the round's name and context, as they were when answered."""
-        if not quantity.definition and "definition" in Template(self.template).get_identifiers():
+        if not quantity.definition and "definition" in templates.names_in(self.template):
             path = self._study.path_of(Quantity)
             raise StudyError(f"{path}: give {quantity.id} a definition before asking it.")
         then, texts = self._as_told(quantity, arm), self._texts(quantity, arm)

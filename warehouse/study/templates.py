@@ -47,11 +47,9 @@ def template_of(study: StudyFolder, arm: Arm, kind: str = NUMBER) -> str:
         has_options = is_event and (kind != EVENT or forms.setting(study, arm, "answer") == "point")
         path = DEFAULT_TEMPLATE.with_name("options_prompt.txt" if has_options else usual.name)
     columns = own_placeholders(study)
-    text, of_numbers = (
-        read_template(path, columns, trait_names(study)),
-        {"quantiles", "point", "confidence"} - {*columns},
-    )
-    if is_event and (names := of_numbers & set(Template(text).get_identifiers())):
+    text = read_template(path, columns, trait_names(study))
+    of_numbers = {"quantiles", "point", "confidence"} - {*columns}
+    if is_event and (names := of_numbers & set(names_in(text))):
         raise StudyError(f"{path} is for events, which have no ${min(names)}. Delete it.")
     return text
 
@@ -90,7 +88,7 @@ def traits_in(study: StudyFolder, text: str) -> list[str]:
 
 
 def is_placeholder(name: str) -> bool:
-    return Template(f"${name}").get_identifiers() == [name]
+    return names_in(f"${name}") == [name]
 
 
 def names_in(text: str | None) -> list[str]:
@@ -153,7 +151,7 @@ def read_template(
     text, known = read_text(path), [*PLACEHOLDERS, *_UNLESS_OWN, *own, *traits]
     _check_turns(path, text)
     for number, line in enumerate(text.splitlines(), start=1):
-        unknown = set(Template(line).get_identifiers()) - set(known)
+        unknown = set(names_in(line)) - set(known)
         if secret := unknown & set(Quantity.columns()):
             name = min(secret)
             raise StudyError(f"{path}, line {number}: {name} is never sent to a model. Delete it.")
@@ -162,6 +160,6 @@ def read_template(
                 f"{path}, line {number}: unknown placeholder. Use only "
                 f"${', $'.join(known)}, and write a dollar sign as $$."
             )
-    if not {"name", "definition", *own} & set(Template(text).get_identifiers()):
+    if not {"name", "definition", *own} & set(names_in(text)):
         raise StudyError(f"{path} never says which quantity is meant. Add $name and $definition.")
     return text
