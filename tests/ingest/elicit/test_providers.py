@@ -16,8 +16,7 @@ from ingest.elicit.calling import wire
 from ingest.elicit.calling.dialects import dialect_of
 from ingest.elicit.calling.routes import Route
 from tests.provider import GOOD, Act, failure
-from tests.support import ROOT, write_csv, write_lines
-from warehouse.exporting.formats import read_markdown
+from tests.support import ROOT, read_markdown, write_csv, write_lines
 
 KEY = "key-for-the-loopback-provider"
 PRICES = {"input_usd_per_mtok": 1, "output_usd_per_mtok": 10}
