@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -112,6 +113,12 @@ def read_index(folder: Path) -> list[dict[str, str]]:
         return [row for row in csv.DictReader(file) if all(map(row.get, ("file", "mart")))]
 
 
+def printed_tables(connection: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
+    """Return each exported table's row of the index, with the fields of its `Printed`."""
+    stored = connection.sql("select content from builds.printed").fetchall()
+    return sorted((json.loads(content) for (content,) in stored), key=_place_in_index)
+
+
 def file_name(text: str) -> str:
     """Make any id a safe part of a file name. One that had to change gets a hash of itself."""
     slug = re.sub(r"[^a-z0-9_]+", "-", text.lower())[:60].strip("-")
@@ -153,10 +160,11 @@ class _Exporter:
         self, connection: duckdb.DuckDBPyConnection, study: Row, folder: Path, mask: Redactor
     ) -> None:
         self.connection, self.study, self.mask = connection, study, mask
-        self.folder, self.tables = ExportsFolder(folder), TableMaker(connection, study)
+        self.folder, self.tables = ExportsFolder(folder), TableMaker(connection, study, mask)
         self.faults: dict[str, str] = {}  # by mart
         self.skipped: dict[str, list[str]] = defaultdict(list)  # the paper's tables, by their need
         self.unset: set[str] = set()  # the characters that pdfLaTeX lacks
+        self.printed: dict[str, str] = {}  # each table for the report, as JSON, by its file
 
     def write(self, marts: list[Node], in_project: Collection[str]) -> Iterator[str]:
         """Export these marts. The tables of the project's others stay, and any more are removed."""
@@ -184,6 +192,7 @@ class _Exporter:
             if row["file"] not in index:
                 self.folder.remove_table(Path(row["file"]).stem)
         self._write_index(index)
+        self._keep_printed(index)
 
         if not self.study["has_runs"]:
             yield messages.no_runs(self.study)
@@ -211,6 +220,7 @@ class _Exporter:
                 if file.endswith(".tex"):
                     self.unset |= unset_in(text)
             index[f"{name}.csv"] = table.entry
+            self.printed[f"{name}.csv"] = json.dumps(table.entry | table.printed)
 
     def _write_facts(self) -> Iterator[str]:
         """Define every fact for manuscripts, those that facts.csv does not list included."""
@@ -248,6 +258,19 @@ class _Exporter:
             self.folder.write_csv(f"{name}.csv", formats.for_csv(rows))
         return True
 
+    def _keep_printed(self, index: Index) -> None:
+        """Store the listed tables as readers are shown them, for `printed_tables`."""
+        self.connection.execute(
+            "create table if not exists builds.printed (file varchar, content varchar)"
+        )
+        self.connection.execute(
+            """create or replace table builds.printed as
+            select unnest($1::varchar[]) as file, unnest($2::varchar[]) as content
+            union all
+            from builds.printed where file in $3::varchar[] and file not in $1::varchar[]""",
+            [list(self.printed), list(self.printed.values()), list(index)],
+        )
+
     def _write_index(self, index: Index) -> None:
         """List the tables, in index.csv for programs and in README.md for readers."""
         entries = sorted(index.values(), key=_place_in_index)
@@ -269,6 +292,6 @@ def _split(layout: Layout, rows: list[Row]) -> dict[str, list[Row]]:
     return parts
 
 
-def _place_in_index(entry: dict[str, str]) -> tuple[bool, int, str, str]:
+def _place_in_index(entry: dict[str, str]) -> tuple[bool, bool, int, str, str]:
     number = entry.get("table") or ""
-    return not number, len(number), number, entry["file"]
+    return not number, not number.isdigit(), len(number), number, entry["file"]

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from warehouse.exporting.layouts import MISSING, Journal, Printed, Row, Text, fill
-from warehouse.exporting.notation import Notation
-from warehouse.exporting.units import UNITS
+from warehouse.exporting.layouts import Journal, Printed, Row, Text, fill
+from warehouse.exporting.units import MISSING, UNITS
 
 
-def print_journal(journal: Journal, rows: Sequence[Row]) -> Printed:
-    """Lay out rows that are in order. Each has a `unit`, and says whether it `is_clear`."""
+def print_journal(journal: Journal, rows: Sequence[Row]) -> tuple[Printed, str]:
+    """Return a table and its note. The rows are in order, and have a `unit` and `is_clear`."""
     rows = [row for row in rows if row[journal.leave_out] is None]
     lines: dict[tuple[str, ...], dict[tuple[str, str], Row]] = {}
     for row in rows:
@@ -25,24 +24,30 @@ def print_journal(journal: Journal, rows: Sequence[Row]) -> Printed:
     printed = []
     for names, found in lines.items():
         counts = [_range([fill(c.cell, row) for row in found.values()]) for c in journal.counts]
-        cells = [_cells(found.get(key), journal.estimate) for key in outcomes]
+        cells = [_cells(found.get(key), journal) for key in outcomes]
         estimates, intervals = zip(*cells, strict=True)
         printed.append([*names, *counts, *estimates])
         if any(intervals):
             printed.append([*(Text("") for _ in names), *("" for _ in counts), *intervals])
-    return Printed(header, printed)
+    note = journal.note
+    if causes := sorted({cause for row in rows for cause in row[journal.depends_on] or ()}):
+        note += (
+            f" † The effect depends on the {' or the '.join(causes)}, so this average may mislead. "
+            "The table interactions says how."
+        )
+    return Printed(header, printed), note
 
 
 def _range(counts: list[str]) -> str:
     return "–".join(dict.fromkeys([min(counts, key=int), max(counts, key=int)]))
 
 
-def _cells(row: Row | None, name: str) -> tuple[str, str]:
+def _cells(row: Row | None, journal: Journal) -> tuple[str, str]:
+    name = journal.estimate
     if row is None or row[name] is None:
         return MISSING, ""
-    write = UNITS[row["unit"]].write or Notation(3)
     estimate, low, high = (
-        "" if row[column] is None else write(row[column]).replace("-", "−")
-        for column in (name, f"{name}_low", f"{name}_high")
+        UNITS[row["unit"]].text(row[name + end]) for end in ("", "_low", "_high")
     )
-    return f"{estimate}*" if row["is_clear"] else estimate, f"[{low}, {high}]" if low else ""
+    marks = ("*" if row["is_clear"] else "") + ("†" if row[journal.depends_on] else "")
+    return estimate + marks, "" if low == MISSING else f"[{low}, {high}]"

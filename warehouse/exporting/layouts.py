@@ -19,18 +19,19 @@ import string
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from warehouse.exporting.notation import Notation
-from warehouse.exporting.units import UNITS, Unit
+from warehouse.exporting.units import MISSING, UNITS, Unit
 
 Row = Mapping[str, Any]
 _PAPER_DECIMALS = 9  # its tables lose their noise here; others at 12 significant digits
 _ROUNDING = re.compile(r"([ru])(\d)(.*)")
+_FIELD = re.compile(r"\{(\w+)(!p)?")
 SYNTHETIC = "synthetic"
-MISSING = "—"
+ARM_PLACE = "arm place"  # in a row for readers, this sorts it in place of its arm's name
 
 
 def _template(text: str) -> str:
@@ -66,6 +67,7 @@ class Journal(BaseModel):
     across: str
     order: list[str]  # of its values
     estimate: str  # a column, with its interval in _low and _high
+    depends_on: str  # a column that lists what an estimate's interactions are with
 
 
 class Layout(BaseModel):
@@ -75,6 +77,7 @@ class Layout(BaseModel):
     file: str = Field(pattern=r"^[\w-]+$")
     title: Template
     note: Template  # may name columns of the first row, and of the mart `study`
+    arm: Template = ""  # whose answers the rows are of, if they have no column `arm` or `round`
     needs: str = "runs in the main arm"  # what a study lacks if the mart is empty
     table: str = ""  # its number in the paper
     split_by: str | None = None  # one file for each value of this column
@@ -83,6 +86,7 @@ class Layout(BaseModel):
     order_in_paper: list[str] = []  # in the paper's study, if that differs
     foremost: list[str] = []  # the order in which a table that is too long to read keeps its rows
     foremost_are: str = "the first in its order"  # those rows, in words
+    has_total: bool = False  # whether the last row sums up the others
     columns: list[Column] = []  # all of the mart's, if none is given
     journal: Journal | None = None
 
@@ -93,15 +97,24 @@ class Text(str):
 
 @dataclass(frozen=True)
 class Printed:
-    """A table as text."""
+    """A table as text. For each column, it may have its unit and the numbers that sort it."""
 
     header: list[str]
     rows: list[list[str]]
+    units: list[str | None] = field(default_factory=list)
+    values: list[list[float | None]] = field(default_factory=list)
 
     @property
     def text_columns(self) -> list[bool]:
         columns = zip(*self.rows, strict=True)
         return [any(isinstance(cell, Text) for cell in column) for column in columns]
+
+
+class _PrintedColumn(NamedTuple):
+    header: str
+    cells: list[str]
+    unit: Unit | None
+    values: list[float | None]  # of the first column of the mart that each cell prints
 
 
 class _Written(str):
@@ -127,13 +140,13 @@ class _Formatter(string.Formatter):
             text = self.vformat(template, (), row)
         except _MissingError:
             return fill(missing, row) if "{" in missing else missing
-        first_field = re.match(r"\{(\w+)", template)
+        first_field = _FIELD.match(template)
         return Text(text) if first_field and isinstance(row[first_field[1]], str) else text
 
     def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
-        value, p_value = kwargs[str(key)], UNITS["p-value"]
-        if value is not None and self.units.get(str(key)) == p_value and p_value.write:
-            return _Written(p_value.write(value))
+        value, unit = kwargs[str(key)], self.units.get(str(key))
+        if value is not None and unit is UNITS["p-value"]:
+            return _Written(unit.write(value))
         return value
 
     def convert_field(self, value: Any, conversion: str | None) -> Any:
@@ -186,28 +199,35 @@ def print_table(
     notations: Mapping[str, Notation] | None = None,
     units: Mapping[str, Unit] | None = None,
 ) -> Printed:
-    """Sort and format the rows, for readers if given notations. Synthetic data is marked so."""
+    """Format rows that are in order, for readers if given notations. Synthetic data is marked."""
     for_readers, is_numbered = notations is not None, is_paper and layout.table
     if is_numbered or units is None:
         units = {}
     formatter = _Formatter(is_paper, None if is_numbered else notations, units)
-    ordered = in_order(layout, rows, is_paper)
-    columns = [
-        (_heading(column.label or header, column.cell, units) if for_readers else header, cells)
-        for column in layout.columns
-        if not (for_readers and column.is_csv_only)
-        for header, cells in _print_column(column, ordered, formatter)
-    ]
+    columns: list[_PrintedColumn] = []
+    for column in layout.columns:
+        if not (for_readers and column.is_csv_only):
+            columns += _print_column(column, rows, formatter, for_readers)
     if for_readers:  # such as coverage, in a study of events
-        columns = [(header, cells) for header, cells in columns if any(cells)] or columns
+        columns = [column for column in columns if any(column.cells)] or columns
     if not layout.columns:
         for name in rows[0]:
             header = _heading(name, f"{{{name}}}", units) if for_readers else Text(name)
-            columns.append((header, [_sensibly(row[name]) for row in ordered]))
+            cells = [_sensibly(row[name]) for row in rows]
+            columns.append(_PrintedColumn(header, cells, units.get(name), _numbers(rows, name)))
     if is_synthetic:
-        columns.append(("Data", [SYNTHETIC] * len(rows)))
-    headers, cells = zip(*columns, strict=True)
-    return Printed(list(headers), [list(row) for row in zip(*cells, strict=True)])
+        columns.append(_PrintedColumn("Data", [SYNTHETIC] * len(rows), None, _numbers(rows, "")))
+    return Printed(
+        [column.header for column in columns],
+        [list(row) for row in zip(*(column.cells for column in columns), strict=True)],
+        [column.unit.name if column.unit else None for column in columns],
+        [column.values for column in columns],
+    )
+
+
+def _numbers(rows: Sequence[Row], name: str) -> list[float | None]:
+    found = (row.get(name) for row in rows)
+    return [float(x) if type(x) in (int, float, Decimal) else None for x in found]  # type: ignore[arg-type]
 
 
 def in_order(layout: Layout, rows: Sequence[Row], is_paper: bool) -> Sequence[Row]:
@@ -217,19 +237,23 @@ def in_order(layout: Layout, rows: Sequence[Row], is_paper: bool) -> Sequence[Ro
 
 
 def leading_rows(layout: Layout, rows: Sequence[Row], is_paper: bool, most: int) -> Sequence[Row]:
-    """Return the rows that matter most, of a table that has more than anyone would read."""
-    if len(rows) <= most:
-        return rows
-    if layout.foremost:
-        return _sorted(rows, [*layout.foremost, *layout.order_by], is_paper)[:most]
-    return in_order(layout, rows, is_paper)[:most]
+    """Keep the rows that matter most, of a table in order that has more than anyone would read."""
+    if len(rows) <= most or not layout.foremost:
+        return rows[:most]
+    return in_order(
+        layout, _sorted(rows, [*layout.foremost, *layout.order_by], is_paper)[:most], is_paper
+    )
 
 
 def _heading(header: str, cell: str, units: Mapping[str, Unit]) -> str:
-    """Add the unit of the cell's first value, unless the heading says it or it is a percentage."""
-    words, first = _in_words(header), re.search(r"\{(\w+)(!p)?", cell)
-    unit = units.get(first[1]) if first and not first[2] else None
-    return f"{words} ({unit.label})" if unit and unit.label not in words.lower() else words
+    """Add the unit of the cell's first value, unless the heading or the cell says it."""
+    words, first = _in_words(header), _FIELD.search(cell)
+    if not first or "%" in cell or "$" in cell:
+        return words
+    if first[2]:
+        return words if words.endswith(")") else f"{words} (%)"
+    unit = UNITS["dollars"] if first[1].endswith("_usd") else units.get(first[1])
+    return f"{words} ({unit.label})" if unit and unit.label.lower() not in words.lower() else words
 
 
 def _in_words(header: str) -> str:
@@ -267,24 +291,32 @@ def _sensibly(value: Any, digits: int = 6) -> str:
 
 
 def _print_column(
-    column: Column, rows: Sequence[Row], formatter: _Formatter
-) -> Iterator[tuple[str, list[str]]]:
-    groups = [rows]
+    column: Column, rows: Sequence[Row], formatter: _Formatter, for_readers: bool
+) -> Iterator[_PrintedColumn]:
+    groups, first = [rows], _FIELD.search(column.cell)
+    name = first[1] if first else ""
     if column.each:
         groups = list(zip(*(row[column.each] for row in rows), strict=True))
-    for values in groups:
-        cells = [formatter.fill(column.cell, value, column.missing) for value in values]
+    for group in groups:
+        cells = [formatter.fill(column.cell, row, column.missing) for row in group]
         is_idle = len(set(cells)) == 1 and (
             column.only_if_varies or (column.only_if_known and cells[0] == column.missing)
         )
-        if not is_idle:
-            yield fill(column.header, values[0]), cells
+        if is_idle:
+            continue
+        header = fill(column.header, group[0])
+        if for_readers:
+            header = _heading(column.label or header, column.cell, formatter.units)
+        values = _numbers(group, name) if for_readers else []
+        yield _PrintedColumn(header, cells, formatter.units.get(name), values)
 
 
 def _sorted(rows: Sequence[Row], order_by: Sequence[str], is_paper: bool) -> list[Row]:
     ordered = sorted(rows, key=repr)  # so that ties never depend on the order of storage
     for term in reversed(order_by):
         name, _, spec = term.lstrip("-").partition(":")
+        if name == "arm" and ordered and ARM_PLACE in ordered[0]:
+            name = ARM_PLACE
         keys = [
             _rounded(v, spec, is_paper)[0] if isinstance(v := row[name], float) else v
             for row in ordered

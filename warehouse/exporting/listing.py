@@ -1,6 +1,6 @@
 """List the exported tables under the question that each answers, the most useful first."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ import yaml
 from warehouse.exporting.formats import markdown_text
 
 README = "README.md"
-_FIRST, _OWN = "Start here", "Your own tables"
+_FIRST, _NUMBERED, _OWN = "Start here", "The paper's tables, in its order", "Your own tables"
 _BLANK = "Only dashes, since the study has no data for them"
 _MOST_LEADING = 4
 _PARQUETS = {
@@ -27,21 +27,19 @@ def _contents() -> dict[str, Any]:
     return dict(yaml.safe_load(Path(__file__).with_suffix(".yml").read_text(encoding="utf-8")))
 
 
-def by_question(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Group the index's rows. The paper's study starts with the tables of its main text."""
+def by_question(entries: Collection[Entry]) -> dict[str, list[Entry]]:
+    """Group the index's rows, which are in its order. The first group repeats some of the rest."""
     by_mart: dict[str, list[Entry]] = {}
     for entry in entries:
         by_mart.setdefault(entry["mart"] if entry.get("has_data") != "no" else "", []).append(entry)
     blank = by_mart.pop("", [])
-    first = [each for found in by_mart.values() for each in found if each["table"].isdigit()]
+    numbered = [entry for entry in entries if entry["table"]]
     leading = [by_mart[mart][0] for mart in _contents()["leading"] if mart in by_mart]
-    groups = {_FIRST: first or leading[:_MOST_LEADING]}
+    groups = {_NUMBERED: numbered} if numbered else {_FIRST: leading[:_MOST_LEADING]}
     for question, marts in _contents()["questions"].items():
         groups[question] = [each for mart in marts for each in by_mart.pop(mart, ())]
     groups[_OWN] = [each for found in by_mart.values() for each in found]
     groups[_BLANK] = blank
-    for question in groups.keys() - {_FIRST}:
-        groups[question] = [each for each in groups[question] if each not in groups[_FIRST]]
     return {question: found for question, found in groups.items() if found}
 
 

@@ -7,24 +7,27 @@ in brackets at the end of the column's comment, where the shell, the exports and
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import duckdb
 
-from warehouse.exporting.notation import fixed
+from warehouse.exporting.notation import Notation, fixed
 
 OWN, BY_ROW = "own unit", "by row"  # the second says that the row's column `unit` has it
+MISSING = "—"
 
 
-def _share(value: float) -> str:
-    """Write a share as a percentage. Only none reads as 0%, and only all as 100%.
+def _percentage(value: float) -> str:
+    """Only none reads as 0%, and only all as 100%.
 
-    >>> [_share(x) for x in (0, 0.0004, 0.9375, 0.9996, 1)]
-    ['0.0%', 'under 0.1%', '93.8%', 'over 99.9%', '100.0%']
+    >>> [_percentage(x) for x in (0, 0.0004, 0.9375, 0.9996, 1)]
+    ['0.0%', '0.04%', '93.8%', '99.96%', '100.0%']
     """
-    if 1e-12 < value <= 0.0005:
-        return "under 0.1%"
-    return "over 99.9%" if 0.9995 <= value < 1 - 1e-12 else f"{fixed(100 * value, 1)}%"
+    if 1e-12 < value < 0.001:
+        return f"{Notation(2)(100 * value)}%"
+    if 0.999 < value < 1 - 1e-12:
+        return f"{Notation(12)(100 - float(Notation(2)(100 - 100 * value)))}%"
+    return f"{fixed(100 * value, 1)}%"
 
 
 def _ratio(value: float) -> str:
@@ -42,8 +45,26 @@ class Unit:
     name: str
     label: str = ""
     meaning: str = ""
-    write: Callable[[float], str] | None = None  # None where that depends on the quantity
+    write: Callable[[float], str] = field(default=Notation(3))
     neutral: float = 0
+
+    def text(self, value: float | None) -> str:
+        """Write a number for a reader."""
+        return MISSING if value is None else self.write(value).replace("-", "−")
+
+    def span(self, low: float, high: float) -> str:
+        return f"{self.text(low)} to {self.text(high)}"
+
+    def in_full(self, value: float) -> str:
+        """Write a number that someone stated, or the tick of an axis, with all of its digits.
+
+        >>> UNITS["share"].in_full(0.1234), UNITS["widths"].in_full(-0.5)
+        ('12.34%', '−0.5')
+        """
+        notation = self.write if isinstance(self.write, Notation) else Notation()
+        factor = 100 if self.name in ("share", "change of share") else 1
+        digits = replace(self, write=replace(notation, digits=12)).text(factor * value)
+        return f"{digits}%" if self.name == "share" else digits
 
 
 _KNOWN = (
@@ -61,11 +82,12 @@ _KNOWN = (
         lambda value: fixed(value, 3),
     ),
     Unit("ratio", "ratio", write=_ratio, neutral=1),
-    Unit("share", "share", write=_share),
+    Unit("share", "share", write=_percentage),
     Unit("change of share", "percentage points", write=lambda value: fixed(100 * value, 1)),
     Unit("score", write=lambda value: fixed(value, 3)),
     Unit("p-value", write=_p_value),
-    Unit("count", write=lambda value: f"{value:,.0f}"),
+    Unit("count", write=lambda value: fixed(value, 0)),
+    Unit("dollars", "US dollars", write=lambda value: f"${fixed(value, 2)}"),
     Unit(BY_ROW),
 )
 UNITS = {unit.name: unit for unit in _KNOWN}

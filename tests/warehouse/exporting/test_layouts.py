@@ -1,7 +1,7 @@
 import pytest
 
 from warehouse.exporting.formats import to_csv
-from warehouse.exporting.layouts import Column, Layout, fill, print_table
+from warehouse.exporting.layouts import Column, Layout, fill, in_order
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_rows_sort_by_the_printed_value_with_nulls_last():
     rows = [
         {"name": name, "x": x} for name, x in [("n", None), ("b", 0.14), ("a", 0.11), ("c", 1.0)]
     ]
-    assert print_table(layout, rows, is_synthetic=False).rows == [["c"], ["a"], ["b"], ["n"]]
+    assert [row["name"] for row in in_order(layout, rows, is_paper=False)] == list("cabn")
 
 
 def test_text_is_no_formula_and_numbers_stay_numbers():

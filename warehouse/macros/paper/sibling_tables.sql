@@ -29,7 +29,7 @@
 {%- endmacro %}
 
 {% macro contrast_of_arm(arm) -%}
-    select * exclude (arm, baseline_arm)
+    select * exclude (baseline_arm)
     from ({{ beside_baselines(ref('paper_cells')) }}) as contrasts
     where arm = {{ literal(arm) }} and {{ has_paper_quantities() }}
 {%- endmacro %}

@@ -40,7 +40,8 @@ models:
             Coverage is the share of the stated intervals that held the truth. The two scores are
             errors in widths, where a width is the length of a usual 90% interval on the question,
             and lower is better. Each row is over the questions that the model answered, so compare
-            models in the table skill.
+            models in the table skill.{has_rounds:? Each question is taken in the last round that
+            asked it.}
           order_by: [wis, model_id]
           columns:
             - {header: "model_id", cell: "{model_id}"}
@@ -102,7 +103,8 @@ models:
           note: >-
             These figures are of the pool of a model's runs, which is what priors recalibrates. Each
             tenth of its questions, in whole families, is adjusted by where the truth fell in the
-            rest. The interval score (WIS) is in widths, and lower is better.
+            rest. The interval score (WIS) is in widths, and lower is
+            better.{has_rounds:? Each question is taken in the last round that asked it.}
           order_by: [model_id]
           columns:
             - {header: "model_id", cell: "{model_id}"}
@@ -143,7 +145,7 @@ models:
             Higher is better. With few questions the calibration score is noisy. A model that
             answered under half as many questions as the most complete one is left out. On five
             real sets of answers, these weights never did clearly better than equal ones on new
-            questions.
+            questions.{has_rounds:? Each question is taken in the last round that asked it.}
           leave_out: max(n_questions) over (partition by set_id) < 10
           order_by: [set_id, -combined_score, model_id]
           columns:

@@ -5,6 +5,7 @@ models:
       meta:
         export:
           file: model-overview
+          arm: "{lead_arm}"
           split_by: set_id
           title: "Models over the set {set_id}"
           note: >-
@@ -20,12 +21,16 @@ models:
             - {header: "Cost / successful run", cell: "{cost_per_run_usd:.3g}"}
 
   - name: set_disagreements
-    description: One row per set and quantity, giving how far the models' centers lie apart.
+    description: >-
+      One row per set and quantity, giving how far the models' centers lie apart. A quantity that is
+      in no set has one row, with a null set_id.
     config:
       meta:
         export:
           file: quantity-disagreement
+          arm: "{lead_arm}"
           split_by: set_id
+          leave_out: set_id is null
           title: "Disagreement over the set {set_id}"
           note: >-
             The gap between the lowest and the highest center, beside the width that the models
@@ -52,6 +57,7 @@ models:
       meta:
         export:
           file: review-ranges
+          arm: "{lead_arm}"
           title: Centers against review ranges
           note: A center on an end of the range counts as inside. The ranges are guides, not truths.
           needs: answers on a quantity with a review range

@@ -55,6 +55,7 @@ models:
             across: outcome
             order: [position, spread, error, coverage, probability, brier]
             estimate: effect
+            depends_on: interacts_with
     columns:
       - &model
         name: model_id
@@ -245,7 +246,7 @@ models:
           file: arm-comparison
           split_by: arm
           leave_out: is_generated
-          title: "The arm {arm} against {baseline_arm}"
+          title: "Cell by cell: {arm} against {baseline_arm}"
           note: >-
             Cells that both arms have. The change is the arm's center less the baseline's. The shift
             is the change in the runs' medians as they are pooled, so in logs on a log scale. Its

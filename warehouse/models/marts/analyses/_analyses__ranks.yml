@@ -15,6 +15,7 @@ models:
       meta:
         export:
           file: rank-intervals
+          arm: "{lead_arm}"
           title: Places under other choices of quantities
           note: >-
             A place is the rank of a model's mean rank; 1 is the largest or the narrowest. The

@@ -80,6 +80,7 @@ models:
       meta:
         export:
           file: harness-disclosure
+          arm: "{lead_arm}"
           title: How each model was asked
           note: >-
             From the stored requests. A slash separates settings that varied. An alias may come to

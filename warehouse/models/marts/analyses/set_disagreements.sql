@@ -1,6 +1,6 @@
 select
     set_id,
-    is_headline,
+    coalesce(is_headline, false) as is_headline,
     {{ disagreement_columns() }}
 from {{ ref('int_quantities_compared') }}
-inner join {{ ref('int_sets_listed') }} using (quantity_id)
+left join {{ ref('int_sets_listed') }} using (quantity_id)

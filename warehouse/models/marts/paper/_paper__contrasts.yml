@@ -91,6 +91,7 @@ models:
         export:
           table: A9
           file: cap-gains-convention-audit
+          arm: "{paper_arm}"
           title: The tax rate implied by the two capital-gains conventions
           needs: answers on capital gains in both conventions
           note: >-

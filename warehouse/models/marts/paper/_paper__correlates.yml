@@ -13,6 +13,7 @@ models:
         export:
           table: "6"
           file: policybench-correlates
+          arm: "{paper_arm}"
           title: Leaderboard scores against the answers
           needs: &scores scores that differ among three or more models with answers
           note: >-
@@ -42,6 +43,7 @@ models:
         export:
           table: "7"
           file: correlates-country
+          arm: "{paper_arm}"
           title: "Labs in {other_country} against labs in {reference_country}"
           needs: answers from models of two countries
           note: >-
@@ -83,6 +85,7 @@ models:
       meta:
         export:
           file: correlates-posthoc
+          arm: "{paper_arm}"
           title: Leaderboard scores against run-to-run variation
           needs: *scores
           note: >-

@@ -25,7 +25,8 @@ models:
           file: tool-use-appendix
           title: Use of tools when they were offered
           needs: requests in an arm with tools
-          note: Requests that searched the web or ran code. Shares are in percent.
+          note: Requests that searched the web or ran code.
+          has_total: true
           order_by: [row_order]
           columns:
             - {header: "Model", cell: "{model_name}"}
@@ -59,6 +60,7 @@ models:
         export:
           table: A16
           file: harness-disclosure
+          arm: "{paper_arm}"
           title: How each model was asked
           needs: model with a litellm_model
           note: >-

@@ -44,6 +44,7 @@ models:
         export: &overview
           table: "1"
           file: model-overview-labor-tax
+          arm: "{paper_arm}"
           title: Models on the labor-and-tax quantities
           needs: answers in the set labor-tax
           note: >-
@@ -90,6 +91,7 @@ models:
         export:
           table: "3"
           file: benchmark-comparison-labor-tax
+          arm: "{paper_arm}"
           title: Labor-and-tax centers against review ranges
           needs: answers in the set labor-tax
           note: A center on an end of the range counts as inside. The ranges are guides, not truths.
@@ -109,6 +111,7 @@ models:
         export: &disagreement
           table: A6
           file: quantity-disagreement
+          arm: "{paper_arm}"
           title: Disagreement on the headline quantities
           note: >-
             The gap between the lowest and the highest center, beside the width that the models

@@ -5,6 +5,7 @@ models:
       meta:
         export:
           file: correlates-sensitivity
+          arm: "{paper_arm}"
           title: The score's correlation with the ETI, under variations
           needs: scored models with answers on the elasticity of taxable income
           note: >-
@@ -41,6 +42,7 @@ models:
         export:
           table: "4"
           file: toy-top-rate-labor-tax
+          arm: "{paper_arm}"
           title: Top tax rates implied by the elasticity of taxable income
           needs: &eti answers on the elasticity of taxable income
           note: >-
@@ -80,6 +82,7 @@ models:
         export:
           table: A13
           file: top-rate-robustness
+          arm: "{paper_arm}"
           title: Top rates under other income tails and utility curvatures
           needs: *eti
           note: >-
@@ -104,6 +107,7 @@ models:
         export:
           table: A12
           file: flat-tax-demogrant-appendix
+          arm: "{paper_arm}"
           title: A flat tax paid back as an equal grant
           needs: *eti
           note: Resources per person, if nobody changes behaviour. Incomes are from {income_source}.
@@ -136,6 +140,7 @@ models:
         export:
           table: "5"
           file: correlates-model-summary
+          arm: "{paper_arm}"
           title: Leaderboard scores beside the answers
           needs: *eti
           note: >-

@@ -25,6 +25,7 @@ models:
       meta:
         export:
           file: robustness
+          arm: "{paper_arm}"
           title: The findings under other reasonable choices
           note: >-
             The analysis is redone with other tails and other centers{has_two_readings:?, and with

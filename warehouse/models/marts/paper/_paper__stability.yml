@@ -6,6 +6,7 @@ models:
         export:
           table: A1
           file: stability-appendix
+          arm: "{paper_arm}"
           title: Pooling fewer runs
           note: Each headline cell pooled from its first runs only, against the same cell with all.
           order_by: [n_first_runs]
@@ -39,6 +40,7 @@ models:
         export:
           table: A2
           file: pooling-robustness-appendix
+          arm: "{paper_arm}"
           title: Width ranks under the mixture, REML and Bayes
           note: >-
             Mean ranks of the 90% predictive intervals over the headline quantities; 1 is narrowest.
@@ -64,6 +66,7 @@ models:
         export:
           table: A3
           file: leave-one-organization-out-appendix
+          arm: "{paper_arm}"
           title: Magnitude ranks without each lab
           needs: answers from models of two organizations
           note: >-
@@ -103,6 +106,7 @@ models:
         export:
           table: A4
           file: quantile-rule-appendix
+          arm: "{paper_arm}"
           title: Width ranks when each run is a transformed normal
           note: >-
             Mean ranks over the headline quantities. The normal is fitted to a run's p05, p50 and
@@ -126,6 +130,7 @@ models:
         export:
           table: A14
           file: resampling-stability
+          arm: "{paper_arm}"
           title: Error from the finite number of runs
           note: From 200 seeded resamples of the runs in each headline cell.
           order_by: [resampled_width_rank:r2, model_name]
@@ -158,6 +163,7 @@ models:
         export:
           table: A15
           file: variance-decomposition
+          arm: "{paper_arm}"
           title: Variance within and between runs
           note: >-
             Over the headline cells. The variance within a run includes its tails, which reach the

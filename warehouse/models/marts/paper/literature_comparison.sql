@@ -10,7 +10,8 @@ select
     literature.work,
     beliefs.pooled_p05,
     beliefs.pooled_p50,
-    beliefs.pooled_p95
+    beliefs.pooled_p95,
+    beliefs.arm
 from {{ ref('literature') }} as literature
 inner join {{ ref('panel_beliefs') }} as beliefs using (quantity_id)
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)

@@ -9,7 +9,8 @@ select
     contrasts.baseline_center as revised_center,
     contrasts.width_90 as original_width_90,
     contrasts.baseline_width_90 as revised_width_90,
-    -contrasts.center_change as revision_change
+    -contrasts.center_change as revision_change,
+    contrasts.arm
 from ({{ contrast_of_arm('original-wording') }}) as contrasts
 inner join {{ ref('stg_registry__quantities') }} as quantities using (quantity_id)
 where quantities.has_sign_clarifier

@@ -11,7 +11,8 @@ select
     revised.tau_p95,
     revised.plausible_share,
     revised.band,
-    revised.tau_p50 - original.tau_p50 as tau_change
+    revised.tau_p50 - original.tau_p50 as tau_change,
+    original.arm
 from {{ ref('int_conventions_audited') }} as original
 inner join {{ ref('int_conventions_audited') }} as revised using (spec_id, model_id)
 inner join {{ ref('stg_registry__models') }} as models using (model_id)
