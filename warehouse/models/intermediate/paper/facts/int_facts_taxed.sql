@@ -10,8 +10,9 @@ select
         {{ fact('lowest_eti_p05', 'min(eti_p05)') }},
         {{ fact(
             'top_rate_spread', spread,
-            verdict='if(' ~ spread ~ " < min(top_rate_p95 - top_rate_p05), 'less', 'no less')"
-            ~ " || ' than any one model''s 90% interval'"
+            verdict='if(' ~ spread ~ " < min(top_rate_p95 - top_rate_p05),"
+            ~ " 'narrower than the 90% interval of every model',"
+            ~ " 'at least as wide as the narrowest 90% interval of any model')"
         ) }}
     ] as facts
 from {{ ref('int_top_rates_implied') }}
