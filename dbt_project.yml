@@ -77,11 +77,10 @@ models:
           int_gaps_named: *personas
           int_scores_named: *truths
         findings:
-          int_findings_compared: *arms
-          int_levels_ranked: *arms
-          int_findings_elsewhere: *truths
+          int_findings_of_levels: *arms
           int_findings_of_confidence: *truths
-          int_findings_scored: *truths
+          int_findings_of_skill: *truths
+          int_findings_of_surveys: *personas
     marts:
       core:
         +tags: core

@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-import re
+import json
 import shutil
 from importlib.metadata import version
 from pathlib import Path
@@ -12,21 +12,29 @@ import vl_convert
 from platformdirs import user_cache_path
 
 from beliefs.marts import build_command, check_database, is_mixed, open_marts
-from beliefs.report import page
 from beliefs.report.catalog import Catalog
 from beliefs.report.drawing import charts
 from beliefs.report.drawing.figures import check_renderer, figure_files
-from beliefs.report.findings.wording import cited_facts, findings
-from beliefs.report.page import Page, Row
-from beliefs.report.pages import audits, effects, models, skill
-from beliefs.report.pages.exports import tables
-from beliefs.report.pages.overview import overview
-from beliefs.report.pages.quantities import quantities, top_rates
-from beliefs.report.pages.question import quantity_pages
-from beliefs.report.pages.runs import run_pages
+from beliefs.report.drawing.plots import Chart
+from beliefs.report.findings import findings
+from beliefs.report.pages import (
+    audits,
+    effects,
+    exports,
+    facts,
+    models,
+    overview,
+    quantities,
+    question,
+    runs,
+    skill,
+    survey,
+)
+from beliefs.report.words import counted
 from warehouse.errors import StudyError
+from warehouse.exporting.units import UNITS
 from warehouse.files import check_free, is_litter, replacing
-from warehouse.issue_kinds import ISSUE_KINDS
+from warehouse.issue_kinds import slips_left_out
 from warehouse.study.folder import StudyFolder
 from warehouse.study.redacting import Redactor
 from warehouse.terminal import warn
@@ -49,7 +57,8 @@ def write_report(study: StudyFolder) -> Path:
                 "The last build was partial or failed, so some results are from older answers or "
                 f"files than others. Run {build_command(study)} first."
             )
-        catalog = Catalog(connection, study.exports, bool(warnings), Redactor.of(study, connection))
+        tables, downloads = exports.current(connection, study.exports)
+        catalog = Catalog(connection, Redactor.of(study, connection), tables)
         for warning in warnings:
             warn(warning)
         if not catalog.models:
@@ -57,7 +66,7 @@ def write_report(study: StudyFolder) -> Path:
                 "The marts hold no runs. Import or elicit some, and run `beliefs build`."
             )
         shutil.rmtree(draft, ignore_errors=True)
-        _Site(catalog, draft).write(study.exports)
+        _Site(catalog, draft, is_stale=bool(warnings)).write(downloads)
         check_free(files)
         shutil.rmtree(target, ignore_errors=True)
         draft.rename(target)
@@ -78,7 +87,7 @@ def _vega() -> bytes:
 
 
 class _Site:
-    def __init__(self, catalog: Catalog, folder: Path) -> None:
+    def __init__(self, catalog: Catalog, folder: Path, is_stale: bool) -> None:
         self.catalog, self.folder, self.specs = catalog, folder, charts.specifications()
         self.saved: set[str] = set()  # the figures so far
         self.templates = jinja2.Environment(
@@ -89,78 +98,67 @@ class _Site:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self.templates.filters.update(
-            undefused=lambda text: re.sub(r"^'(?=\s*[=+@-])", "", text),
-            trait_title=models.trait_title,
-            headings=_headings,
-        )
         self.templates.globals.update(
             catalog=catalog,
             study=catalog.study,
-            show=page,
+            counted=counted,
+            units=UNITS,
             saved=self.saved,
-            issue_kinds=ISSUE_KINDS,
+            is_stale=is_stale,
+            mislabelled=audits.mislabelled(catalog),
+            slips_left_out=slips_left_out,
         )
+        catalog.terms = vars(self.templates.get_template("terms.html").module)["TERMS"]
 
-    def write(self, exports: Path) -> None:
+    def write(self, downloads: list[Path]) -> None:
         catalog = self.catalog
         pages = [
-            quantities(catalog),
+            quantities.quantities(catalog),
             models.models(catalog),
+            *survey.survey(catalog),
             *effects.effects(catalog),
             *effects.rounds(catalog),
             *skill.skill(catalog),
-            *top_rates(catalog),
+            *quantities.top_rates(catalog),
             *audits.robustness(catalog),
             *audits.claims(catalog),
             *audits.rereading(catalog),
             *audits.cautions(catalog),
-            *tables(catalog, exports),
+            *exports.tables(catalog, downloads),
         ]
         catalog.sections = {"index": "Overview"} | {
-            each.path.removesuffix(".html"): each.title for each in pages if "/" not in each.path
+            page.path.removesuffix(".html"): page.title for page in pages if "/" not in page.path
         }
-        self.templates.globals["findings"] = findings(catalog)
-        details = (cited_facts, quantity_pages, models.model_pages, run_pages)
-        for each in itertools.chain([overview(catalog)], pages, *(d(catalog) for d in details)):
-            self._write_page(each)
+        found = self.templates.globals["findings"] = findings(catalog)
+        for page in itertools.chain(
+            pages,
+            [overview.overview(catalog, pages, found)],
+            facts.cited_facts(catalog, found),
+            question.question_pages(catalog),
+            models.model_pages(catalog),
+            runs.run_pages(catalog),
+        ):
+            for chart in page.figures:
+                self._write_figure(chart)
+            html = self.templates.get_template(f"{page.template}.html").render(
+                page.values, page=page, root="../" * page.path.count("/")
+            )
+            self._save(page.path, html.encode())
 
-        files = [f"{stem}.{suffix}" for stem in catalog.tables for suffix in ("csv", "md", "tex")]
-        for name in [*files, "_variables.yml", "facts-macros.tex"]:
-            if (exports / name).exists() and name not in catalog.edited:
-                self._save(f"downloads/{name}", (exports / name).read_bytes())
+        for file in downloads:
+            self._save(f"downloads/{file.name}", file.read_bytes())
         for file in (_HERE / "assets").iterdir():
             self._save(f"assets/{file.name}", file.read_bytes())
         self._save("assets/vega.js", _vega())
-        specs = self.templates.from_string("const SPECS = {{ specs | tojson }};").render(
-            specs=self.specs
-        )
-        self._save("assets/charts.js", specs.encode())
+        self._save("assets/charts.js", f"const SPECS = {json.dumps(self.specs)};".encode())
 
-    def _write_page(self, page: Page) -> None:
-        for name in filter(page.charts.__contains__, page.figures):
-            self._write_figure(page.charts[name])
-        drawn = {name: chart | {"table": None} for name, chart in page.charts.items()}
-        html = self.templates.get_template(f"{page.template}.html").render(
-            page.values, page=page, drawn=drawn, root="../" * page.path.count("/")
-        )
-        self._save(page.path, html.encode())
-
-    def _write_figure(self, chart: Row) -> None:
-        study, name = self.catalog.study, chart["name"]
-        about = "Synthetic data." if study["is_synthetic"] else ""
-        files = figure_files(chart, self.specs[chart["kind"]], about, study["is_synthetic"])
-        for suffix, content in files:
-            self._save(f"figures/{name}.{suffix}", content)
-            self.saved.add(name)
+    def _write_figure(self, chart: Chart) -> None:
+        is_synthetic = self.catalog.study["is_synthetic"]
+        for suffix, content in figure_files(chart, self.specs[chart.kind], is_synthetic):
+            self._save(f"figures/{chart.name}.{suffix}", content)
+            self.saved.add(chart.name)
 
     def _save(self, path: str, content: bytes) -> None:
         file = self.folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
-
-
-def _headings(rows: list[Row]) -> list[str]:
-    """Return a table's headings, without those of columns that are empty."""
-    names = dict.fromkeys(name for row in rows for name in row if name not in ("_tags", "_id"))
-    return [name for name in names if any(row.get(name) for row in rows)]

@@ -57,20 +57,6 @@ def to_markdown(table: Printed, title: str, note: str) -> str:
     )
 
 
-def read_markdown(text: str) -> list[list[str]]:
-    """Return the header and the rows of a table that `to_markdown` wrote.
-
-    >>> read_markdown(to_markdown(Printed(["a|b", ""], [["*", "1"]]), "Title", "Note"))
-    [['a|b', ''], ['*', '1']]
-    """
-    header, _, *rows = (
-        [re.sub(r"\\(.)", r"\1", cell.strip()) for cell in re.findall(r"((?:\\.|[^|])+)\|", line)]
-        for line in text.split("\n")
-        if line.startswith("|")
-    )
-    return [header, *rows]
-
-
 def words(text: str) -> list[str]:
     return re.findall(r"[A-Za-z0-9]+", text)
 

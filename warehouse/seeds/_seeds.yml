@@ -59,6 +59,10 @@ seeds:
     description: >-
       One row per phrase that gives an imported error its class; the first match wins.
       Model-labelled, from the errors in the paper's archive.
+  - name: finding_ranks
+    description: >-
+      One row per topic of a finding, or per place in a topic, in the order in which findings may
+      open the report. One is a headline only if it comes no later than its `last_headline`.
   - name: fact_kinds
     description: >-
       One row per kind of fact, with its label and whether facts.csv lists it. Its Python format is

@@ -1,8 +1,12 @@
 "use strict";
 // Draws a page's charts, and saves them as they stand.
 
-const charts = JSON.parse(document.getElementById("charts").textContent);
+const places = [...document.querySelectorAll(".chart")];
+const charts = Object.fromEntries(places.map((place) => [place.id, JSON.parse(place.dataset.chart)]));
 const drawn = new Map();
+const CUT =
+  "An interval that ends in an arrowhead is far longer than the others, and runs off the chart. " +
+  "The table gives its ends, and a saved picture shows it whole.";
 // filters.js replaces this with the [name, value] of each menu that is set.
 const view = { filters: () => [] };
 const isShown = (tags = {}) => view.filters().every(([name, value]) => tags?.[name] === value);
@@ -12,6 +16,16 @@ function axesOf(name) {
   const length = ({ shown, whole }) => (whole ?? shown).domain[1] - (whole ?? shown).domain[0];
   const fits = ({ tag }) => !tag || view.filters().some(([key, value]) => key === tag[0] && value === tag[1]);
   return charts[name].axes.filter(fits).reverse().sort((a, b) => length(a) - length(b))[0] ?? {};
+}
+
+// A caption counts those who are shown.
+function captionOf(name) {
+  const { caption, everyone, datasets, nShown } = charts[name];
+  if (!view.filters().length) return caption;
+  const cells = datasets.cells?.filter((row) => row.model_id && isShown(row.tags));
+  const n = nShown ?? new Set(cells?.map((row) => row.model_id)).size;
+  const which = view.filters().map(([key, value]) => `${key}: ${value}`).join(" and ");
+  return `${caption.replace(`of ${everyone}`, () => `of ${n} of the ${everyone}`)} They are those with ${which}.`;
 }
 
 // The report's figures.py does the same, for the width of a manuscript.
@@ -32,9 +46,10 @@ function specification(name, width, isWhole = false) {
   if (!(cells ?? datasets.points)?.length) return null;
   if (parameters.step) spec.height = parameters.step * shown.size;
   if (!spec.facet) return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
-  const room = width - 55 - 7 * Math.max(...(parameters.tickLabels ?? ["100%"]).map((label) => label.length));
-  spec.columns = Math.max(Math.min(Math.floor(room / 125), shown.size, 6), 1);
-  spec.spec.width = Math.min(room / spec.columns - spec.config.facet.spacing, 250);
+  const { gutter = 0, tickLabels = ["100%"] } = parameters;
+  const room = width - (gutter ? 10 : 55 + 7 * Math.max(...tickLabels.map((label) => label.length)));
+  spec.columns = Math.max(Math.min(Math.floor(room / (125 + gutter * 0.6)), shown.size, gutter ? 4 : 6), 1);
+  spec.spec.width = Math.min(room / spec.columns - gutter - spec.config.facet.spacing, 250);
   return spec;
 }
 
@@ -44,7 +59,13 @@ async function draw(place) {
   const target = document.createElement("div");
   drawn.get(place)?.result?.then((result) => result.finalize());
   place.replaceChildren(target);
-  place.parentElement.querySelector(".cut").hidden = !axesOf(place.id).whole;
+  if (axesOf(place.id).whole) place.append(element("p", { className: "notice cut", textContent: CUT }));
+  if (charts[place.id].everyone) {
+    place.ariaLabel = captionOf(place.id);
+    place.parentElement.querySelector(".caption")?.replaceChildren(place.ariaLabel);
+    // The files for a manuscript have everyone.
+    place.parentElement.querySelector(".files")?.toggleAttribute("hidden", view.filters().length > 0);
+  }
   const result = spec && vegaEmbed(target, spec, { renderer: "svg", actions: false, logLevel: 1 });
   drawn.set(place, { width, result });
 }
@@ -59,8 +80,7 @@ function saveFile(address, stem, format) {
 async function saveChart(name, format) {
   const spec = specification(name, 624, true);
   if (!spec) return;
-  const only = view.filters().map(([key, value]) => `Only those with ${key}: ${value}.`);
-  const caption = [charts[name].caption, ...only, document.getElementById("about").textContent].join(" ");
+  const caption = `${captionOf(name)} ${document.getElementById("about").textContent}`;
   const text = caption.trim().match(/\S.{0,90}(?=\s|$)|\S+/g);
   const title = { text, orient: "bottom", anchor: "start", offset: 14, fontSize: 12, fontWeight: "normal" };
   const result = await vegaEmbed(document.createElement("div"), { ...spec, title, padding: 8 });
@@ -74,7 +94,7 @@ const observer = new ResizeObserver((entries) => {
     if (target.clientWidth !== (drawn.get(target)?.width ?? 0)) requestAnimationFrame(() => draw(target));
   }
 });
-for (const place of document.querySelectorAll(".chart")) {
+for (const place of places) {
   // Room is kept for it, so that a link to a place further down does not land beside it.
   const { step, labels } = charts[place.id].parameters;
   if (step && !document.getElementById("filters")) place.style.minHeight = `${step * labels.length + 50}px`;

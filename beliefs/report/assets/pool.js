@@ -58,6 +58,7 @@ function quantile(models, level) {
 view.onChange = () => {
   const models = pool.models.filter(({ tags }) => isShown(tags));
   charts.density.parameters = charts.cdf.parameters = axesOf("pooled").shown;
+  charts.density.nShown = charts.cdf.nShown = models.length;
   const [start, end] = charts.density.parameters.domain;
   const edges = Array.from({ length: models.length && BINS + 1 }, (_, n) => start + ((end - start) * n) / BINS);
   const levels = edges.map((edge) => cdf(models, edge));

@@ -16,14 +16,7 @@ document.querySelectorAll("details").forEach((panel, place) => {
   panel.querySelector("summary").addEventListener("click", () => remember(`panel-${place}`, !panel.open));
 });
 
-function sortKey(cell) {
-  if (cell.dataset.sort) return Number(cell.dataset.sort);
-  const text = cell.textContent.trim();
-  const pattern = /^(?:[[$<>≤≥]|under |over )?\s?([-+]?\d[\d,]*\.?\d*(?:e[-+]?\d+)?)(?![\w.])( [mb]illion| trillion)?/;
-  const [, digits, word] = text.replaceAll("−", "-").match(pattern) ?? [];
-  const size = { " million": 1e6, " billion": 1e9, " trillion": 1e12 }[word] ?? 1;
-  return digits ? Number(digits.replaceAll(",", "")) * size : text;
-}
+const sortKey = (cell) => (cell.dataset.sort ? Number(cell.dataset.sort) : cell.textContent.trim());
 
 function sortBy(header, sign) {
   const body = header.closest("table").tBodies[0];
@@ -61,8 +54,9 @@ for (const region of document.querySelectorAll(".scroll")) {
     search.ariaLabel = search.placeholder;
     const status = element("span", { className: "note", role: "status" });
     search.addEventListener("input", () => {
-      const wanted = search.value.trim().toLowerCase();
-      for (const row of rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
+      const plain = (text) => text.trim().toLowerCase().replaceAll("−", "-");
+      const wanted = plain(search.value);
+      for (const row of rows) row.hidden = !plain(row.textContent).includes(wanted);
       const n = rows.filter((row) => !row.hidden).length;
       status.textContent = !wanted ? "" : n ? ` Showing ${n} of ${rows.length} rows.` : " No row matches.";
     });
@@ -72,6 +66,14 @@ for (const region of document.querySelectorAll(".scroll")) {
   region.before(hint);
   new ResizeObserver(() => (hint.hidden = region.scrollWidth <= region.clientWidth + 1)).observe(region);
 }
+
+// Headings stay in view. CSS cannot make them stick from inside a region that scrolls sideways.
+window.addEventListener("scroll", () => {
+  for (const head of document.querySelectorAll(".scroll thead")) {
+    const { top, height } = head.parentElement.getBoundingClientRect();
+    head.style.translate = `0 ${Math.max(Math.min(-top, height - 2 * head.offsetHeight), 0)}px`;
+  }
+});
 
 // The heat map is one stop for the Tab key, and the arrow keys move within it.
 const squares = [...document.querySelectorAll(".square")];

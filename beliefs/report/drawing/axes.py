@@ -6,51 +6,44 @@ Vega has no logit scale and cannot write "9.65 billion", so charts are given pla
 import math
 import statistics
 import textwrap
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from beliefs.report.page import Row, Writer, plain, written
+from beliefs.report.tables import labelled
+from beliefs.report.words import Row
 from beliefs.scales import Scale
-from warehouse.exporting.notation import Notation
-from warehouse.exporting.units import OWN, Unit
+from warehouse.exporting.units import Unit
 
 _MOST_TICKS = 8
 _LONGEST = 5  # an interval that is more than so many times the usual length may be cut
-_EXACT = Notation(12)
-_TICKS: dict[str, Writer] = {
-    "share": lambda tick: f"{_EXACT(100 * tick)}%",
-    "change of share": lambda tick: _EXACT(100 * tick),
-}
 
 
 @dataclass(frozen=True)
 class Axis:
-    """`neutral` is the value of no effect. It is always shown, with a tick on each side in use."""
+    """`neutral` is the value of no effect. It is always shown, with a tick past each effect."""
 
     title: str
-    write: Writer = plain
+    unit: Unit
     frame: Scale = field(default_factory=Scale)
-    unit: str = OWN
     neutral: float | None = None
 
     @classmethod
-    def of(cls, quantity: Row) -> "Axis":
-        if quantity["kind"] == "event":
-            return cls("Chance of the event", quantity["write"], unit="share")
+    def of(cls, quantity: Row, title: str) -> "Axis":
+        """Return the axis of a question's own answers."""
         scale = quantity["frame"].scale
-        is_named = (quantity["unit"] or "").lower() in quantity["name"].lower().split()
+        is_named = (quantity["unit"] or "").lower() in title.lower().split()
         about = [
             None if is_named else quantity["unit"],
             None if scale == "linear" else f"{scale} scale",
         ]
-        title = f"{quantity['name']} ({', '.join(filter(None, about))})".removesuffix(" ()")
-        return cls(title, quantity["write"], quantity["frame"])
+        title = f"{title} ({', '.join(filter(None, about))})".removesuffix(" ()")
+        return cls(title, quantity["measure"], quantity["frame"])
 
     @classmethod
-    def in_unit(cls, title: str, unit: Unit) -> "Axis":
+    def in_unit(cls, title: str, unit: Unit, has_neutral: bool = True) -> "Axis":
         frame = Scale("log" if unit.name == "ratio" else "linear")
-        neutral = None if unit.name == "share" else unit.neutral
-        return cls(title, unit.write or plain, frame, unit.name, neutral)
+        neutral = unit.neutral if has_neutral and unit.name != "share" else None
+        return cls(labelled(title, unit), unit, frame, neutral)
 
     def place(self, value: float | None) -> float | None:
         """Return where a value lies on the working scale, or None if it is off the scale."""
@@ -60,15 +53,16 @@ class Axis:
         return t if math.isfinite(t) else None
 
     def covering(
-        self, places: Iterable[float | None], intervals: Sequence[tuple[float, float]] = ()
+        self, places: Sequence[float | None], intervals: Sequence[tuple[float, float]] = ()
     ) -> Row:
         """Return a chart's parameters. All places fit, and a far longer interval is cut.
 
-        >>> Axis("x").covering([2], [(1, 3), (1, 3), (1, 500)])["tickLabels"]
+        >>> from warehouse.exporting.units import UNITS
+        >>> Axis("x", UNITS["score"]).covering([2], [(1, 3), (1, 3), (1, 500)])["tickLabels"]
         ['1', '2', '3', '4', '5']
-        >>> ratios = Axis("x", frame=Scale("log"), unit="ratio", neutral=1)
-        >>> ratios.covering(map(ratios.place, [0.15, 1.6]))["tickLabels"]
-        ['0.2', '0.5', '1', '2']
+        >>> ratios = Axis.in_unit("x", UNITS["ratio"])
+        >>> ratios.covering([ratios.place(0.15), ratios.place(1.6)])["tickLabels"]
+        ['0.1', '0.2', '0.5', '1', '2']
         """
         middle = self.place(self.neutral)
         shown = [place for place in (*places, middle) if place is not None]
@@ -80,23 +74,25 @@ class Axis:
         least, most = min(shown, default=0), max(shown, default=0)
         margin = (most - least) / 40 if most - least > 1e-12 * abs(most) else abs(most) / 10 or 1
         low, high = least - margin, most + margin
-        for _ in range(40):
-            ticks = self._ticks(low, high)
+        effects = [place for place in places if place is not None and middle is not None]
+        for _ in range(60):
+            ticks = self.ticks(low, high)
             at = [self.place(tick) or 0 for tick in ticks]
-            if middle is not None and least < middle - margin <= min(at, default=middle):
-                low -= 2 * margin
-            elif middle is not None and most > middle + margin >= max(at, default=middle):
-                high += 2 * margin
+            if effects and min(effects) < min(at, default=math.inf) - margin / 10:
+                low -= margin
+            elif effects and max(effects) > max(at, default=-math.inf) + margin / 10:
+                high += margin
             else:
                 break
         return {
             "domain": [low, high],
             "ticks": at,
-            "tickLabels": self._labels(ticks),
+            "tickLabels": list(map(self.unit.in_full, ticks)),  # so that no two read the same
             "unit": textwrap.wrap(self.title, 32, max_lines=4, placeholder=" …"),
         }
 
-    def _ticks(self, low: float, high: float) -> list[float]:
+    def ticks(self, low: float, high: float) -> list[float]:
+        """Return round values that lie between two places."""
         start, end = self.frame.from_working([low, high]).tolist()
         lower, upper = self.frame.lower or 0, self.frame.upper or 1
         candidates = _round_numbers(start, end)
@@ -114,11 +110,6 @@ class Axis:
                 break
         inside = [x for x in candidates if (t := self.place(x)) is not None and low <= t <= high]
         return inside[:: len(inside) // (_MOST_TICKS + 1) + 1]
-
-    def _labels(self, ticks: list[float]) -> list[str]:
-        """Ticks are round numbers, and are written in full, so that no two read the same."""
-        exact = replace(self.write, digits=12) if isinstance(self.write, Notation) else _EXACT
-        return [written(tick, _TICKS.get(self.unit, exact)) for tick in ticks]
 
 
 def _round_numbers(low: float, high: float) -> list[float]:

@@ -11,6 +11,8 @@ from altair.utils.schemapi import debug_mode
 Spec = dict[str, Any]
 INK, MUTED, GRID = "#1c2530", "#5b6672", "#e6e9ed"
 BLUE, PALE_BLUE, ORANGE, PURPLE, GREEN = "#0b5c8a", "#6aa5c8", "#c4560a", "#7a3e9d", "#1d7a4f"
+# Each colour has a shape, so that groups stay apart in grey.
+STYLES = {BLUE: "circle", ORANGE: "square", GREEN: "triangle-up", PURPLE: "diamond", MUTED: "cross"}
 _PARAMETERS = {
     "labels": [],
     "columns": [],
@@ -46,7 +48,7 @@ _CONFIG = {
 
 
 def specifications() -> dict[str, Spec]:
-    charts = (intervals, paths, reliability, options, density, cdf, histogram, heat)
+    charts = (intervals, paths, reliability, options, distributions, density, cdf, histogram, heat)
     parameters = [alt.param(name=name, value=value) for name, value in _PARAMETERS.items()]
     # Vega-Lite takes expressions in places where its published schema does not allow them.
     with debug_mode(False):
@@ -129,9 +131,9 @@ def intervals() -> Any:
         _data("dots")
         .mark_circle(color=INK, size=24, opacity=0.4, yOffset=8)
         .encode(_value("value"), y=_rows(), href="href:N", **said),
-        cells.transform_filter("isValid(datum.other)")
+        cells.transform_filter("isValid(datum.recorded_center)")
         .mark_point(color=ORANGE, shape="diamond", size=110, opacity=1)
-        .encode(_value("other")),
+        .encode(_value("recorded_center")),
         _styled(cells).encode(_value("center")),
     )
 
@@ -140,7 +142,10 @@ def _in_panels(height: int | alt.Step, *layers: Any) -> Any:
     """Panels are numbers into `columns`. Whoever draws them sets their width and their columns."""
     header = alt.Header(labelExpr="columns[datum.value]", labelLineHeight=13)
     panel = alt.layer(*layers, data=alt.NamedData("cells")).properties(height=height)
-    return panel.facet(alt.Facet("panel:O", title=None, header=header))
+    # A shared axis would also be drawn beneath the empty places of the last row.
+    return panel.facet(alt.Facet("panel:O", title=None, header=header)).resolve_axis(
+        x="independent"
+    )
 
 
 def paths() -> Any:
@@ -205,6 +210,28 @@ def options() -> Any:
         )
     )
     return _in_panels(alt.Step(18), bars)
+
+
+def distributions() -> Any:
+    """A survey's answers. Answers are numbers into `labels`, and `who` into `tickLabels`."""
+    named = alt.Axis(labelExpr="labels[datum.value]", labelLimit=400)
+    share = alt.Axis(format="%", tickCount=2, title=None, labelFlush=True)
+    rows = alt.Chart().encode(
+        alt.X("share:Q", axis=share),
+        alt.Y("answer:O", title=None, axis=named),
+        tooltip="tip:N",
+        description="tip:N",
+    )
+    legend = alt.Legend(title=None, orient="top", labelExpr="tickLabels[datum.value]", columns=2)
+    marks = rows.transform_filter("isValid(datum.who)").encode(
+        alt.Color("who:O", legend=legend).scale(range=list(STYLES)),
+        alt.Shape("who:O", legend=legend).scale(range=list(STYLES.values())),
+    )
+    return _in_panels(
+        alt.Step(14),
+        rows.transform_filter("!isValid(datum.who)").mark_bar(color="#c5ccd3"),
+        marks.mark_point(size=45, opacity=1, strokeWidth=1.5),
+    ).resolve_scale(x="independent", y="independent")
 
 
 def density() -> Any:

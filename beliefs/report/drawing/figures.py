@@ -8,7 +8,8 @@ from collections.abc import Iterator
 import vl_convert
 
 from beliefs.report.drawing.charts import Spec
-from beliefs.report.page import Row
+from beliefs.report.drawing.plots import Chart
+from beliefs.report.words import Row
 from warehouse.errors import StudyError
 from warehouse.exporting.formats import to_csv
 from warehouse.exporting.layouts import SYNTHETIC, Text
@@ -36,18 +37,16 @@ def check_renderer() -> None:
         )
 
 
-def figure_files(
-    chart: Row, spec: Spec, about: str, is_synthetic: bool
-) -> Iterator[tuple[str, bytes]]:
+def figure_files(chart: Chart, spec: Spec, is_synthetic: bool) -> Iterator[tuple[str, bytes]]:
     """Yield each file's suffix and content, or nothing if the figure would not fit on a page."""
-    parameters = chart["parameters"]
-    for axes in chart["axes"][:1]:
-        parameters = parameters | (axes["whole"] or axes["shown"])
+    parameters = chart.parameters
+    if chart.axes:
+        parameters = parameters | (chart.axes[0]["whole"] or chart.axes[0]["shown"])
     if "step" in parameters and len(parameters["labels"]) > _MOST_ROWS:
         return
     spec = _sized(spec, parameters) | {
         "datasets": {
-            name: [row | {"href": None} for row in rows] for name, rows in chart["datasets"].items()
+            name: [row | {"href": None} for row in rows] for name, rows in chart.datasets.items()
         },
         "params": [p | {"value": parameters.get(p["name"], p["value"])} for p in spec["params"]],
         "padding": 4,
@@ -57,6 +56,10 @@ def figure_files(
         spec["title"] = {"text": "Synthetic data", **look}
     svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
     width, height = map(float, _SIZE.findall(svg)[0])
+    if width > WIDE and "facet" in spec:  # the panels' labels took more room than was left for them
+        spec["spec"]["width"] -= (width - WIDE) / spec["columns"] + 1
+        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        width, height = map(float, _SIZE.findall(svg)[0])
     if height > _TALLEST:
         return
 
@@ -67,8 +70,8 @@ def figure_files(
     yield "svg", in_points("pt").encode()
     yield "pdf", vl_convert.svg_to_pdf(in_points(""))  # which takes a bare number for points
     yield "png", vl_convert.svg_to_png(in_points(""), ppi=300)
-    yield "txt", f"{chart['caption']} {about}".strip().encode() + b"\n"
-    rows = [row | {"data": SYNTHETIC} if is_synthetic else row for row in chart["table"]]
+    yield "txt", f"{chart.caption}{' Synthetic data.' if is_synthetic else ''}\n".encode()
+    rows = [row | {"data": SYNTHETIC} if is_synthetic else row for row in chart.table]
     yield "csv", to_csv([list(rows[0]), *([*map(_field, row.values())] for row in rows)]).encode()
 
 
@@ -76,9 +79,11 @@ def _sized(spec: Spec, parameters: Row) -> Spec:
     """The report's draw.js does the same, for the room that a page has."""
     width = parameters.get("width", WIDE)
     if "facet" in spec:
-        room = width - 65 - 7 * max(map(len, parameters.get("tickLabels") or ["100%"]))
-        n_columns = max(min(room // _PANEL, len(parameters["columns"])), 1)
-        panel = min(room // n_columns - spec["config"]["facet"]["spacing"], 2 * _PANEL)
+        # Either each panel has its own labels, in a gutter, or all share those on the left.
+        gutter, labels = parameters.get("gutter", 0), parameters.get("tickLabels") or ["100%"]
+        room = width - (10 if gutter else 65 + 7 * max(map(len, labels)))
+        n_columns = int(max(min(room // (_PANEL + gutter * 0.6), len(parameters["columns"])), 1))
+        panel = min(room // n_columns - gutter - spec["config"]["facet"]["spacing"], 2 * _PANEL)
         return spec | {"columns": n_columns, "spec": spec["spec"] | {"width": panel}}
     spec = spec | {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
     if "step" in parameters:

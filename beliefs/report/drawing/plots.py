@@ -3,45 +3,44 @@
 import itertools
 import textwrap
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass, field
 
 from beliefs.report.drawing.axes import Axis
-from beliefs.report.drawing.charts import BLUE, GREEN, MUTED, ORANGE, PURPLE
-from beliefs.report.page import Row, sentences, written
+from beliefs.report.drawing.charts import BLUE, ORANGE, STYLES
+from beliefs.report.words import Row, sentences
 from warehouse.exporting.exporter import file_name
+from warehouse.exporting.units import UNITS
 
-_ENDS = ("center", "low", "high", "inner_low", "inner_high", "other")
+_ENDS = ("center", "low", "high", "inner_low", "inner_high", "recorded_center")
+# The columns of a figure's data, from those of its rows.
 _COLUMNS = {
-    "name": "name",
-    "group": "group",
-    "round": "round",
+    **{name: name for name in ("name", "group", "round", "n_models", "n_questions")},
     "center": "estimate",
     **{end: end for end in _ENDS[1:5]},
-    "other": "as_recorded",
+    "recorded_center": "as_recorded",
     "is_clear": "is_clear",
 }
-# Each colour has a shape, so that groups stay apart in grey.
-_STYLES = [
-    (BLUE, "circle"),
-    (ORANGE, "square"),
-    (GREEN, "triangle-up"),
-    (PURPLE, "diamond"),
-    (MUTED, "cross"),
-]
 _MOST_PANELS = 60
 
 
-def chart(
-    kind: str,
-    name: str,
-    caption: str,
-    datasets: dict[str, list[Row]],
-    table: Sequence[Row],
-    **parameters: Any,
-) -> Row:
-    """A saved chart is called `name`. Its caption and its data, `table`, are put beside it."""
-    about = {"kind": kind, "name": name, "caption": caption, "table": table}
-    return about | {"datasets": datasets, "parameters": parameters, "axes": []}
+@dataclass(frozen=True)
+class Chart:
+    """`kind` is one of charts.py. It is saved as `name`, with its caption and its `table`."""
+
+    kind: str
+    name: str
+    caption: str
+    datasets: dict[str, list[Row]]
+    table: Sequence[Row] = ()
+    parameters: Row = field(default_factory=dict)
+    axes: Sequence[Row] = ()  # one for all rows, and then one for each of the page's filters
+    unit: str = ""
+    brief: str = ""  # stands for the caption on a page that explains the chart itself
+    everyone: str = ""  # the words of the caption that count the rows, which filters may cut
+
+    @property
+    def for_page(self) -> Row:
+        return {key: value for key, value in vars(self).items() if key != "table"}
 
 
 def named(*words: str | None) -> str:
@@ -61,6 +60,34 @@ def wrapped(name: str, width: int = 24, most: int = 4) -> list[str]:
     return [*lines[: most - 1], f"…{' '.join(name.split())[1 - width :].lstrip()}"]
 
 
+def estimates(
+    name: str,
+    caption: str,
+    rows: Sequence[Row],
+    column: str,
+    axis: Axis,
+    *,
+    marks: Sequence[Row] = (),
+    groups: Sequence[str] = (),
+) -> Chart:
+    """Draw a column that has its 95% interval in _low and _high. The caption gets the key."""
+    rows = [
+        row | {"center": row[column], "low": row[f"{column}_low"], "high": row[f"{column}_high"]}
+        for row in rows
+    ]
+    n_bars = sum(row["low"] is not None for row in rows)
+    caption = sentences(
+        caption,
+        "Bars are 95% intervals." if n_bars else None,
+        "A mark alone has no interval." if 0 < n_bars < len(rows) else None,
+        "A filled mark is clear: its p-value is under 0.05 after adjusting for all of the study's "
+        "tests."
+        if n_bars and any(row.get("is_clear") is not None for row in rows)
+        else None,
+    )
+    return intervals(name, caption, rows, axis, marks=marks, groups=groups)
+
+
 def intervals(
     name: str,
     caption: str,
@@ -72,7 +99,7 @@ def intervals(
     dots: Sequence[Row] = (),
     groups: Sequence[str] = (),
     filters: Mapping[str, Sequence[str]] | None = None,
-) -> Row:
+) -> Chart:
     """Draw a center and its intervals for each row, which has a `name` and some of _ENDS.
 
     A row may have a `group`, and is hollow if `is_clear` is False. Its `tags` decide whether the
@@ -80,10 +107,11 @@ def intervals(
     from chart to chart.
     """
     present = list(dict.fromkeys(row.get("group") for row in rows))
-    styles = dict(zip(dict.fromkeys([*groups, *present]), itertools.cycle(_STYLES)))
+    styles = dict(zip(dict.fromkeys([*groups, *present]), itertools.cycle(STYLES.items())))
     cells: list[Row] = [
         {end: axis.place(row.get(end)) for end in _ENDS}
-        | {"row": n, "href": row.get("href"), "tags": row.get("tags"), "tip": _tip(row, axis)}
+        | _about(row)
+        | {"row": n, "tip": _tip(row, axis)}
         | _style(*styles[row.get("group")], is_filled=row.get("is_clear") is not False)
         for n, row in enumerate(rows)
     ]
@@ -102,20 +130,25 @@ def intervals(
     datasets = {"cells": cells, "band": shade, "legend": legend} | placed
     labels = [wrapped(row["name"]) for row in rows]
     step = max([22, *(13 * len(label) + 6 for label in labels)])
-    table = _table(rows, axis)
-    drawn = chart("intervals", name, caption, datasets, table, labels=labels, step=step)
-    fixed = [*ends, *(mark["value"] for mark in placed["marks"])]
-    for tag in [None, *((key, value) for key in filters or () for value in (filters or {})[key])]:
+    fixed, axes = [*ends, *(mark["value"] for mark in placed["marks"])], []
+    choices = [(key, value) for key, values in (filters or {}).items() for value in values]
+    for tag in [None, *choices]:
         shown = {c["row"]: c for c in cells if not tag or c["tags"].get(tag[0]) == tag[1]}
         runs = [dot["value"] for dot in placed["dots"] if dot["row"] in shown]
         if shown:
-            drawn["axes"].append({"tag": tag} | _axes(axis, list(shown.values()), [*fixed, *runs]))
-    return drawn | {"unit": axis.unit}
+            axes.append({"tag": tag} | _axes(axis, list(shown.values()), [*fixed, *runs]))
+    parameters, table = {"labels": labels, "step": step}, _table(rows, axis)
+    return Chart("intervals", name, caption, datasets, table, parameters, axes, axis.unit.name)
+
+
+def _about(row: Row) -> Row:
+    """Return where a mark leads, and what the page's filters need to know of it."""
+    return {key: row.get(key) for key in ("href", "tags", "model_id")}
 
 
 def _axes(axis: Axis, cells: list[Row], places: list[float | None]) -> Row:
     """On a page, a far longer interval is cut so that the rest can be read. In a figure none is."""
-    places = [*places, *(cell[end] for cell in cells for end in ("center", "other"))]
+    places = [*places, *(cell[end] for cell in cells for end in ("center", "recorded_center"))]
     spans = [(c["low"], c["high"]) for c in cells if None not in (c["low"], c["high"])]
     shown = axis.covering(places, spans)
     low, high = shown["domain"]
@@ -129,14 +162,17 @@ def _style(color: str, shape: str, is_filled: bool) -> Row:
 
 
 def _tip(row: Row, axis: Axis) -> str:
-    center, low, high = (written(row.get(end), axis.write) for end in _ENDS[:3])
+    center, low, high = (axis.unit.text(row.get(end)) for end in _ENDS[:3])
     name = ", ".join(filter(None, [row["name"], row.get("round")]))
     return f"{name}: {center}" if row.get("low") is None else f"{name}: {center} ({low} to {high})"
 
 
 def _table(rows: Sequence[Row], axis: Axis) -> list[Row]:
     used = [key for key in _COLUMNS if any(row.get(key) is not None for row in rows)]
-    return [{_COLUMNS[key]: row.get(key) for key in used} | {"unit": axis.unit} for row in rows]
+    unit = "share, from 0 to 1" if axis.unit.name == "share" else axis.unit.label
+    if axis.unit.name == "change of share":
+        unit = "change of share, where 0.01 is a percentage point"
+    return [{_COLUMNS[key]: row.get(key) for key in used} | {"unit": unit} for row in rows]
 
 
 def reference(value: float) -> list[Row]:
@@ -144,62 +180,85 @@ def reference(value: float) -> list[Row]:
     return [{"value": value, "letter": "", "kind": "reference", "tip": ""}]
 
 
-def paths(name: str, caption: str, points: Sequence[Row], rounds: Sequence[str], axis: Axis) -> Row:
+def paths(
+    name: str, caption: str, points: Sequence[Row], rounds: Sequence[str], axis: Axis
+) -> Chart:
     """Draw a panel for each `name`, with its `center`, `low` and `high` in each `round`."""
-    names, caption = _panels(points, caption)
-    points = [point for point in points if point["name"] in names]
+    names, points, caption = _panels(points, caption)
     cells: list[Row] = [
-        {key: point.get(key) for key in ("href", "tags")}
+        _about(point)
         | {end: axis.place(point.get(end)) for end in _ENDS[:3]}
         | {"panel": names.index(point["name"]), "round": rounds.index(point["round"])}
         | {"tip": _tip(point, axis), "is_clear": bool(point.get("is_clear"))}
         for point in points
     ]
-    return chart(
-        "paths",
-        name,
-        caption,
-        {"cells": cells},
-        _table(points, axis),
-        labels=[wrapped(each, 14, 1) for each in rounds],
-        columns=[wrapped(each, 20, 2) for each in names],
-        **axis.covering(cell[end] for cell in cells for end in _ENDS[:3])
-        | {"unit": wrapped(axis.title, 18, 3)},
-    ) | {"unit": axis.unit}
+    parameters = axis.covering([cell[end] for cell in cells for end in _ENDS[:3]]) | {
+        "unit": wrapped(axis.title, 18, 3),
+        "labels": [wrapped(each, 14, 1) for each in rounds],
+        "columns": [wrapped(each, 20, 2) for each in names],
+    }
+    table = _table(points, axis)
+    return Chart("paths", name, caption, {"cells": cells}, table, parameters, unit=axis.unit.name)
 
 
-def reliability(name: str, caption: str, points: Sequence[Row]) -> Row:
+def reliability(name: str, caption: str, points: Sequence[Row]) -> Chart:
     """Draw a panel for each `name`, from the rows of event_reliability."""
-    names, caption = _panels(points, caption)
-    columns = ("probability", "n_questions", "observed_share", "recalibrated_probability")
-    table = [{key: p[key] for key in ("name", *columns)} for p in points if p["name"] in names]
+    names, points, caption = _panels(points, caption)
+    columns = ("name", "probability", "n_questions", "observed_share", "recalibrated_probability")
+    table = [{key: point[key] for key in columns} for point in points]
     cells = [row | {"panel": names.index(row["name"])} for row in table]
-    titles = [wrapped(each, 20, 2) for each in names]
-    return chart("reliability", name, caption, {"cells": cells}, table, columns=titles)
+    parameters = {"columns": [wrapped(each, 20, 2) for each in names]}
+    return Chart("reliability", name, caption, {"cells": cells}, table, parameters)
 
 
-def options(
-    name: str, caption: str, bars: Sequence[Row], options: Sequence[str], truth: str | None
-) -> Row:
-    """Draw a panel for each `name`, with the `probability` of each `option`."""
-    names, caption = _panels(bars, caption)
-    bars = [bar for bar in bars if bar["name"] in names]
-    table = [{key: bar[key] for key in ("name", "option", "probability")} for bar in bars]
+def options(name: str, caption: str, bars: Sequence[Row], question: Row) -> Chart:
+    """Draw a panel for each `name`, with a bar as long as the `center` of each `option`."""
+    names, bars, caption = _panels(bars, caption)
+    options, truth = question["options"], question["true_option"]
+    table = [{"name": b["name"], "option": b["option"], "probability": b["center"]} for b in bars]
     cells = [
-        {key: bar.get(key) for key in ("probability", "href", "tags")}
+        _about(bar)
         | {"panel": names.index(bar["name"]), "option": options.index(bar["option"])}
-        | {"color": ORANGE if bar["option"] == truth else BLUE}
-        | {"tip": f"{bar['name']}, {bar['option']}: {bar['probability']:.1%}"}
+        | {"probability": bar["center"], "color": ORANGE if bar["option"] == truth else BLUE}
+        | {"tip": f"{bar['name']}, {bar['option']}: {UNITS['share'].text(bar['center'])}"}
         for bar in bars
     ]
     labels = [" ".join(wrapped(each, 16, 2)) + (" ✓" if each == truth else "") for each in options]
-    titles = [wrapped(each, 20, 2) for each in names]
-    return chart(
-        "options", name, caption, {"cells": cells}, table, columns=titles, tickLabels=labels
-    ) | {"unit": "share"}
+    parameters = {"columns": [wrapped(each, 20, 2) for each in names], "tickLabels": labels}
+    return Chart("options", name, caption, {"cells": cells}, table, parameters, unit="share")
 
 
-def _panels(points: Sequence[Row], caption: str) -> tuple[list[str], str]:
+def distributions(name: str, caption: str, bars: Sequence[Row]) -> Chart:
+    """Draw a panel for each `question`, with the `share` of each `answer` for each `name`.
+
+    The first benchmark is drawn as bars, and everyone else as marks.
+    """
+    questions = {bar["quantity_id"]: bar["question"] for bar in bars}
+    answers = list(dict.fromkeys((bar["quantity_id"], bar["answer"]) for bar in bars))
+    people = next((bar["model_id"] for bar in bars if bar["is_benchmark"]), None)
+    names = {bar["model_id"]: bar["name"] for bar in bars if bar["model_id"] != people}
+    cells = [
+        {"panel": list(questions).index(bar["quantity_id"]), "share": bar["share"]}
+        | {"answer": answers.index((bar["quantity_id"], bar["answer"]))}
+        | {"who": None if bar["model_id"] == people else list(names).index(bar["model_id"])}
+        | {"tip": f"{bar['name']}, {bar['answer']}: {UNITS['share'].text(bar['share'])}"}
+        for bar in bars
+    ]
+    labels = [wrapped(answer, 18, 1)[0] for _, answer in answers]
+    parameters = {
+        "columns": [wrapped(each, 24, 2) for each in questions.values()],
+        "labels": labels,
+        "tickLabels": [wrapped(each, 18, 1)[0] for each in names.values()],
+        "gutter": 6 + 6.5 * max(map(len, labels)),
+    }
+    columns = ("question", "name", "answer", "share", "n_personas")
+    table = [{key: bar[key] for key in columns} for bar in bars]
+    return Chart("distributions", name, caption, {"cells": cells}, table, parameters, unit="share")
+
+
+def _panels(points: Sequence[Row], caption: str) -> tuple[list[str], list[Row], str]:
+    """Return the names of the panels that are drawn, their points, and the caption."""
     names = list(dict.fromkeys(point["name"] for point in points))
-    limit = f"Only the first {_MOST_PANELS} are drawn." if len(names) > _MOST_PANELS else None
-    return names[:_MOST_PANELS], sentences(caption, limit)
+    if len(names) > _MOST_PANELS:
+        names, caption = names[:_MOST_PANELS], f"{caption} Only the first {_MOST_PANELS} are drawn."
+    return names, [point for point in points if point["name"] in names], caption

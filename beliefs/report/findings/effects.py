@@ -1,10 +1,10 @@
-"""Word the findings on levels and rounds. Each returns a sentence, its note and an anchor."""
+"""Word the findings on levels and rounds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from beliefs.report.catalog import Catalog
-from beliefs.report.columns import Columns
-from beliefs.report.page import Row, anchor, count, counted, listed, sentences
+from beliefs.report.tables import label_of
+from beliefs.report.words import Row, anchor, counted, listed, sentences, upper
 from warehouse.exporting.notation import fixed
 from warehouse.exporting.units import OWN, UNITS
 
@@ -13,48 +13,48 @@ from warehouse.exporting.units import OWN, UNITS
 class Outcome:
     """An outcome's words. In `did`, `whose` is "the" or a model's name, and `size` the effect."""
 
-    title: str
+    noun: str
     axis: str
     did: str
     ways: tuple[str, str]  # for a fall, and for a rise
     did_not: str  # after "without"
 
     @property
-    def noun(self) -> str:
-        return self.title if self.title.startswith("Brier") else self.title.lower()
+    def title(self) -> str:
+        return upper(self.noun)
 
 
 OUTCOMES = {
     "position": Outcome(
-        "Position",
+        "position",
         "Shift of the answers",
         "moved {whose} answers {way} by {size}",
         ("down", "up"),
         "moving the answers up or down",
     ),
     "spread": Outcome(
-        "Spread",
+        "spread",
         "Change in interval width",
         "made {whose} intervals {size} {way}",
         ("narrower", "wider"),
         "changing the intervals' width",
     ),
     "error": Outcome(
-        "Error",
+        "error",
         "Change in error; lower is better",
         "made {whose} errors {size} {way}",
         ("smaller", "larger"),
         "changing the errors",
     ),
     "coverage": Outcome(
-        "Coverage",
+        "coverage",
         "Change in intervals that held the truth",
         "{way} {whose} share of intervals that held the truth by {size}",
         ("lowered", "raised"),
         "changing how often they held the truth",
     ),
     "probability": Outcome(
-        "Stated chance",
+        "stated chance",
         "Change in the stated chance",
         "{way} {whose} stated chances by {size}",
         ("lowered", "raised"),
@@ -68,33 +68,30 @@ OUTCOMES = {
         "changing the Brier score",
     ),
 }
-
-
 # Where there are ordered options, these two outcomes are also their place and their ranked score.
 _WITH_ORDER = OUTCOMES | {
-    "probability": Outcome(
-        "Chance or place",
-        "Change in the stated chance, or the expected place",
-        "{way} {whose} stated chances, or expected places among ordered options, by {size}",
-        ("lowered", "raised"),
-        "raising or lowering the chances or places",
+    "probability": replace(
+        OUTCOMES["probability"],
+        noun="chance or place",
+        axis="Change in the stated chance, or the expected place",
+        did="{way} {whose} stated chances, or expected places among ordered options, by {size}",
+        did_not="raising or lowering the chances or places",
     ),
-    "brier": Outcome(
-        "Probability score",
-        "Change in the probability score; lower is better",
-        "made {whose} stated chances {way} accurate, changing the probability score by {size}",
-        ("more", "less"),
-        "changing the probability score",
+    "brier": replace(
+        OUTCOMES["brier"],
+        noun="probability score",
+        axis="Change in the probability score; lower is better",
+        did="made {whose} stated chances {way} accurate, changing the probability score by {size}",
+        did_not="changing the probability score",
     ),
 }
 
 
-def outcome_of(columns: Columns, row: Row) -> Outcome:
+def outcome_of(catalog: Catalog, row: Row) -> Outcome:
     """Return the words for a row's outcome."""
-    quantity = columns.quantities.get(row.get("quantity_id") or "")
-    asked = [quantity] if quantity else columns.quantities.values()
-    has_order = not row.get("option") and any(each["is_ordered"] for each in asked)
-    return (_WITH_ORDER if has_order else OUTCOMES)[row["outcome"]]
+    quantity = catalog.quantities.get(row.get("quantity_id") or "")
+    has_order = quantity["is_ordered"] if quantity else catalog.has_order
+    return (_WITH_ORDER if has_order and not row.get("option") else OUTCOMES)[row["outcome"]]
 
 
 def effect_anchor(row: Row) -> str:
@@ -107,175 +104,183 @@ def interaction_anchor(row: Row) -> str:
     return anchor("interaction", *map(row.get, keys))
 
 
-def _cause(row: Row) -> str:
-    change = f"from {row['reference_level']} to {row['level']}"
+def _cause(catalog: Catalog, row: Row) -> str:
+    """Say what was changed, and on which question if a finding is about one alone."""
+    change = f"{row['reference_level']} to {row['level']}"
+    cause = f"changing the {row['factor']} from {change}"
     if row["factor"] == "round":
-        return f"going from round {row['reference_level']} to {row['level']}"
-    return f"changing the {row['factor']} {change}"
-
-
-def _on(catalog: Catalog, row: Row) -> str:
-    """Return the cause, with the question where a finding is about one alone."""
+        cause = f"going from round {change}"
     if not row["quantity_id"]:
-        return _cause(row)
+        return cause
     option = f"the option “{row['option']}” of " if row["option"] else ""
-    return f"on {option}{catalog.quantities[row['quantity_id']]['name']}, {_cause(row)}"
+    return f"on {option}{catalog.quantities[row['quantity_id']]['name']}, {cause}"
 
 
-def _size(columns: Columns, result: Row) -> str:
-    unit = UNITS[result["unit"]]
-    change = abs(result["estimate"] - unit.neutral)
+def amount(catalog: Catalog, result: Row) -> str:
+    """Such as "0.063 widths", "a ratio of 1.244", or in a question's own unit, "4.5 (minutes)"."""
+    unit = catalog.mart("key_findings").unit(result, "estimate")
+    text = unit.text(result["estimate"])
     if unit.name == "ratio":
-        return f"{fixed(100 * change, 0 if change >= 0.1 else 1)}%"
-    return _amount(columns, result | {"estimate": change})
-
-
-def _amount(columns: Columns, result: Row) -> str:
-    """Such as "0.063 widths", or in a question's own unit, "4.5 (minutes)"."""
-    text = columns.text(result, "estimate")
-    if result["unit"] == "ratio":
         return f"a ratio of {text}"
-    if result["unit"] != OWN:
-        return f"{text} {UNITS[result['unit']].label}"
-    return f"{text} ({result['unit_name']})" if result["unit_name"] else text
+    if unit.name == OWN:
+        return f"{text} ({unit.label})" if unit.label else text
+    return f"{text} {label_of(unit)}".rstrip()
 
 
-def _did(columns: Columns, result: Row, whose: str = "the") -> str:
-    outcome = outcome_of(columns, result)
+def _size(catalog: Catalog, result: Row) -> str:
+    """Say how far an effect is from none, whichever way. That of a ratio is a percentage."""
+    change = abs(result["estimate"] - UNITS[result["unit"]].neutral)
+    if result["unit"] == "ratio":
+        return f"{fixed(100 * change, 0 if change >= 0.1 else 1)}%"
+    return amount(catalog, result | {"estimate": change})
+
+
+def _did(catalog: Catalog, result: Row, whose: str = "the") -> str:
+    outcome = outcome_of(catalog, result)
     way = outcome.ways[result["estimate"] > UNITS[result["unit"]].neutral]
-    return outcome.did.format(whose=whose, way=way, size=_size(columns, result))
+    return outcome.did.format(whose=whose, way=way, size=_size(catalog, result))
 
 
-def _result(columns: Columns, result: Row) -> str:
+def with_interval(catalog: Catalog, result: Row) -> str:
     """Such as "a ratio of 1.244 (95% interval 1.190 to 1.301)"."""
-    ends = columns.cell(result, ("estimate_low", "estimate_high"))
-    amount = columns.text(result, "estimate") if result["unit"] == OWN else _amount(columns, result)
-    return f"{amount} (95% interval {ends.text})" if ends else amount
+    mart = catalog.mart("key_findings")
+    ends = mart.span(result, "estimate")
+    size = mart.text(result, "estimate") if result["unit"] == OWN else amount(catalog, result)
+    return f"{size} (95% interval {ends})" if ends else size
+
+
+def _held(catalog: Catalog, row: Row) -> str:
+    """Say which levels of the other factors, and which rounds, a comparison is over."""
+    arms, clauses = catalog.arms, []
+    strata = arms.strata(row["factor"], row["level"], row["reference_level"])
+    if row["factor"] == "round":
+        return f", averaged over {len(strata)} arms" if len(strata) > 1 else ""
+    for name in ["round"] if row["factor"] == "arm" else [*arms.factors, "round"]:
+        levels = {each[name] for each in strata if name in each}
+        n_all = sum(factor == name for factor, _ in arms.levels)
+        if name == row["other_factor"] or n_all < 2 or not levels:
+            continue
+        if len(levels) == 1:
+            clauses.append(f"{'in' if name == 'round' else 'at'} {name} {min(levels)}")
+        elif len(levels) == n_all:
+            clauses.append(f"averaged over every {name}")
+        else:
+            clauses.append(f"averaged over {len(levels)} of {n_all} {name}s")
+    return "".join(f", {clause}" for clause in clauses)
 
 
 def _scope(catalog: Catalog, row: Row) -> str:
-    questions = counted(row["n_questions"], catalog.asked(row["kind"]))
-    if row["n_scored"] not in (None, row["n_questions"]):
-        questions += f" ({count(row['n_scored'])} for accuracy)"
-    named = {row["factor"], row["other_factor"]}
-    others = [] if row["factor"] == "arm" else sorted(catalog.arms.factors - named)
-    over = [f"every {name}" for name in others]
-    if row["factor"] == "round" and len(catalog.arms.bases) > 1:
-        over = ["the arms that both rounds have"]
-    elif len(catalog.arms.rounds) > 1 and "round" not in named:
-        over.append("the rounds that have both")
-    averaged = f", averaged over {listed(over)}" if over else ""
+    averaged = "" if row["finding_kind"] == "no_effect" else _held(catalog, row)
     models = catalog.some(row["n_models"])
-    if row["quantity_id"]:
+    if row["finding_kind"] == "question_effect":
+        models += f" and {counted(row['n_runs'], 'persona')}" if row["n_runs"] else ""
+        if not row["is_clear"]:
+            return f"Over {models}{averaged}."
         return (
             f"Over {models}{averaged}. It speaks of this question and these {catalog.noun}s only."
         )
+    questions = counted(row["n_questions"], catalog.asked(row["kind"]))
+    if row["n_scored"] not in (None, row["n_questions"]):
+        questions += f" ({row['n_scored']:,} for accuracy)"
     return f"Over {models} and {questions}{averaged}."
 
 
-def _movement(columns: Columns, row: Row) -> str | None:
+def _details(row: Row, role: str) -> list[Row]:
+    return [row | each for each in row["details"] if each["role"] == role]
+
+
+def _movement(catalog: Catalog, row: Row) -> str | None:
     """Say so if answers moved in directions that cancel."""
-    shifted = {each["outcome"] for each in row["details"] if each["is_clear"]}
-    for each in row["details"]:
-        if each["role"] == "movement" and each["outcome"] not in shifted:
-            return (
-                f"Single answers did move, up or down, by typically {_size(columns, row | each)}."
-            )
-    return None
+    shifted = {each["outcome"] for each in _details(row, "outcome") if each["is_clear"]}
+    moved = [each for each in _details(row, "movement") if each["outcome"] not in shifted]
+    if not moved:
+        return None
+    return f"Single answers did move, up or down, by typically {_size(catalog, moved[0])}."
 
 
-def _outcomes(row: Row) -> list[Row]:
-    results = [row | each for each in row["details"] if each["role"] == "outcome"]
-    return sorted(results, key=lambda each: list(OUTCOMES).index(each["outcome"]))
+def _where(catalog: Catalog, row: Row) -> str:
+    return (
+        f"on any {catalog.asked(row['kind'])} that could be tested"
+        if row["quantity_id"]
+        else "on average"
+    )
 
 
-def effect(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
-    cause, scope, results = _upper(_on(catalog, row)), _scope(catalog, row), _outcomes(row)
+def effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
+    cause, scope, place = upper(_cause(catalog, row)), _scope(catalog, row), effect_anchor(row)
     if row["p_holm"] is None:
-        note = sentences(row["remark"], scope)
-        return f"{cause} cannot be judged.", note, effect_anchor(row)
-    clear = [each for each in results if each["is_clear"]]
-    # An outcome that could not be tested is passed over, and one measure of accuracy is enough.
-    unclear = [
-        outcome_of(columns, each).did_not
-        for each in results
-        if not each["is_clear"] and each["estimate_low"] is not None
-        if each["outcome"] != "coverage"
+        return f"{cause} cannot be judged.", sentences(row["remark"], scope), place
+    tested = [each for each in _details(row, "outcome") if each["estimate_low"] is not None]
+    tested.sort(key=lambda each: list(OUTCOMES).index(each["outcome"]))
+    if not (clear := [each for each in tested if each["is_clear"]]):
+        nouns = listed([outcome_of(catalog, each).noun for each in tested], last="or")
+        # A question that is not clear stands for its level only if no other is clear either.
+        cause = upper(_cause(catalog, row | {"quantity_id": None}))
+        sentence = f"{cause} made no clear difference to the {nouns}, {_where(catalog, row)}."
+        return sentence, sentences(_movement(catalog, row), scope), place
+    # One measure of accuracy is enough to say that nothing changed.
+    unclear = [each for each in tested if not each["is_clear"] and each["outcome"] != "coverage"]
+    sentence = f"{cause} {listed([_did(catalog, each) for each in clear])}"
+    if unclear:
+        did_not = [outcome_of(catalog, each).did_not for each in unclear]
+        sentence += f", without clearly {listed(did_not, last='or')}"
+    causes = [
+        "who answers" if each["name"] == "model" else f"the {each['name']}"
+        for each in _details(row, "depends on")
     ]
-    if not clear:
-        tested = [outcome_of(columns, e).noun for e in results if e["estimate_low"] is not None]
-        sentence = f"{cause} made no clear difference to {listed(tested, last='or')}, on average."
-        return sentence, sentences(_movement(columns, row), scope), effect_anchor(row)
-    sentence = f"{cause} {listed([_did(columns, each) for each in clear])}"
-    sentence += f", without clearly {listed(unclear, last='or')}." if unclear else "."
-    numbers = (f"{outcome_of(columns, each).title}: {_result(columns, each)}." for each in clear)
-    return (
-        sentence,
-        sentences(*numbers, row["remark"], _movement(columns, row), scope),
-        effect_anchor(row),
+    note = sentences(
+        *(f"{outcome_of(catalog, each).title}: {with_interval(catalog, each)}." for each in clear),
+        f"It depends on {listed(causes)}." if causes else None,
+        _movement(catalog, row),
+        scope,
     )
+    return f"{sentence}.", note, place
 
 
-def no_effect(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
-    nouns = ("later round",) if row["factor"] == "round" else ("way of asking", "ways of asking")
-    tested = counted(row["n_levels"], *nouns)
+def no_effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
+    nouns = (
+        ("later round",)
+        if row["factor"] == "round"
+        else ("other way of asking", "other ways of asking")
+    )
     answers = "stated chances" if row["kind"] == "event" else "answers"
-    title = outcome_of(columns, row).title
-    nearest = f"Nearest to it: {_on(catalog, row)}. {title}: {_result(columns, row)}"
+    where = _where(catalog, row)
+    sentence = f"The one {nouns[0]} did not clearly change the {answers} {where}."
     if row["n_levels"] > 1:
-        sentence = f"None of the {tested} clearly changed the {answers} on average."
-    else:
-        sentence = (
-            f"The one {nouns[0]} that was tried did not clearly change the {answers} on average."
-        )
-    return (
-        sentence,
-        sentences(
-            f"{nearest}, with an adjusted p-value of {columns.text(row, 'p_holm')}.",
-            _movement(columns, row),
-            _scope(catalog, row),
-        ),
-        effect_anchor(row),
+        tested = counted(row["n_levels"], *nouns)
+        sentence = f"None of the {tested} clearly changed the {answers} {where}."
+    nearest = (
+        f"Nearest to it: {_cause(catalog, row)}. {outcome_of(catalog, row).title}: "
+        f"{with_interval(catalog, row)}, with an adjusted p-value of "
+        f"{catalog.mart('key_findings').text(row, 'p_holm')}."
     )
+    note = sentences(_scope(catalog, row), nearest, _movement(catalog, row))
+    return sentence, note, effect_anchor(row)
 
 
-def _of_model(columns: Columns, result: Row, name: str) -> str:
-    if result["is_clear"]:
-        return "it " + _did(columns, result, f"{name}'s")
-    return f"its effect on {name} ({_amount(columns, result)}) is not clear by itself"
+def models_differ(catalog: Catalog, row: Row) -> tuple[str, str, str]:
+    results, clauses, numbers = _details(row, "model"), [], []
+    for each in results:
+        name = catalog.models[each["name"]]["name"]
+        numbers.append(f"{name}: {with_interval(catalog, each)}.")
+        if each["is_clear"]:
+            clauses.append("it " + _did(catalog, each, f"{name}'s"))
+        else:
+            clauses.append(f"its effect on {name} ({amount(catalog, each)}) is not clear by itself")
+    what = outcome_of(catalog, row).noun
+    sentence = f"What {_cause(catalog, row)} did to the {what} depends on the {catalog.noun}"
+    if any(each["is_clear"] for each in results):
+        sentence += f": {', and '.join(clauses)}"
+    return f"{sentence}.", sentences(*numbers, _scope(catalog, row)), effect_anchor(row)
 
 
-def models_differ(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
-    names = [catalog.models[each["name"]]["name"] for each in row["details"]]
-    first, second = (
-        _of_model(columns, row | each, name)
-        for name, each in zip(names, row["details"], strict=True)
-    )
-    numbers = (
-        f"{name}: {_result(columns, row | each)}."
-        for name, each in zip(names, row["details"], strict=True)
-    )
-    what = outcome_of(columns, row).noun
-    sentence = f"What {_cause(row)} did to the {what} depends on the {catalog.noun}"
-    is_told = any(each["is_clear"] for each in row["details"])
-    return (
-        f"{sentence}: {first}, and {second}." if is_told else f"{sentence}.",
-        sentences(*numbers, _scope(catalog, row)),
-        effect_anchor(row),
-    )
-
-
-def interaction(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
-    what, other = outcome_of(columns, row).noun, row["other_factor"]
+def interaction(catalog: Catalog, row: Row) -> tuple[str, str, str]:
+    what, other = outcome_of(catalog, row).noun, row["other_factor"]
     is_higher = row["estimate"] > UNITS[row["unit"]].neutral
     return (
-        f"What {_cause(row)} did to the {what} depends on the {other}: its effect is "
-        f"{_size(columns, row)} {'higher' if is_higher else 'lower'} at {row['other_level']} "
+        f"What {_cause(catalog, row)} did to the {what} depends on the {other}: its effect is "
+        f"{_size(catalog, row)} {'higher' if is_higher else 'lower'} at {row['other_level']} "
         f"than at {row['other_reference_level']}.",
-        sentences(f"Interaction: {_result(columns, row)}.", _scope(catalog, row)),
+        sentences(f"Interaction: {with_interval(catalog, row)}.", _scope(catalog, row)),
         interaction_anchor(row),
     )
-
-
-def _upper(text: str) -> str:
-    return text[0].upper() + text[1:]

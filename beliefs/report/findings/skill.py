@@ -1,12 +1,12 @@
-"""Word the findings on skill. Each returns a sentence, its note and an anchor."""
+"""Word the findings on skill."""
 
 from beliefs.report.catalog import Catalog
-from beliefs.report.columns import Columns
-from beliefs.report.page import Row, anchor, counted, listed, percent, sentences
+from beliefs.report.words import Row, anchor, counted, listed, sentences
+from warehouse.exporting.units import UNITS
 
 
-def respondent_anchor(row: Row) -> str:
-    return anchor("skill", row["kind"], row["arm"], row["model_id"])
+def respondent_anchor(row: Row) -> str | None:
+    return anchor("skill", row["kind"], row["arm"], row["model_id"]) if row["model_id"] else None
 
 
 def pair_anchor(row: Row, name: str, other_name: str) -> str:
@@ -23,48 +23,64 @@ def _better(row: Row) -> str:
 
 
 def _questions(catalog: Catalog, row: Row) -> str:
-    return f"{counted(row['n_questions'], catalog.asked(row['kind']))} with a known answer"
+    questions = counted(row["n_questions"], catalog.asked(row["kind"]))
+    return f"{questions} with a known answer{catalog.arms.scope(row['arm'])}"
 
 
-def _ratio(catalog: Catalog, columns: Columns, row: Row, of_what: str) -> str:
-    ends = columns.cell(row, ("estimate_low", "estimate_high"))
-    error = catalog.error(row["kind"])
-    times = f"{columns.text(row, 'estimate')} times {of_what}"
-    return f"{error} is {times}" + (f" (95% interval {ends.text})" if ends else "")
+def _ratio(catalog: Catalog, row: Row, of_what: str) -> str:
+    mart = catalog.mart("key_findings")
+    ratio = f"{catalog.error(row['kind'])} is {mart.text(row, 'estimate')} times {of_what}"
+    ends = mart.span(row, "estimate")
+    return f"{ratio} (95% interval {ends})" if ends else ratio
 
 
-def best(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
+def _families(catalog: Catalog, row: Row) -> str | None:
+    """Name the families of the scored questions, if they are too few for an interval."""
+    [found] = catalog.rows(
+        """select list(distinct family order by family) as names, count(family) = count(*) as is_all
+        from answers where arm = ? and if(? = 'number', error, brier) is not null""",
+        row["arm"],
+        row["kind"],
+    )
+    if not found["is_all"] or not found["names"] or len(found["names"]) >= 5:
+        return None
+    return f"The families are {listed([f'“{name}”' for name in found['names']])}."
+
+
+def best(catalog: Catalog, row: Row) -> tuple[str, str, str]:
     name, rivals, on = row["subject_name"], _named(row, "rival"), catalog.on(row["kind"])
-    beaten = [each["name"] for each in rivals if each["is_clear"]]
-    rest = [each["name"] for each in reversed(rivals) if not each["is_clear"]]
-    absent = [each["name"] for each in _named(row, "left out")]
-    over = f"{catalog.some(row['n_models'])} and {_questions(catalog, row)}"
-    scope = f"Over {over}{catalog.arms.scope(row['arm'])}."
-    lacking = f"This ranking leaves out {listed(absent)}." if absent else None
+    runner_up, n_beaten = rivals[0], sum(each["is_clear"] for each in rivals)
     the_best = "the best forecaster" if row["is_forecast"] else "the most accurate"
-    if row["remark"] and not beaten:
-        sentence = f"It cannot be said which {catalog.noun} is {the_best}{on}."
-        return sentence, sentences(row["remark"], lacking, scope), respondent_anchor(row)
-    if not beaten:
-        sentence = f"No {catalog.noun} is clearly {the_best}{on}."
-    elif len(beaten) == row["n_models"] - 1:
-        others = listed(beaten) if len(beaten) < 3 else f"all {len(beaten)} others"
-        did = "forecast best" if row["is_forecast"] else "was the most accurate"
-        sentence = f"{name} {did}{on}, and is clearly ahead of {others}."
-    else:
-        others = (
-            listed(rest) if 0 < len(rest) < 3 else f"the other {row['n_models'] - 1 - len(beaten)}"
-        )
+    leads = f"{name} has the best score"
+    if not n_beaten and row["remark"]:
+        sentence = f"{leads}{on}, but it cannot be said which {catalog.noun} is {the_best}."
+    elif not n_beaten:
+        sentence = f"No {catalog.noun} is clearly {the_best}{on}, though {leads}."
+    elif n_beaten == len(rivals):
+        others = f", and of all {len(rivals) - 1} others" if len(rivals) > 2 else ""
+        if len(rivals) == 2:
+            others = f", and of {rivals[1]['name']}"
         sentence = (
-            f"{name} has the best score{on}. It is clearly ahead of {listed(beaten)}, but not of "
-            f"{others}."
+            f"{name} is {the_best}{on}: it is clearly ahead of the runner-up, "
+            f"{runner_up['name']}{others}."
         )
-    whose = "Its" if beaten else f"{name} leads, but is not clearly ahead of anyone. Its"
-    note = f"{whose} {_ratio(catalog, columns, row, 'the usual one')}. {scope}"
-    return sentences(sentence, lacking), note, respondent_anchor(row)
+    else:
+        sentence = (
+            f"{leads}{on}. It is clearly ahead of {n_beaten} of the {len(rivals)} others, "
+            f"{'including' if runner_up['is_clear'] else 'but not of'} the runner-up, "
+            f"{runner_up['name']}."
+        )
+    absent = listed([each["name"] for each in _named(row, "left out")])
+    note = sentences(
+        f"Its {_ratio(catalog, row, 'the usual one')}.",
+        f"Over {catalog.some(row['n_models'])} and {_questions(catalog, row)}.",
+        row["remark"] and sentences(row["remark"], _families(catalog, row)),
+    )
+    lacking = f"This ranking leaves out {absent}." if absent else None
+    return sentences(sentence, lacking), note, str(respondent_anchor(row))
 
 
-def elsewhere(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
+def elsewhere(catalog: Catalog, row: Row) -> tuple[str, str, str]:
     """Set the best of those whom the main ranking lacks against the best whom it met."""
     name, other, on = row["subject_name"], row["other_name"], catalog.on(row["kind"])
     where = f"Where they last met ({catalog.arms.name(row['arm'])})"
@@ -75,32 +91,29 @@ def elsewhere(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, s
     else:
         first, second = (name, other) if row["estimate"] < 1 else (other, name)
         sentence = f"{where}, {first} {_better(row)}{on} than {second}."
-    sentence, note, place = _pair(catalog, columns, row, sentence)
+    sentence, note, place = _pair(catalog, row, sentence)
     absent = listed([each["name"] for each in _named(row, "absent")])
     return sentence, sentences(note, row["remark"], f"The main ranking lacks {absent}."), place
 
 
-def _pair(catalog: Catalog, columns: Columns, row: Row, sentence: str) -> tuple[str, str, str]:
+def _pair(catalog: Catalog, row: Row, sentence: str) -> tuple[str, str, str]:
     name, other = row["subject_name"], row["other_name"]
-    return (
-        sentence,
-        f"{name}: its {_ratio(catalog, columns, row, f'that of {other}')}. Over "
-        f"{_questions(catalog, row)}{catalog.arms.scope(row['arm'])}.",
-        pair_anchor(row, name, other),
-    )
+    ratio = _ratio(catalog, row, f"that of {other}")
+    note = f"{name}: its {ratio}. Over {_questions(catalog, row)}."
+    return sentence, note, pair_anchor(row, name, other)
 
 
-def groups(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
+def groups(catalog: Catalog, row: Row) -> tuple[str, str, str]:
     first, second = (f"the group “{each['name']}”" for each in row["details"])
     on = catalog.on(row["kind"])
     if row["is_clear"]:
         sentence = f"The average member of {first} {_better(row)}{on} than that of {second}."
     else:
         sentence = f"By their average members, neither {first} nor {second} {_better(row)}{on}."
-    return _pair(catalog, columns, row, sentence)
+    return _pair(catalog, row, sentence)
 
 
-def crowd(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
+def crowd(catalog: Catalog, row: Row) -> tuple[str, str, str]:
     pool = f"The pool of {counted(row['n_models'], catalog.noun)}"
     member = f"its best member{catalog.on(row['kind'])}, {row['other_name']}"
     if not row["is_clear"]:
@@ -109,41 +122,50 @@ def crowd(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
         sentence = f"{pool} clearly beat {member}."
     else:
         sentence = f"{pool} did clearly worse than {member}, who is known only in hindsight."
-    return _pair(catalog, columns, row, sentence)
+    return _pair(catalog, row, sentence)
 
 
-def overconfidence(catalog: Catalog, columns: Columns, row: Row) -> tuple[str, str, str]:
-    promised, *found = row["details"]
-    name, judged = row["subject_name"], counted(row["n_models"], catalog.noun)
-    low, high = (columns.text(row, f"estimate_{end}") for end in ("low", "high"))
-    if row["kind"] == "event":
-        size = columns.text({"unit": row["unit"], "estimate": abs(row["estimate"])}, "estimate")
-        held = (
-            f"likeliest outcomes came about {size} percentage points "
-            f"{'less' if row['estimate'] > 0 else 'more'} often than it said"
-        )
-        what, is_over = "shortfall", row["estimate"] > 0
-    else:
-        held = (
-            f"{percent(promised['estimate'])} intervals held the truth "
-            f"{columns.text(row, 'estimate')} of the time"
-        )
-        what, is_over = "share", row["estimate"] < promised["estimate"]
-    note = (
-        f"The 95% interval of that {what} is {low} to {high}, over "
-        f"{_questions(catalog, row)}{catalog.arms.scope(row['arm'])}."
+def overconfidence(catalog: Catalog, row: Row) -> tuple[str, str, str]:
+    mart, judged = catalog.mart("key_findings"), _named(row, "judged")
+    name, on, everyone = (
+        row["subject_name"],
+        catalog.on(row["kind"]),
+        counted(len(judged), catalog.noun),
     )
-    if is_over:
-        note += f" Its adjusted p-value is {columns.text(row, 'p_holm')}."
-    on = catalog.on(row["kind"])
-    if not found:
-        sentence = f"No {catalog.noun} is clearly overconfident{on}."
-        note = f"Of {judged}, {name} comes nearest: its {held}. {note}"
-    elif len(found) == 1:
-        sentence = f"Of {judged}, {name} is clearly overconfident{on}: its {held}."
+    promised = row["details"][0]["estimate"]
+    if promised is None:  # the estimate is the stated chance less the share that came about
+        size = UNITS[row["unit"]].text(abs(row["estimate"]))
+        way = "less" if row["estimate"] > 0 else "more"
+        held = f"likeliest outcomes came about {size} percentage points {way} often than it said"
     else:
-        everybody = f"Both {catalog.noun}s" if len(found) == 2 else f"All {judged}"
-        who = everybody if len(found) == row["n_models"] else f"Of {judged}, {len(found)}"
-        note += f" They are {listed([each['name'] for each in found])}."
+        intervals = f"{UNITS['share'].in_full(promised)} intervals"
+        held = f"{intervals} held the truth {mart.text(row, 'estimate')} of the time"
+    note = sentences(
+        f"The 95% interval of that {'shortfall' if promised is None else 'share'} is "
+        f"{mart.span(row, 'estimate')}, over {_questions(catalog, row)}.",
+        "These are too few, or too closely related, to test for overconfidence."
+        if row["p_holm"] is None
+        else f"Its adjusted p-value is {mart.text(row, 'p_holm')}.",
+    )
+    found = [each["name"] for each in judged if each["is_clear"]]
+    if len(found) == 1:
+        sentence = f"{name} is clearly overconfident{on}: its {held}."
+        note += f" It is the only one of {everyone}." if len(judged) > 1 else ""
+    elif found:
+        who = f"Both {catalog.noun}s" if len(found) == 2 else f"All {everyone}"
+        who = who if len(found) == len(judged) else f"Of {everyone}, {len(found)}"
         sentence = f"{who} are clearly overconfident{on}. At worst, {name}'s {held}."
-    return sentence, note, respondent_anchor(row)
+        note += f" They are {listed(found)}."
+    elif row["p_holm"] is not None:
+        sentence = f"No {catalog.noun} is clearly overconfident{on}."
+        note = f"Of {everyone}, {name} comes nearest: its {held}. {note}"
+    elif len(judged) == 1:
+        sentence = f"{name}'s {held}."
+    else:
+        shares = [each["estimate"] for each in judged]
+        sentence = (
+            f"The {'intervals' if row['remark'] else intervals} of {everyone} held the truth from "
+            f"{UNITS['share'].span(min(shares), max(shares))} of the time."
+        )
+        note = sentences(row["remark"], f"{name} falls furthest short: its {held}.", note)
+    return sentence, note, str(respondent_anchor(row))

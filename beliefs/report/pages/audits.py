@@ -1,34 +1,38 @@
 """The pages that say how far to trust the results: robustness, claims, re-reading and cautions."""
 
 import itertools
+import re
 from collections.abc import Iterator
 
 from beliefs.report.catalog import READINGS, Catalog
-from beliefs.report.columns import Names
-from beliefs.report.page import Cell, Page, Row, anchor, count, number, sentences
+from beliefs.report.pages.page import Page
+from beliefs.report.tables import Cell, Column, Table
+from beliefs.report.words import Row, anchor, sentences
 from warehouse.exporting.exporter import file_name
-from warehouse.exporting.units import OWN
+from warehouse.exporting.units import OWN, UNITS
 from warehouse.issue_kinds import ISSUE_KINDS
 
-_CAUTIONS_PER_PAGE = 1000
+_MOST_CAUTIONS = 1000
+_MISLABELLING = ("quantity_changed", "persona_changed", "arm_changed", "mixed_protocols")
 _CHOICES = {
     "numbers": {"recorded": "As recorded", "reread": "Re-read"},
     "tail_rule": {"support": "Tails to bounds", "quarter_gap": "Short tails", "normal": "Normals"},
     "center_rule": {"mean": "Mean", "median": "Median", "mixture_median": "Pool's median"},
 }
+# What a result's value is, by a pattern for its fact's id.
 _MEASURES = {
-    "est_model": "Mean rank of the model that comes first there",
-    "_disputed": "Spread of centers over interval width, for the quantity named there",
+    r"\w+est_model": "Mean rank of the model that comes first there",
+    r"\w+_disputed": "Spread of centers over interval width, for the quantity named there",
     "score_rho": "Rank correlation",
-    "country_difference": "Difference",
+    "country_difference:top_rate": "Difference (percentage points)",
+    "country_difference:width_rank": "Difference (ranks)",
+    "country_difference": "Difference (elasticity)",
+    "": "Value, as a fraction",
 }
 
 
 def robustness(catalog: Catalog) -> Iterator[Page]:
-    findings = catalog.paper_rows(
-        "from robustness join (select fact_id, fact_kind from paper_facts) using (fact_id) "
-        "order by holding_share, fact_order"
-    )
+    findings = catalog.paper_rows("from robustness order by holding_share, fact_order")
     if not findings:
         return
     curves = catalog.grouped("from specification_curves", "fact_id")
@@ -40,17 +44,21 @@ def robustness(catalog: Catalog) -> Iterator[Page]:
         by_choices = {_choices(row): row for row in curves[finding["fact_id"]]}
         finding["results"] = [by_choices.get(analysis) for analysis in analyses]
         finding["path"] = f"robustness/{file_name(finding['fact_id'])}.html"
-        kinds = (name for end, name in _MEASURES.items() if finding["fact_kind"].endswith(end))
-        measure = next(kinds, "Value, as a fraction")
-        rows = [
-            {"Result": row["verdict"], "The same?": "yes" if row["holds"] else "no"}
-            | {"Numbers": None if has_one_reading else numbers, "Tails": tails, "Center": center}
-            | {measure: number(row["value"])}
-            | catalog.columns("specification_curves").cells(row, {"Unadjusted p-value": "p_value"})
-            for (numbers, tails, center), row in zip(analyses, finding["results"], strict=True)
-            if row
-        ]
-        values: Row = {"finding": finding, "rows": rows}
+        measure = next(
+            name for start, name in _MEASURES.items() if re.match(start, finding["fact_id"])
+        )
+        columns: dict[str, Column] = {
+            "Result": "verdict",
+            "The same?": lambda row: "yes" if row["holds"] else "no",
+            "Numbers": lambda row: None if has_one_reading else _choices(row)[0],
+            "Tails": lambda row: _choices(row)[1],
+            "Center": lambda row: _choices(row)[2],
+            measure: "value",
+            "Unadjusted p-value": "p_value",
+        }
+        mart = catalog.mart("specification_curves", value="score")
+        table = mart.table([row for row in finding["results"] if row], columns)
+        values: Row = {"finding": finding, "table": table}
         details.append(Page(finding["path"], "finding", finding["fact_name"], values))
     headings = [
         [(key[-1], len(list(group))) for key, group in itertools.groupby(a[:n] for a in analyses)]
@@ -82,74 +90,80 @@ def claims(catalog: Catalog) -> Iterator[Page]:
 def rereading(catalog: Catalog) -> Iterator[Page]:
     if not catalog.changes:
         return
-    columns = catalog.columns("reading_changes")
-    titles: dict[str, Names] = {f"Center {name}": f"{key}_center" for key, name in READINGS.items()}
-    titles |= {
-        f"90% interval {name}": (f"{key}_p05", f"{key}_p95") for key, name in READINGS.items()
+    headings: dict[str, Column] = {
+        "Replies": lambda row: Cell(catalog.cell_name(row), href=catalog.runs_path(row)),
+        **{f"Center {name}": f"{key}_center" for key, name in READINGS.items()},
+        **{f"90% interval {name}": (f"{key}_p05", f"{key}_p95") for key, name in READINGS.items()},
+        "Cause": "cause",
     }
-    rows = [
-        {"Replies": Cell(catalog.cell_name(change), href=catalog.runs_path(change))}
-        | columns.cells(change, titles)
-        | {"Cause": change["cause"]}
-        for change in catalog.changed(catalog.changes.values())
-    ]
     counts = catalog.rows(
         """select arm, count(*) as n_runs, count_if(is_misrecorded) as n_misrecorded from paper_runs
-        group by arm having n_misrecorded > 0 order by arm != getvariable('lead_arm'), arm"""
+        group by arm having n_misrecorded > 0"""
     )
-    arms = [
-        {"Arm": row["arm"], "_id": anchor("arm", row["arm"])}
-        | columns.cells(row, {"Recorded with other numbers": "n_misrecorded", "Answers": "n_runs"})
-        for row in counts
-    ]
-    yield Page("rereading.html", "rereading", "Re-reading", {"rows": rows, "arms": arms})
+    of_arms: dict[str, Column] = {
+        "Arm": lambda row: catalog.arms.name(row["arm"]),
+        "Recorded with other numbers": "n_misrecorded",
+        "Answers": "n_runs",
+    }
+    mart = catalog.mart("reading_changes")
+    counts.sort(key=lambda row: catalog.arms.place(row["arm"]))
+    values = {
+        "arms": mart.table(counts, of_arms, lambda row: anchor("arm", row["arm"])),
+        "table": mart.table(catalog.changed(catalog.changes.values()), headings),
+    }
+    yield Page("rereading.html", "rereading", "Re-reading", values)
 
 
-def caution_row(catalog: Catalog, issue: Row) -> Row:
-    """Lead to the run, the cell, the quantity or the model that a data issue is about."""
-    model, quantity = (
-        catalog.models.get(issue["model_id"]),
-        catalog.quantities.get(issue["quantity_id"]),
-    )
-    place, note = Cell(issue["quantity_id"] or issue["model_id"] or issue["arm"] or "Import"), None
-    if model and quantity:
-        run = "" if issue["run_index"] is None else f", run {issue['run_index']}"
-        href = catalog.runs_path(issue, issue["run_index"])
-        place = Cell(catalog.cell_name(issue) + run, href=href)
-        note = None if run else catalog.change_note(issue)
-    elif entry := quantity or model:
-        place = entry["link"]
-    return {"Where": place, "What": Cell(sentences(issue["detail"], note), unit=OWN)}
+def mislabelled(catalog: Catalog) -> dict[str, str]:
+    """Return the kinds of caution that every page must warn of, with their titles."""
+    found = catalog.grouped("select distinct issue from data_issues where not is_accepted", "issue")
+    return {kind: ISSUE_KINDS[kind] for kind in _MISLABELLING if kind in found}
+
+
+def cautions_table(catalog: Catalog, issues: list[Row]) -> Table:
+    def place(issue: Row) -> Cell:
+        """Lead to the run, the cell, the quantity or the model that a data issue is about."""
+        model = catalog.models.get(issue["model_id"])
+        quantity = catalog.quantities.get(issue["quantity_id"])
+        if model and quantity:
+            run = "" if issue["run_index"] is None else f", run {issue['run_index']}"
+            href = catalog.runs_path(issue, issue["run_index"])
+            return Cell(catalog.cell_name(issue) + run, href=href)
+        if entry := quantity or model:
+            return entry["link"]  # type: ignore[no-any-return]
+        arm = issue["arm"] and catalog.arms.name(issue["arm"])
+        return Cell(issue["quantity_id"] or issue["model_id"] or arm or "The study")
+
+    def what(issue: Row) -> Cell:
+        note = catalog.change_note(issue) if issue["run_index"] is None else None
+        return Cell(sentences(issue["detail"], note), unit=UNITS[OWN])
+
+    return catalog.mart().table(issues, {"Where": place, "What": what})
 
 
 def cautions(catalog: Catalog) -> Iterator[Page]:
     kinds = catalog.grouped(
         "from data_issues order by arm != getvariable('lead_arm'), data_issues", "issue"
     )
-    rows, details = [], []
+    rows, details, lead_arm = [], [], catalog.study["lead_arm"]
     for kind in filter(kinds.__contains__, ISSUE_KINDS):
-        issues, title = kinds[kind], ISSUE_KINDS[kind]
-        starts = range(0, len(issues), _CAUTIONS_PER_PAGE)
-        paths = [f"cautions/{kind}{f'.{n + 1}' if n else ''}.html" for n in range(len(starts))]
-        n_lead = sum(issue["arm"] == catalog.study["lead_arm"] for issue in issues)
-        heading = f"Of these, in {catalog.arms.name(catalog.study['lead_arm'])}"
-        reason = issues[0]["accepted_reason"]
-        rows.append(
-            {"Kind": Cell(title, href=paths[0]), "Count": number(len(issues), count)}
-            | {
-                heading: number(n_lead, count)
-                if len(catalog.arms) > 1 and issues[0]["arm"]
-                else None
-            }
-            | {"Why it is accepted": reason}
+        issues, title, path = kinds[kind], ISSUE_KINDS[kind], f"cautions/{kind}.html"
+        row = {"link": Cell(title, href=path), "n_issues": len(issues)}
+        if catalog.arms.are_several and issues[0]["arm"]:
+            row["n_lead"] = sum(issue["arm"] == lead_arm for issue in issues)
+        rows.append(issues[0] | row)
+        values = {"table": cautions_table(catalog, issues[:_MOST_CAUTIONS]), "n_rows": len(issues)}
+        details.append(
+            Page(path, "cautions", title, values | {"lead": issues[0]["accepted_reason"]})
         )
-        for path, start in zip(paths, starts, strict=True):
-            part = [caution_row(catalog, i) for i in issues[start : start + _CAUTIONS_PER_PAGE]]
-            values = {"rows": part, "paths": paths, "lead": reason}
-            details.append(Page(path, "cautions", title, values))
+    headings: dict[str, Column] = {
+        "Kind": "link",
+        "Count": "n_issues",
+        f"Of these, in {catalog.arms.name(lead_arm)}": "n_lead",
+        "Why it is accepted": "accepted_reason",
+    }
     if rows:
         lead = "What the checks found in the answers. Read these before you rely on a result."
-        yield Page(
-            "cautions.html", "cautions", "Cautions", {"rows": rows, "paths": [], "lead": lead}
-        )
+        values = {"table": catalog.mart().table(rows, headings), "n_rows": len(rows), "lead": lead}
+        yield Page("cautions.html", "cautions", "Cautions", values)
         yield from details

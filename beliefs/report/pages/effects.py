@@ -1,141 +1,149 @@
 """The pages Effects and Rounds, which set each level or round against its reference."""
 
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from beliefs.report.arms import level_name
 from beliefs.report.catalog import Catalog
-from beliefs.report.columns import ends
 from beliefs.report.drawing import plots
+from beliefs.report.drawing.axes import Axis
+from beliefs.report.drawing.plots import Chart
 from beliefs.report.findings.effects import OUTCOMES, effect_anchor, interaction_anchor, outcome_of
-from beliefs.report.page import Cell, Page, Row, count, counted, sentences
-from beliefs.report.pages import paths
-from beliefs.report.pages.question_effects import by_question
+from beliefs.report.pages.page import Page
+from beliefs.report.pages.rounds import most_moved
+from beliefs.report.tables import Cell, Column, Estimate, Part, Table, side_by_side
+from beliefs.report.words import Row, counted, grouped_by, sentences
+from warehouse.exporting.units import UNITS
 
+_MOST_QUESTIONS = 24
 _SOURCES = {
     "model": "Who answers",
     "arm": "How it was asked",
     "interaction": "The two together",
     "runs": "Chance between runs",
 }
-_KEY = (
-    "Bars are 95% intervals over questions, and the dashed line is no effect. A filled mark is "
-    "clear: its p-value is under 0.05 after adjusting for all of the study's tests."
-)
+_OF_PAGE = "(factor = 'round') = ($1 = 'rounds')"
+_BY_LEVEL = "factor = 'arm', factor, level_order, level"
+_AVERAGES = f"""
+    from effects where {_OF_PAGE} and coalesce(effect, movement_p_holm) is not null
+    order by {_BY_LEVEL}, model_order
+"""
+_INTERACTIONS = f"""
+    from interactions where {_OF_PAGE} and effect is not null
+    order by {_BY_LEVEL}, other_factor, other_level_order
+"""
+# The questions that the findings name come first, so that each finding has its numbers here.
+_QUESTIONS = f"""
+    from question_effects
+    join (select quantity_id, quantity_order, options from panel_quantities) using (quantity_id)
+    left join (
+        select quantity_id, min(finding_order) as told from key_findings
+        where page = $1 group by all
+    ) using (quantity_id)
+    where (has_few_families or n_personas is not null) and effect is not null and {_OF_PAGE}
+    qualify count(p_holm) over (partition by quantity_id) > 0
+    order by told, quantity_order, {_BY_LEVEL}, model_order,
+        list_position(options, option) nulls first
+"""
 
 
 def effects(catalog: Catalog) -> Iterator[Page]:
-    values, charts, figures = _Comparisons(catalog, "effects").parts()
+    page = _Comparisons(catalog, "effects")
+    if not page.averages and not page.questions:
+        return
     shares = catalog.rows("from variance_shares where share is not null order by source_order")
-    values["stated"] = [row for row in shares if row["source"] == "stated"]
-    for outcome in OUTCOMES:
-        rows = [row for row in shares if row["outcome"] == outcome and row["source"] in _SOURCES]
-        if rows and rows[0]["n_arms"] > 1:
-            charts[f"shares-{outcome}"] = _shares(catalog, rows)
-    values["shares"] = [name for name in charts if name.startswith("shares-")]
-    said = [
-        {
-            "Comparison": level["title"],
-            "The level": catalog.arms.said(*_level(row), row["reference_level"]) or None,
-            "Its reference": catalog.arms.said(row["factor"], row["reference_level"], row["level"])
-            or None,
-        }
-        for level in values["levels"]
-        for row in [level["row"]]
-    ]
-    values["said"] = [row for row in said if row["The level"] or row["Its reference"]]
-    if values["levels"] or values["questions"]:
-        yield Page("effects.html", "effects", "Effects", values, charts, figures)
-
-
-def _shares(catalog: Catalog, rows: list[Row]) -> Row:
-    first, columns = rows[0], catalog.columns("variance_shares")
-    what = outcome_of(columns, first).noun
-    left_out = counted(first["n_arms_left_out"], "arm")
-    caption = sentences(
-        f"Each source's share of the variance in {what}, over {catalog.some(first['n_models'])}, "
-        f"{counted(first['n_arms'], 'arm')} and {counted(first['n_questions'], 'question')}"
-        + (f" in the round {first['round']}." if first["round"] else "."),
-        f"That leaves out {left_out} that only some were asked in."
-        if first["n_arms_left_out"]
-        else "",
-        "Bars are 95% intervals. A share near zero can come out negative.",
-    )
-    return plots.intervals(
-        plots.named("variance-shares", first["outcome"]),
-        caption,
-        [{"name": _SOURCES[row["source"]]} | ends(row, "share") for row in rows],
-        columns.axis(f"Share of the variance in {what}", first, "share"),
-        marks=plots.reference(0),
-    )
+    sources = [row for row in shares if row["source"] in _SOURCES and row["n_arms"] > 1]
+    said, arms = catalog.arms.said, grouped_by(page.averages + page.singles, "factor", "level")
+    headings: dict[str, Column] = {
+        "Comparison": level_name,
+        "The level": lambda row: said(row["factor"], row["level"], row["reference_level"]),
+        "Its reference": lambda row: said(row["factor"], row["reference_level"], row["level"]),
+    }
+    values = {
+        "compared": page,
+        "said": catalog.mart().table([rows[0] for rows in arms.values()], headings),
+        "shares": [_shares(catalog, rows) for rows in _by_outcome(sources)],
+        "stated": [row for row in shares if row["source"] == "stated"],
+    }
+    yield Page("effects.html", "effects", "Effects", values, page.figures())
 
 
 def rounds(catalog: Catalog) -> Iterator[Page]:
-    values, charts, figures = _Comparisons(catalog, "rounds").parts()
-    if values["levels"] or values["questions"]:
-        values["moved"], drawn = paths.most_moved(catalog)
-        yield Page("rounds.html", "rounds", "Rounds", values, drawn | charts, ["path-0", *figures])
+    page = _Comparisons(catalog, "rounds")
+    if page.averages or page.questions:
+        moved = most_moved(catalog)
+        figures = [each["chart"] for each in moved[:1]] + page.figures()
+        yield Page("rounds.html", "rounds", "Rounds", {"compared": page, "moved": moved}, figures)
 
 
 class _Comparisons:
-    """All levels together, then where they interact, and then each level model by model."""
+    """Each question alone, all levels together, where they interact, and each level by model."""
 
     def __init__(self, catalog: Catalog, page: str) -> None:
-        self.catalog, self.page, self.columns = catalog, page, catalog.columns("effects")
-        is_round = "(factor = 'round') = ?", page == "rounds"
-        order = "order by factor = 'arm', factor, level_order, level"
-        rows = catalog.rows(f"from effects where {is_round[0]} {order}, model_order", is_round[1])
-        self.rows = [row for row in rows if (row["effect"], row["movement_p_holm"]) != (None, None)]
-        self.interactions = catalog.rows(
-            f"from interactions where {is_round[0]} and effect is not null "
-            f"{order}, other_factor, other_level_order",
-            is_round[1],
-        )
+        self.catalog, self.page = catalog, page
+        self.mart = catalog.mart("effects")
+        self.averages = catalog.rows(_AVERAGES, page)
+        self.singles = catalog.rows(_QUESTIONS, page)
+        self.interactions = catalog.rows(_INTERACTIONS, page)
         self.findings = catalog.rows(
             "from key_findings where page = ? order by finding_order", page
         )
-
-    def parts(self) -> tuple[Row, dict[str, Row], list[str]]:
-        """Return a page's values and charts, and the charts to save."""
-        levels: list[Row] = []
-        sized = [row for row in self.rows if row["effect"] is not None]
-        charts = {name: self._overall(rows) for name, rows in self._outcomes(sized)}
-        figures, leading = list(charts), next(iter(self.findings), {})
-        for (factor, level), group in itertools.groupby(self.rows, _level):
-            rows, key = list(group), str(len(levels))
-            for name, part in self._outcomes([row for row in rows if row["effect"] is not None]):
-                charts[f"{name}-{key}"] = self._by_model(part)
-            is_open = bool(leading) and _level(leading) == (factor, level)
-            if is_open and rows[0]["n_models"] > 1:
-                figures.append(f"{leading['outcome']}-{key}")
-            levels.append(
-                {"key": key, "title": level_name(rows[0]), "is_open": is_open, "row": rows[0]}
-                | {"tables": self._tables(rows, self._model_row)}
-            )
-        questions, drawn = by_question(self.catalog, self.page)
-        overall = [row for row in self.rows if row["model_id"] is None]
+        self.leading = next(iter(self.findings), {})
+        self.outcomes = [rows[0]["outcome"] for rows in _by_outcome(self.averages + self.singles)]
+        overall = [row for row in self.averages if row["model_id"] is None]
         crossed = [row for row in self.interactions if row["other_factor"] != "model"]
-        values = {
-            "levels": levels,
-            "questions": questions,
-            "has_intervals": any(row["effect_low"] is not None for row in overall),
-            "key": _KEY,
-            "outcomes": [name for name, _ in self._outcomes(self.rows)],
-            "tables": self._tables(overall, self._level_row),
-            "interactions": self._tables(crossed, self._interaction_row),
+        self.has_intervals = any(row["effect_low"] is not None for row in overall)
+        self.leads_with_singles = bool(self.leading.get("quantity_id")) or not self.has_intervals
+
+        by_question = list(grouped_by(self.singles, "quantity_id").values())
+        self.questions = [self._question(rows) for rows in by_question[:_MOST_QUESTIONS]]
+        self.charts = [self._overall(rows) for rows in _by_outcome(self.averages, "effect")]
+        self.tables = self._tables(overall, {"Comparison": level_name})
+        self.crossed_charts = [self._crossed(rows) for rows in _by_outcome(crossed)]
+        headings: dict[str, Column] = {
+            "Effect of": level_name,
+            "At": lambda row: level_name(row, "other_"),
         }
-        return values, charts | drawn, [*figures, *list(drawn)[:2]]
+        self.crossed_tables = self._tables(crossed, headings, interaction_anchor)
+        self.levels = [
+            self._level(r) for r in grouped_by(self.averages, "factor", "level").values()
+        ]
 
-    def _outcomes(self, rows: list[Row]) -> Iterator[tuple[str, list[Row]]]:
-        for outcome in OUTCOMES:
-            if found := [row for row in rows if row["outcome"] == outcome]:
-                yield outcome, found
+    def figures(self) -> list[Chart]:
+        """Return the charts to save, starting with one that shows the first finding."""
+        singles = [chart for each in self.questions for chart in each["charts"]][:2]
+        by_model = [c for each in self.levels if each["is_open"] for c in each["charts"]]
+        outcome = f"{self.page}-{self.leading.get('outcome')}"
+        by_model = [chart for chart in by_model if chart.name.startswith(outcome)]
+        charts = [*singles, *self.charts] if self.leads_with_singles else [*self.charts, *singles]
+        charts.sort(key=lambda chart: not chart.name.startswith(outcome))
+        return [*charts, *self.crossed_charts, *by_model]
 
-    def _overall(self, rows: list[Row]) -> Row:
+    def _question(self, rows: list[Row]) -> Row:
+        quantity = self.catalog.quantities[rows[0]["quantity_id"]]
+        overall = [row for row in rows if row["model_id"] is None]
+        # An expected place is drawn without its options.
+        drawn = [row for row in overall if bool(row["option"]) == bool(overall[0]["option"])]
+        drawn = [
+            row | {"name": ": ".join(filter(None, [level_name(row), row["option"]]))}
+            for row in drawn
+        ]
+        headings: dict[str, Column] = {"Comparison": level_name, "Option": "option"}
+        by_model = headings | {self.catalog.noun.capitalize(): self._who}
+        return {
+            "quantity": quantity,
+            "charts": [
+                self._chart(same, f"{self._subject}, on {quantity['name']}", quantity["id"])
+                for same in _by_outcome(drawn)
+            ],
+            "tables": self._tables(overall, headings),
+            "by_model": self._tables([row for row in rows if row["model_id"]], by_model),
+        }
+
+    def _overall(self, rows: list[Row]) -> Chart:
         """Beneath an average stand the models that disagree on it."""
         differing = {
-            (*_level(found), each["name"])
+            (found["factor"], found["level"], each["name"])
             for found in self.findings
             if (found["finding_kind"], found["outcome"]) == ("models_differ", rows[0]["outcome"])
             for each in found["details"]
@@ -144,123 +152,196 @@ class _Comparisons:
         for row in rows:
             if row["model_id"] is None:
                 drawn.append(row | {"name": level_name(row), "group": f"Average over {noun}s"})
-            elif (*_level(row), row["model_id"]) in differing:
-                name = f"{row['level']}, {self.catalog.models[row['model_id']]['name']} only"
+            elif (row["factor"], row["level"], row["model_id"]) in differing:
+                name = f"{row['level']}, {self._who(row).text} only"
                 drawn.append(row | {"name": name, "group": f"One {noun} alone"})
-        subject = "each later round" if self.page == "rounds" else "each way of asking"
-        return self._chart(plots.named(self.page, rows[0]["outcome"]), subject, drawn)
-
-    def _by_model(self, rows: list[Row]) -> Row:
-        first = rows[0]
-        name = plots.named(self.page, first["outcome"], first["factor"], first["level"], "by-model")
-        drawn = [
-            row | {"name": who.text, "href": who.href} for row in rows for who in [self._who(row)]
-        ]
-        return self._chart(name, f"{level_name(first)}, for each {self.catalog.noun}", drawn)
-
-    def _chart(self, name: str, subject: str, rows: list[Row]) -> Row:
-        first, outcome = rows[0], outcome_of(self.columns, rows[0])
-        overall = [row for row in rows if row["model_id"] is None] or rows
-        models, questions = (_span(overall, column) for column in ("n_models", "n_questions"))
-        brief = f"The effect on the {outcome.noun} of {subject}."
-        asked = self.catalog.asked(first["kind"])
-        caption = sentences(
-            brief,
-            f"An average is over {models} {self.catalog.noun}{'' if models == '1' else 's'} and "
-            f"{questions} {asked}{'' if questions == '1' else 's'}, with all else held fixed.",
-            self.columns.unit(first, "effect").meaning,
-            _KEY,
-            "A mark alone has no interval." if any(r["effect_low"] is None for r in rows) else "",
+        return self._chart(
+            drawn or [row | {"name": level_name(row)} for row in rows], self._subject
         )
-        axis = self.columns.axis(outcome.axis, first, "effect")
-        drawn = plots.intervals(name, caption, [row | ends(row, "effect") for row in rows], axis)
-        return drawn | {"brief": brief}
 
-    def _tables(self, rows: list[Row], make_row: Callable[[list[Row]], Row]) -> list[list[Row]]:
-        """Return a table for each kind of question, with a column for each outcome."""
-        tables: dict[str, dict[tuple[str | None, ...], list[Row]]] = {"number": {}, "event": {}}
-        for row in rows:
-            key = (*_level(row), *map(row.get, ("model_id", "other_factor", "other_level")))
-            tables[row["kind"]].setdefault(key, []).append(row)
-        return [
-            [make_row([row for _, [row] in self._outcomes(same)]) for same in table.values()]
-            for table in tables.values()
-            if table
-        ]
-
-    def _estimates(self, rows: list[Row], mart: str = "effects") -> Row:
-        cells: Row = {}
-        for row in rows:
-            title = outcome_of(self.columns, row).title
-            cells |= self.catalog.columns(mart).estimate(title, row, "effect", "p_holm")
-        return cells
-
-    def _counts(self, rows: list[Row]) -> Row:
-        plain = [row for row in rows if not row.get("is_accuracy")] or rows
-        scored = [row for row in rows if row.get("is_accuracy")]
-        models = f"{_span(rows, 'n_models')} of {len(self.catalog.models)}"
-        below = (
-            [f"{_span(scored, 'n_questions')} scored"]
-            if scored and _span(scored, "n_questions") != _span(plain, "n_questions")
-            else []
+    def _crossed(self, rows: list[Row]) -> Chart:
+        rows = [r | {"name": f"{level_name(r)}, at {level_name(r, 'other_')}"} for r in rows]
+        noun = outcome_of(self.catalog, rows[0]).noun
+        brief = (
+            f"Interactions: how much a level's effect on the {noun} changes at a level of another "
+            "factor."
         )
-        if rows[0]["n_families"] != rows[0]["n_questions"]:
-            below.append(counted(rows[0]["n_families"], "family", "families"))
+        chart = self._chart(rows, "", brief=brief, title=f"Change in the effect on the {noun}")
+        stem = "interactions" if self.page == "effects" else "interactions-rounds"
+        return replace(chart, name=stem + chart.name.removeprefix(self.page))
+
+    def _level(self, rows: list[Row]) -> Row:
+        first, noun = rows[0], self.catalog.noun
+        named = [row | {"name": self._who(row).text, "href": self._who(row).href} for row in rows]
+        subject, key = f"{level_name(first)}, for each {noun}", (first["factor"], first["level"])
         return {
-            f"{self.catalog.noun.capitalize()}s": None if rows[0].get("model_id") else models,
-            "Questions": Cell(_span(plain, "n_questions"), rows[0]["n_questions"], below=below),
+            "title": level_name(first),
+            "is_open": first["n_models"] > 1
+            and key == (self.leading.get("factor"), self.leading.get("level")),
+            "charts": [
+                self._chart(same, subject, *key, "by-model")
+                for same in _by_outcome(named, "effect")
+            ],
+            "tables": self._tables(rows, {noun.capitalize(): self._who}, _model_anchor),
         }
 
-    def _movement(self, rows: list[Row]) -> Row:
-        cells: Row = {}
-        for row in filter(lambda row: row["movement_p_holm"] is not None, rows):
-            p_value = f"p {self.columns.text(row, 'movement_p_holm')}"
-            if row["is_ratio"]:
-                cells["Movement of the spread"] = Cell(p_value, row["movement_p_holm"])
-            elif size := self.columns.cell(row, "typical_shift"):
-                heading = self.columns.heading("Movement", row, "typical_shift")
-                cells[heading] = replace(size, below=[p_value])
-        return cells | {"The model that answered changed": rows[0]["served_model_change"]}
+    @property
+    def _subject(self) -> str:
+        return "each later round" if self.page == "rounds" else "each way of asking"
 
-    def _level_row(self, rows: list[Row]) -> Row:
-        name = {"Comparison": level_name(rows[0]), "_id": effect_anchor(rows[0])}
-        return name | self._estimates(rows) | self._counts(rows) | self._movement(rows)
-
-    def _model_row(self, rows: list[Row]) -> Row:
-        first, columns = rows[0], self.catalog.columns("interactions")
-        apart = [
-            f"{outcome_of(self.columns, row).noun} (p {columns.text(row, 'p_holm')})"
-            for row in self.interactions
-            if row["is_clear"] and row["other_factor"] == "model" and row["kind"] == first["kind"]
-            if (*_level(row), row["other_level"]) == (*_level(first), first["model_id"])
-        ]
-        return (
-            {self.catalog.noun.capitalize(): self._who(first)}
-            | {"_id": first["model_id"] and effect_anchor(first)}
-            | self._estimates(rows)
-            | {"Differs from the others in": ", ".join(sorted(apart)) or None}
-            | {"Questions": self._counts(rows)["Questions"]}
-            | self._movement(rows)
-            | {"Remark": first["no_interval_reason"]}
+    def _chart(
+        self, rows: list[Row], subject: str, *words: str, brief: str = "", title: str = ""
+    ) -> Chart:
+        """Draw one outcome. If the averages are over different counts, each row gives its own."""
+        catalog, first = self.catalog, rows[0]
+        outcome, unit = outcome_of(catalog, first), self.mart.unit(first, "effect")
+        brief = brief or f"The effect on the {outcome.noun} of {subject}."
+        scopes = {self._scope(row) for row in rows if not row.get("model_id")}
+        over = f"An average is over {min(scopes, default=self._scope(first))}"
+        if len(scopes) > 1:
+            over = (
+                f"The study has {catalog.some(len(catalog.models))}. Each average names its counts"
+            )
+            rows = [
+                row
+                if row.get("model_id")
+                else row | {"name": f"{row['name']} ({self._scope(row)})"}
+                for row in rows
+            ]
+        caption = sentences(
+            brief,
+            catalog.define(first["outcome"]),
+            f"{over}, with all else held fixed.",
+            unit.meaning if unit.name == "widths" else None,
+            "The dashed line is no effect.",
         )
+        name = plots.named(self.page, first["outcome"], first.get("second_unit"), *words)
+        axis = Axis.in_unit(title or outcome.axis, unit)
+        return replace(plots.estimates(name, caption, rows, "effect", axis), brief=brief)
 
-    def _interaction_row(self, rows: list[Row]) -> Row:
-        first = rows[0]
-        other = {key: first[f"other_{key}"] for key in ("factor", "level", "reference_level")}
-        name = {"Effect of": level_name(first), "At": level_name(other)}
-        name["_id"] = interaction_anchor(first)
-        return name | self._estimates(rows, "interactions") | self._counts(rows)
+    def _scope(self, row: Row) -> str:
+        models = counted(row["n_models"], self.catalog.noun)
+        if row.get("quantity_id"):
+            return models
+        return f"{models} and {counted(row['n_questions'], self.catalog.asked(row['kind']))}"
+
+    def _tables(
+        self,
+        rows: list[Row],
+        names: dict[str, Column],
+        anchor: Callable[[Row], str | None] = effect_anchor,
+    ) -> list[Table]:
+        """Return a table for each kind of question, with a column for each outcome."""
+        keys = ("factor", "level", "model_id", "option", "other_factor", "other_level")
+        tables = []
+        in_order = sorted(rows, key=lambda row: list(OUTCOMES).index(row["outcome"]))
+        for same in grouped_by(in_order, "kind").values():
+            headings = dict(names)
+            for first, *_ in _by_outcome(same):
+                title = outcome_of(self.catalog, first).title
+                headings[title] = Part(first["outcome"], Estimate("effect", "p_holm"))
+            if self.catalog.noun.capitalize() not in names:
+                headings[f"{self.catalog.noun.capitalize()}s"] = self._n_models
+            headings |= {
+                "Differs from the others in": self._stands_out,
+                "Questions": _n_questions,
+                "Personas": "n_personas",
+                "Movement": self._movement,
+                "Movement of the spread": Part("spread", self._movement_p),
+                "The model that answered changed": "served_model_change",
+                "Remark": "no_interval_reason",
+            }
+            tables.append(self.mart.table(side_by_side(same, keys, "outcome"), headings, anchor))
+        return tables
 
     def _who(self, row: Row) -> Cell:
         if row["model_id"]:
             return self.catalog.models[row["model_id"]]["link"]  # type: ignore[no-any-return]
         return Cell(f"Average of {self.catalog.some(row['n_models'])}")
 
+    def _n_models(self, row: Row) -> Cell:
+        counts = _span(list(row["parts"].values()), "n_models")
+        return Cell(f"{counts} of {len(self.catalog.models)}", row["n_models"])
 
-def _level(row: Row) -> tuple[str, str]:
-    return row["factor"], row["level"]
+    def _movement(self, row: Row) -> Cell | None:
+        size, p_value = self.mart.cell(row, "typical_shift"), self._movement_p(row)
+        if row["is_ratio"] or not size or not p_value:
+            return None
+        return replace(size, below=[p_value.text])
+
+    def _movement_p(self, row: Row) -> Cell | None:
+        p_value = row.get("movement_p_holm")
+        return None if p_value is None else Cell(f"p {UNITS['p-value'].text(p_value)}", p_value)
+
+    def _stands_out(self, row: Row) -> str:
+        if row.get("quantity_id"):
+            return ""
+        wanted = (row["factor"], row["level"], row["kind"], "model", row.get("model_id"))
+        keys = ("factor", "level", "kind", "other_factor", "other_level")
+        return ", ".join(
+            f"{outcome_of(self.catalog, each).noun} (p {self.mart.text(each, 'p_holm')})"
+            for each in sorted(self.interactions, key=lambda each: each["outcome"])
+            if each["is_clear"] and tuple(map(each.get, keys)) == wanted
+        )
 
 
-def _span(rows: list[Row], column: str) -> str:
-    low, high = (count(pick(row[column] for row in rows)) for pick in (min, max))
-    return low if low == high else f"{low} to {high}"
+def _by_outcome(rows: list[Row], needed: str = "outcome") -> list[list[Row]]:
+    """Group the rows that have a column by outcome, in our order, and then by unit."""
+    known = sorted(
+        (row for row in rows if row[needed] is not None),
+        key=lambda row: list(OUTCOMES).index(row["outcome"]),
+    )
+    groups, seen = [], set()
+    for (outcome, unit, name), same in grouped_by(known, "outcome", "unit", "unit_name").items():
+        groups.append(
+            [row | {"second_unit": name or unit} for row in same] if outcome in seen else same
+        )
+        seen.add(outcome)
+    return groups
+
+
+def _model_anchor(row: Row) -> str | None:
+    """The average has its anchor in the table of all levels."""
+    return effect_anchor(row) if row["model_id"] else None
+
+
+def _n_questions(row: Row) -> Cell | None:
+    if row.get("quantity_id"):
+        return None
+    parts = list(row["parts"].values())
+    scored = [part for part in parts if part["outcome"] in ("error", "coverage", "brier")]
+    asked = _span([part for part in parts if part not in scored] or parts, "n_questions")
+    below = []
+    if scored and _span(scored, "n_questions") != asked:
+        below.append(f"{_span(scored, 'n_questions')} scored")
+    if row["n_families"] != row["n_questions"]:
+        below.append(counted(row["n_families"], "family", "families"))
+    return Cell(asked, row["n_questions"], below=below)
+
+
+def _span(rows: Sequence[Row], column: str) -> str:
+    low, high = (pick(row[column] for row in rows) for pick in (min, max))
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _shares(catalog: Catalog, rows: list[Row]) -> Chart:
+    first, what = rows[0], outcome_of(catalog, rows[0]).noun
+    names = _SOURCES | ({"runs": "Which persona it is"} if catalog.n_personas else {})
+    left_out = counted(first["n_arms_left_out"], "arm")
+    caption = sentences(
+        f"Each source's share of the variance in {what}, over {catalog.some(first['n_models'])}, "
+        f"{counted(first['n_arms'], 'arm')} and {counted(first['n_questions'], 'question')}"
+        + (f" in the round {first['round']}." if first["round"] else "."),
+        f"That leaves out {left_out} that only some were asked in."
+        if first["n_arms_left_out"]
+        else None,
+        "A share near zero can come out negative.",
+    )
+    return plots.estimates(
+        plots.named("variance-shares", first["outcome"]),
+        caption,
+        [row | {"name": names[row["source"]]} for row in rows],
+        "share",
+        Axis.in_unit(f"Share of the variance in {what}", UNITS["share"]),
+        marks=plots.reference(0),
+    )

@@ -5,132 +5,128 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from beliefs.report.catalog import READINGS, Catalog
-from beliefs.report.columns import Names
 from beliefs.report.drawing import plots
-from beliefs.report.page import Cell, Page, Row, anchor, number
+from beliefs.report.drawing.axes import Axis
+from beliefs.report.findings.beliefs import LITERATURE_ANCHOR, quantity_anchor
+from beliefs.report.pages.page import Page
+from beliefs.report.tables import Cell, Column, Table
+from beliefs.report.words import Row, grouped_by
+from warehouse.exporting.units import UNITS
 
-_POOLS = """
-    from panel_beliefs
-    left join (select quantity_id, n_models_in_range from review_ranges) using (quantity_id)
-    left join (
-        select distinct quantity_id, lowest_center, highest_center, spread_to_width
-        from set_disagreements where n_models > 1
-    ) using (quantity_id)
+# Of a question with options, this has the likeliest.
+POOLS = """
+    from any_pools qualify row_number() over (
+        partition by quantity_id order by round(estimate, 12) desc, option
+    ) = 1
+"""
+_INSIDE = """
+    select quantity_id, any_value(review_lower) as review_lower,
+        any_value(review_upper) as review_upper, sum(n_models_in_range)::bigint as n_inside,
+        sum(n_models)::bigint as n_centers, n_inside / n_centers as share
+    from review_ranges group by rollup (quantity_id) having n_centers > 0
+    order by quantity_id is null, min(quantity_name)
 """
 
 
 def quantities(catalog: Catalog) -> Page:
-    pools = catalog.rows(_POOLS) + catalog.rows(
-        "from event_beliefs where is_last_round order by round(probability, 12), option desc"
-    )
-    # A question with options keeps the row of its likeliest, which comes last.
-    by_id = {row["quantity_id"]: row for row in pools}
-    changed = Counter(key for arm, _, key in catalog.changes if arm == catalog.study["lead_arm"])
-    tables: dict[str, list[Row]] = {"number": [], "event": []}
-    for key, quantity in catalog.quantities.items():
-        pool = by_id.get(key, {"quantity_id": key})
-        is_earlier = quantity["arm"] != catalog.study["lead_arm"]
-        describe = _event if quantity["kind"] == "event" else _number
-        tables[quantity["kind"]].append(
-            describe(catalog, quantity, pool)
-            | {"_id": anchor("quantity", key)}
-            | {"Last asked in": catalog.arms.round(quantity["arm"]) if is_earlier else None}
-            | {"Models that differ as recorded": number(changed.get(key))}
-            | {name.capitalize(): value for name, value in quantity["labels"].items()}
-        )
-    title = (
-        f"{catalog.asked('event').capitalize()}s" if catalog.kinds == {"event"} else "Quantities"
-    )
-    return Page("quantities.html", "quantities", title, {"tables": tables})
-
-
-def _number(catalog: Catalog, quantity: Row, pool: Row) -> Row:
-    n_inside, gaps = pool.get("n_models_in_range"), catalog.columns("set_disagreements")
-    pooled: dict[str, Names] = {
-        "Median": "pooled_p50",
-        "90% interval": ("pooled_p05", "pooled_p95"),
+    pools = {row["quantity_id"]: row for row in catalog.rows(POOLS)}
+    n_changed = Counter((arm, key) for arm, _, key in catalog.changes)
+    rows = [
+        quantity
+        | pools.get(key, {})
+        | {"scored_as": quantity["kind"].scored_as}
+        | {"n_changed": n_changed.get((quantity["arm"], key))}
+        for key, quantity in catalog.quantities.items()
+    ]
+    tables = {
+        scored_as: _list(catalog, same) for scored_as, same in grouped_by(rows, "scored_as").items()
     }
-    known: dict[str, Names] = {
-        "True value": "true_value",
-        "Review range": ("review_lower", "review_upper"),
-    }
-    gap, centers = (
-        gaps.cell(pool, c) for c in ("spread_to_width", ("lowest_center", "highest_center"))
-    )
-    return (
-        {
-            "Quantity": replace(
-                quantity["link"], below=[quantity["unit"]] if quantity["unit"] else []
-            )
-        }
-        | catalog.columns("panel_beliefs").cells(pool, pooled)
-        | {"Centers run from": centers, gaps.heading("Disagreement", pool, "spread_to_width"): gap}
-        | catalog.columns("panel_quantities").cells(quantity, known)
-        | {
-            "Centers inside it": None
-            if n_inside is None
-            else Cell(f"{n_inside} of {pool['n_models']}", n_inside)
-        }
-        | {"Sets": ", ".join(name for name in quantity["set_ids"] if name != "all") or None}
-    )
+    title = "Quantities"
+    if catalog.scored_kinds == {"event"}:
+        title = f"{catalog.asked('event').capitalize()}s"
+    arms = {row["arm"] for row in rows}
+    values = {"tables": tables, "literature": _literature(catalog), "arms": arms}
+    return Page("quantities.html", "quantities", title, values)
 
 
-def _event(catalog: Catalog, quantity: Row, pool: Row) -> Row:
-    titles: dict[str, Names] = {
-        "Mean probability": "probability",
-        "Lowest to highest": ("lowest_probability", "highest_probability"),
+def _list(catalog: Catalog, rows: list[Row]) -> Table:
+    kind, are_mixed = rows[0]["kind"], len({row["arm"] for row in catalog.quantities.values()}) > 1
+    headings: dict[str, Column] = {
+        catalog.asked(kind.scored_as).capitalize(): named,
+        "Likeliest": "option",
+        kind.pool: "estimate",
+        "90% interval": ("estimate_low", "estimate_high"),
+        f"Lowest to highest {catalog.noun}": ("lowest_center", "highest_center"),
+        "Disagreement": "spread_to_width",
         f"{catalog.noun.capitalize()}s": "n_models",
+        kind.truth: "truth",
+        "Sets": lambda row: ", ".join(name for name in row["set_ids"] if name != "all"),
+        "Asked in": lambda row: catalog.arms.name(row["arm"]) if are_mixed else None,
+        "Models that differ as recorded": "n_changed",
     }
-    cells = catalog.columns("event_beliefs").cells(pool, titles)
-    return (
-        {catalog.asked("event").capitalize(): quantity["link"], "Likeliest": pool.get("option")}
-        | cells
-        | {"Happened": happened(quantity)}
+    for name in dict.fromkeys(name for row in rows for name in row["labels"]):
+        headings.setdefault(name.capitalize(), lambda row, name=name: row["labels"].get(name))  # type: ignore[misc]
+    return catalog.mart("set_disagreements").table(rows, headings, quantity_anchor)
+
+
+def named(quantity: Row) -> Cell:
+    """Lead to a question's page, with its unit beneath its name."""
+    link: Cell = quantity["link"]
+    return replace(link, below=[quantity["unit"]] if quantity["unit"] else [])
+
+
+def _literature(catalog: Catalog) -> Table:
+    headings: dict[str, Column] = {
+        "Quantity": lambda row: (
+            named(catalog.quantities[row["quantity_id"]]) if row["quantity_id"] else "All of these"
+        ),
+        "Review range": lambda row: (
+            row["quantity_id"] and mart.cell(row, ("review_lower", "review_upper"))
+        ),
+        "Centers": "n_centers",
+        "Inside the range": "n_inside",
+        "Share": "share",
+    }
+    mart = catalog.mart("panel_quantities", share="share")
+    return mart.table(
+        catalog.rows(_INSIDE),
+        headings,
+        anchor=lambda row: None if row["quantity_id"] else LITERATURE_ANCHOR,
+        has_total=True,
     )
-
-
-def happened(event: Row) -> str | None:
-    if event["true_value"] is None:
-        return event["true_option"] or None
-    return "yes" if event["true_value"] else "no"
 
 
 def top_rates(catalog: Catalog) -> Iterator[Page]:
     rates = catalog.paper_rows(
-        "select rates.*, paper_arm as arm from paper_top_rate as rates, paper_study "
-        "order by top_rate_p50 desc, model_order"
+        """select rates.*, paper_arm as arm, model_name as name, top_rate_p50 as center,
+            top_rate_p05 as low, top_rate_p95 as high
+        from paper_top_rate as rates, paper_study order by top_rate_p50 desc, model_order"""
     )
     if not rates:
         return
-    columns = catalog.columns("paper_top_rate")
-    table = [
-        {"Model": Cell(rate["model_name"], href=catalog.runs_path(rate))}
-        | columns.cells(
-            rate, {"Top rate": "top_rate_p50", "90% interval": ("top_rate_p05", "top_rate_p95")}
-        )
-        | {"Median ETI": number(rate["eti_p50"], "{:.3f}".format)}
-        | {"ETI's 5% quantile": number(rate["eti_p05"], "{:.3f}".format)}
-        | columns.cells(rate, {"Revenue-maximising rate": "revenue_max_rate"})
-        for rate in rates
-    ]
-    rows = [
-        {
-            "name": rate["model_name"],
-            "href": catalog.runs_path(rate),
-            "center": rate["top_rate_p50"],
-        }
-        | {"low": rate["top_rate_p05"], "high": rate["top_rate_p95"]}
-        for rate in rates
-    ]
+    headings: dict[str, Column] = {
+        "Model": catalog.replies_of,
+        "Top rate": "top_rate_p50",
+        "90% interval": ("top_rate_p05", "top_rate_p95"),
+        "Median ETI": "eti_p50",
+        "ETI's 5% quantile": "eti_p05",
+        "Revenue-maximising rate": "revenue_max_rate",
+    }
     caption = (
         "The top marginal tax rate that each model's median elasticity of taxable income implies "
         f"in a stylised formula, for {catalog.some(len(rates))}"
-        f"{catalog.arms.scope(catalog.paper['paper_arm'])}. Bars are the rates at the ends of the "
-        "model's 90% interval. This follows the paper's method, with the numbers "
+        f"{catalog.arms.scope(rates[0]['arm'])}. Bars are the rates at the ends of the model's 90% "
+        "interval. This follows the paper's method, with the numbers "
         f"{READINGS[catalog.paper['reading']]}."
     )
-    axis = columns.axis("Top marginal tax rate", rates[0], "top_rate_p50")
-    charts = {"rates": plots.intervals("top-rates", caption, rows, axis)}
-    entries = [e for e in catalog.tables.values() if e["mart"] == "paper_top_rate"]
-    values = {"rows": table, "rates": rates, "entries": entries}
-    yield Page("top-rates.html", "top_rates", "Top rates", values, charts, ["rates"])
+    rows = [rate | {"href": catalog.runs_path(rate)} for rate in rates]
+    axis = Axis.in_unit("Top marginal tax rate", UNITS["share"])
+    chart = plots.intervals("top-rates", caption, rows, axis)
+    mart = catalog.mart("paper_top_rate", eti_p50="score", eti_p05="score")
+    values = {
+        "chart": chart,
+        "table": mart.table(rates, headings),
+        "rates": rates,
+        "entries": [e for e in catalog.tables.values() if e["mart"] == "paper_top_rate"],
+    }
+    yield Page("top-rates.html", "top_rates", "Top rates", values, [chart])

@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.support import cli, query, read_csv, rows_of, run, write_csv, write_lines
+from tests.support import cli, query, read_csv, read_markdown, rows_of, run, write_csv, write_lines
+from tests.surveys import DRINKS
 from warehouse.exporting.units import UNITS
 
-NUMBER = re.compile(r"[−-]?\d[\d,]*(\.\d+)?(e[−+-]?\d+)?( [mb]illion| trillion)?")
+NUMBER = re.compile(r"[−-]?\d+(,\d{3})*(\.\d+)?(e[−+-]?\d+)?( [mb]illion| trillion)?")
 # A change in percent restates the ratio that is printed beside it.
 RESTATED = re.compile(r"[\d.]+% (wider|narrower|smaller|larger|higher|lower)|by [\d.]+%")
+COUNT = re.compile(r"(\d[\d,]*)(?: of the \d+)? (?:model|respondent|question|event|persona)")
 HAS_A_UNIT = {"own unit", "working scale", "mixed units"}
 BY_ROW = {"facts", "question-effects", "arm-means"}
 N_NUMBERS, N_EVENTS = 12, 6
@@ -84,6 +86,15 @@ def rescaled(once):
     return once("other units", lambda folder: experiment(folder, sizes))
 
 
+@pytest.fixture(scope="module")
+def surveyed(once, survey):
+    def make(folder):
+        shutil.copytree(survey, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.txt"))
+        return cli("report", "--study", folder)
+
+    return once("reported survey", make)
+
+
 def page_of(study, path):
     return BeautifulSoup((study / "report" / path).read_text(encoding="utf-8"), "html.parser")
 
@@ -103,10 +114,10 @@ def unit_free(study, path):
     for element in page.main.select("[data-unit]"):
         if element["data-unit"] in HAS_A_UNIT:
             element.string = NUMBER.sub("#", text_of(element))
-    charts = json.loads(page.find(id="charts").string) if page.find(id="charts") else {}
+    charts = [json.loads(place["data-chart"]) for place in page.select(".chart")]
     tips = [
         NUMBER.sub("#", cell["tip"]) if chart["unit"] in HAS_A_UNIT else cell["tip"]
-        for chart in charts.values()
+        for chart in charts
         for cell in chart["datasets"].get("cells", [])
         if "tip" in cell
     ]
@@ -125,8 +136,15 @@ def test_no_unit_free_number_ranking_or_finding_depends_on_the_units(plain, resc
     )
 
 
-@pytest.mark.parametrize("name", ["plain", "paper", "demo", "small", "real_events"])
-def test_each_findings_number_is_marked_on_the_page_that_it_links_to(request, name):
+def surroundings(marked):
+    """The words of a marked row's table, with the heading above it and the note beneath."""
+    table = marked.find_parent("table") or marked
+    parts = table.find_previous(["h1", "h2", "h3"]), table, table.find_next("p", class_="note")
+    return " ".join(text_of(part) for part in parts if part)
+
+
+@pytest.mark.parametrize("name", ["plain", "paper", "demo", "small", "real_events", "surveyed"])
+def test_each_findings_numbers_and_counts_are_on_the_page_that_it_links_to(request, name):
     study, n_checked = request.getfixturevalue(name), 0
     files = [*study.glob("report/*.html"), *study.glob("report/findings/*.html")]
     pages = {file.relative_to(study / "report").as_posix(): page_of(study, file) for file in files}
@@ -140,8 +158,66 @@ def test_each_findings_number_is_marked_on_the_page_that_it_links_to(request, na
             tables = " ".join(map(text_of, linked.select("table.data")))
             assert numbers <= results_in(tables), said
             assert not numbers or numbers & results_in(text_of(marked)), said
+            if "no_effect" not in finding["class"]:  # which counts over several tables
+                counts = set(COUNT.findall(text_of(finding.select_one(".note"))))
+                assert counts <= set(re.findall(r"[\d,.]+", surroundings(marked))), said
             n_checked += 1
     assert n_checked >= len(query(study, "from key_findings where is_headline")) > 0
+
+
+def rounds_named(text):
+    return set(re.findall(r"\bround ([\w-]+)(?=[).,])", text))
+
+
+def test_a_findings_note_names_the_round_and_the_counts_of_its_answers(demo):
+    """The demo asks its other arms in the first round alone, and of only some of the models."""
+    notes = {
+        text_of(finding.p): text_of(finding.select_one(".note"))
+        for finding in page_of(demo, "effects.html").select("li.question_effect")
+    }
+    [note] = [note for said, note in notes.items() if "to original-wording" in said]
+    asked = "select count(distinct model_id), min(round), max(round) from answers where arm = ?"
+    [(n_models, first, last)] = query(demo, asked, "original-wording")
+    assert rounds_named(note) == {first, last} == {"2026-01"}
+    assert note.count(f"Over {n_models} of the 10 models") == 1
+
+
+def test_a_tables_note_names_the_round_of_its_rows(demo):
+    notes = {row["file"]: row["note"] for row in read_csv(demo / "exports/index.csv")}
+    of_arms = [name for name in notes if re.search("clarify|mechanism|wording|arm-comp", name)]
+    assert len(of_arms) == 10
+    for name in of_arms:
+        assert rounds_named(notes[name]) == {"2026-01"}, name
+        assert "round 2026-01." in (demo / "exports" / name).with_suffix(".tex").read_text()
+    assert rounds_named(notes["toy-top-rate-labor-tax.csv"]) == {"2026-07"}
+    assert rounds_named(notes["support-bounds.csv"] + notes["effects.csv"]) == set()
+
+
+def test_a_caption_names_the_round_the_arm_and_the_counts_of_what_is_drawn(plain):
+    """The second round leaves out q0, so its figure and the rounds' are over other answers."""
+    for key, name in (("q0", "may"), ("q1", "june")):
+        chart = json.loads(page_of(plain, f"quantities/{key}.html").find(id="pooled")["data-chart"])
+        assert (
+            f"each of 4 respondents (order first, persona none, round {name})" in chart["caption"]
+        )
+        centers = """select model_id, working_center from cells semi join (from answers
+            where round = ? and (persona, "order") = ('none', 'first')) using (arm)
+            where quantity_id = ?"""
+        drawn = {cell["model_id"]: cell["center"] for cell in chart["datasets"]["cells"]}
+        assert drawn == pytest.approx(dict(query(plain, centers, name, key)))
+    for name, n_questions in (("effects-position", 12), ("rounds-position", 11)):
+        caption = (plain / f"report/figures/{name}.txt").read_text()
+        assert f"over 4 respondents and {n_questions} questions" in caption
+        assert "The position is where an answer's median lies" in caption
+
+
+def test_an_arm_has_one_name_and_its_rounds_come_in_order(plain):
+    arms = [row[4] for row in read_markdown((plain / "exports/arm-means.md").read_text())[1:]]
+    main = [f"order first, persona none, round {name}" for name in ("may", "june")]
+    assert list(dict.fromkeys(arms))[:2] == main
+    for file in plain.glob("report/**/*.html"):
+        if file.stem != "facts":  # whose names are for programs
+            assert "round=" not in text_of(page_of(plain, file).main), file
 
 
 def test_the_pages_say_what_was_planted(plain):
@@ -156,18 +232,83 @@ def test_the_pages_say_what_was_planted(plain):
     assert "raised the stated chances by" in effects
     assert "member of the group “people” was clearly more accurate on numbers than that of" in skill
     assert "Of 4 respondents, 2 are clearly overconfident" in skill
-    assert "It cannot be said which respondent is the most accurate on events" in skill
-    assert page_of(plain, "rounds.html").select_one(".moved h3").text == "q5"
-    assert "Those shown are from its own last round, may" in text_of(
+    assert (
+        "best score on events, but it cannot be said which respondent is the most accurate" in skill
+    )
+    assert page_of(plain, "rounds.html").select_one("section.moved h3").text == "q5"
+    assert "Those shown are from order first, persona none, round may." in text_of(
         page_of(plain, "quantities/q0.html")
     )
     assert "Round by round" in text_of(page_of(plain, "quantities/e0.html"))
 
 
-def test_little_data_crowns_nobody_and_leads_with_the_pools(small):
-    found = rows_of(small, "from key_findings where is_headline order by finding_order")
-    assert [row["finding_kind"] for row in found[:4]] == ["pool"] * 4
-    assert not any(row["is_clear"] or row["page"] == "calibration" for row in found)
+def test_little_data_crowns_nobody(small):
+    assert not query(small, "from key_findings where is_clear")
+    said = text_of(page_of(small, "index.html"))
+    assert "but it cannot be said which model is the most accurate" in said
+    assert re.search(r"90% intervals of 2 models held the truth from .* to .* of the time", said)
+    assert "The true answer is 3." in said
+    skill = text_of(page_of(small, "calibration.html"))
+    assert skill.count("An interval needs") == 1
+    assert "Bars are" not in (small / "report/figures/calibration-skill.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "pages"),
+    [
+        ("plain", ["effects", "calibration", "rounds"]),
+        ("demo", ["effects", "calibration", "rounds"]),
+        ("surveyed", ["effects", "survey"]),
+        ("paper", ["facts", "effects", "quantities"]),
+    ],
+)
+def test_the_overview_leads_with_what_the_study_was_designed_to_learn(request, name, pages):
+    study = request.getfixturevalue(name)
+    found = query(study, "select page from key_findings where is_headline order by finding_order")
+    assert list(dict.fromkeys(page for (page,) in found))[: len(pages)] == pages
+    charts = [place["id"] for place in page_of(study, "index.html").select(".chart")]
+    assert [chart.partition("-")[0] for chart in charts] == ([] if name == "paper" else pages[:1])
+
+
+def test_a_ranking_names_its_runner_up(real_events):
+    ranked = """select respondent_name from skill where is_last_round and model_id is not null
+        order by relative_skill"""
+    runner_up = query(real_events, ranked)[1][0]
+    assert f"the runner-up, {runner_up}." in text_of(page_of(real_events, "calibration.html"))
+
+
+def test_a_survey_says_where_a_model_differs_from_the_people(surveyed):
+    level, variety, traits = map(text_of, page_of(surveyed, "survey.html").select(".findings li"))
+    assert "flat differs clearly from the people on 2 of 4 questions, and alike on none" in level
+    assert "on “coffee” in Drink, the share is 100.0% for flat" in level
+    assert "the model varies less: the variety is 0.0% for flat" in variety
+    assert re.search(
+        r"on Hours of work, age \d+ to 89 .* 0 \(hours\) for flat.* associations", traits
+    )
+    drawn = read_csv(surveyed / "report/figures/survey.csv")
+    shares = {
+        (row["name"], row["answer"]): float(row["share"])
+        for row in drawn
+        if row["question"] == "Ten picks"
+    }
+    assert [shares["alike", drink] for drink in DRINKS] == [0.2, 0.5, 0.3]
+    assert [shares["people", drink] for drink in DRINKS] == [0.4, 0.4, 0.2]
+    hours = [row for row in drawn if (row["question"], row["name"]) == ("Hours of work", "flat")]
+    assert [row["answer"] for row in hours if row["share"] == "1"] == ["50 or more"]
+
+
+def test_a_survey_shows_a_few_replies_and_says_where_the_rest_are(surveyed):
+    [page] = [page_of(surveyed, file) for file in surveyed.glob("report/runs/flat/hours.main*")]
+    assert len(page.select(".reply")) == 50
+    assert "the first 50 of 240 personas. The study's file exports/runs.parquet" in text_of(page)
+    assert "a run is the answer of one persona" in text_of(page)
+    assert page.select_one(".reply h2").text == "Persona p0"
+
+
+def test_a_model_that_answered_only_in_another_arm_has_its_answers(real_events):
+    rows = page_of(real_events, "models/o1-mini.html").select("tbody tr")
+    assert len(rows) == 242
+    assert "method reasoning" in text_of(rows[0])
 
 
 def test_real_events_are_told_without_a_word_on_quantiles(real_events):
@@ -190,7 +331,7 @@ def test_real_events_are_told_without_a_word_on_quantiles(real_events):
     assert (report / "figures/events-reliability.pdf").exists()
 
 
-@pytest.mark.parametrize("name", ["plain", "paper", "demo", "real_events"])
+@pytest.mark.parametrize("name", ["plain", "paper", "demo", "real_events", "surveyed"])
 def test_figures_fit_a_column_and_have_their_captions_and_data(request, name):
     files = list(request.getfixturevalue(name).glob("report/figures/*.pdf"))
     assert len(files) > 5
@@ -203,10 +344,7 @@ def test_figures_fit_a_column_and_have_their_captions_and_data(request, name):
         assert height <= 9 * 72, file
         points_per_pixel = width / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
         assert min(map(float, re.findall(r'font-size="([\d.]+)px"', svg))) * points_per_pixel >= 8
-        assert ("Synthetic data" in svg) == (name == "demo")
-        assert (
-            "role-title" not in svg or name == "demo" or "role-column-footer" in svg
-        )  # panels have names
+        assert ("Synthetic data" in svg) == (name in ("demo", "surveyed"))
         assert re.search(
             r"\d+ (model|respondent)", file.with_suffix(".txt").read_text(encoding="utf-8")
         ), file
@@ -231,13 +369,25 @@ def test_a_figures_data_are_the_marts(plain):
     )
 
 
+def test_an_interaction_has_a_figure(plain):
+    drawn = read_csv(plain / "report/figures/interactions-position.csv")
+    [row] = rows_of(
+        plain,
+        "from interactions where (factor, other_factor, outcome) = ('order', 'persona', 'position')",
+    )
+    assert drawn[0]["name"].startswith("order last against first, at persona bold against none")
+    assert float(drawn[0]["estimate"]) == pytest.approx(row["effect"])
+    assert drawn[0]["is_clear"] == "yes"
+
+
 def test_the_latex_effects_have_a_row_for_each_level_and_a_column_for_each_outcome(plain):
     latex = (plain / "exports/effects.tex").read_text(encoding="utf-8")
     [(ratio,)] = query(
         plain,
         "select effect from effects where (level, outcome) = ('bold', 'spread') and model_id is null",
     )
-    assert re.search(rf"bold vs none &.* & {UNITS['ratio'].write(ratio)}\{{\*\}} &", latex)
+    assert re.search(rf"bold vs none &.* & {UNITS['ratio'].write(ratio)}\{{\*\}}† &", latex)
+    assert "† The effect depends on the model or the order or the persona" in latex
     assert "ann" not in latex
 
 

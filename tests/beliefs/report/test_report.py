@@ -7,6 +7,7 @@ import shutil
 from urllib.parse import unquote, urldefrag
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import HOSTILE
@@ -130,12 +131,14 @@ def test_the_findings_fill_the_first_screen(paper, demo, visit):
             paper,
             [
                 "from 29.8% (Qwen 3.7 Max)",
-                "94.6% lie inside",
+                "not the paper's.",
+                "Of the 28 models with a score",
+                "176 (94.6%) lie inside",
                 "The sign of the correlation",
                 "53 of 12,090",
             ],
         ),
-        (demo, ["the intervals 24% wider", "4 of the 10 models", "Of the 13 headline quantities"]),
+        (demo, ["the intervals 24% wider", "4 of the 10 models", "None of the 2 later rounds"]),
     ):
         page = visit(study, "index.html")
         findings, box = (
@@ -177,7 +180,14 @@ def test_a_failing_claim_is_two_clicks_from_its_reply(paper, visit):
         ("models/claude-opus-5*", "The cost of the requests is unknown"),
         ("quantities.html", "elasticity 0.427 0.0777 to 1.24"),
         ("index.html", "stays the same in 18 of 18 analyses"),
-        ("rereading.html", "main 53 12,090"),
+        ("rereading.html", "main arm 53 12,090"),
+        ("models.html", "No price is known for 847 requests. Not counted: 1,575 runs"),
+        ("models/claude-opus-5*", "truncated The reply ended before its numbers."),
+        ("models/claude-opus-4-8*", "other wording"),
+        ("quantities.html", "All of these — 186 176 94.6%"),
+        ("robustness.html", "narrower than the 90% interval of every model"),
+        ("tables/model-overview-labor-tax.html", "Success rate (%) Cost / successful run (US d"),
+        ("runs/gpt-5-4-*/trade-armington*", "Center (elasticity)"),
         ("rereading.html", "Gemini 3.5 Flash on Capital gains realizations elasticity"),
         ("tables.html", "Table 7."),
     ],
@@ -188,13 +198,13 @@ def test_the_papers_pages_do_not_mislead(paper, pattern, phrase):
 
 def test_menus_chart_table_and_address_always_agree(paper, visit):
     def agree(n_models, country):
-        expect(page.get_by_label("Country")).to_have_value(country)
+        expect(page.locator("[name=country]")).to_have_value(country)
         expect(page.locator("#numbers tbody tr:visible")).to_have_count(n_models)
         centers = page.locator("#pooled:visible .mark-symbol").last
         expect(centers.locator("path")).to_have_count(n_models)
 
     page = visit(paper, GAINS)
-    page.get_by_label("Country").select_option("China")
+    page.locator("[name=country]").select_option("China")
     page.get_by_role("link", name="Skip to the content").press("Enter")
     assert page.url.endswith("#country=China")
     page.reload()
@@ -219,19 +229,22 @@ def test_downloads_hold_what_is_on_screen(paper, visit):
     page = visit(paper, GAINS, "#organization=Anthropic")
     rows = list(csv.DictReader(saved(page.locator("#save-csv")).decode("utf-8-sig").splitlines()))
     assert [
-        (row["Model"], float(row["Center"])) for row in sorted(rows, key=lambda r: r["Model"])
+        (row["Model"], float(row["Center (elasticity)"]))
+        for row in sorted(rows, key=lambda r: r["Model"])
     ] == query(
         paper,
         "select model_name, center from cells join panel_models using (model_id) where arm = 'main' "
         "and organization = 'Anthropic' and quantity_id = 'tax.capital_gains_realizations.elasticity' order by 1",
     )
-    assert list(rows[0])[:5] == ["Model", "Runs", "Center", "5% quantile", "95% quantile"]
+    assert list(rows[0])[:4] == ["Model", "Runs", "Center (elasticity)", "5% quantile (elasticity)"]
     svg = saved(page.locator("#figure-pooled [data-save=svg]")).decode()
     assert [text in svg for text in ("Anthropic.", "Claude Opus 5", "GPT")] == [
         True,
         True,
         False,
     ]
+    assert f"what each of {len(rows)} of the 31 models" in svg
+    expect(page.get_by_role("link", name="PDF")).to_be_hidden()
     assert saved(page.locator("#figure-density [data-save=png]")).startswith(b"\x89PNG")
 
 
@@ -295,6 +308,40 @@ def test_a_table_sorts_by_keyboard(paper, visit):
     assert changes == sorted(changes) != []
 
 
+def test_totals_waves_and_small_p_values_sort_by_what_they_mean(paper, demo, visit):
+    def column(page, heading):
+        page.get_by_role("button", name=heading, exact=True).click()
+        place = page.locator("th").all_inner_texts().index(heading) + 1
+        return page.locator(f"td:nth-child({place})").all_inner_texts()
+
+    assert column(visit(paper, "tables/tool-use-appendix.html"), "Model")[-1] == "All GPT models"
+    waves = list(
+        dict.fromkeys(column(visit(paper, "tables/correlates-model-summary.html"), "Wave"))
+    )
+    assert (waves[0], waves[-1][:6]) == ("April 2026", "August")
+    assert column(visit(demo, "tables/effects.html"), "Adjusted p")[0] == "under 0.001"
+
+
+def test_headings_stay_in_view_and_a_search_finds_a_minus(paper, visit):
+    page = visit(paper, "index.html")
+    page.locator("#heat tbody tr").last.scroll_into_view_if_needed()
+    expect(page.locator("#heat thead")).to_be_in_viewport()
+    page = visit(paper, "cautions/outside_support.html")
+    page.evaluate("document.querySelector('tbody td').append('−0.0625')")
+    page.get_by_role("searchbox").fill("-0.0625")
+    expect(page.locator("tbody tr:visible")).to_have_count(1)
+
+
+def test_every_quantity_has_its_disagreement_and_the_papers_tables_come_in_order(paper):
+    page = BeautifulSoup((paper / "report/quantities.html").read_text(), "html.parser")
+    table = page.select_one("table.data")
+    place = [cell.text for cell in table.select("th")].index("Disagreement (widths)")
+    assert all(row.select("td")[place].get("data-sort") for row in table.select("tbody tr"))
+    numbers = re.findall(r"Table (\w+)\. ", text_of(paper, "tables.html"))
+    assert numbers[:27] == [*map(str, range(1, 8)), *(f"A{n}" for n in range(1, 21))]
+    assert sorted(numbers[27:]) == sorted(numbers[:27])
+
+
 def test_a_visit_keeps_its_sort_and_its_panels_and_a_search_says_what_it_found(paper, visit):
     page = visit(paper, "effects.html")
     page.get_by_role("button", name="Spread (ratio)").first.click()
@@ -340,11 +387,12 @@ def test_hostile_text_shows_as_text(hostile, visit):
     assert not list(hostile.parent.glob("up*"))
 
 
-@pytest.mark.parametrize("name", ["paper", "hostile"])
-def test_links_stay_inside_and_nothing_private_or_heavy_is_there(request, name):
+@pytest.mark.parametrize("name", ["paper", "demo", "hostile"])
+def test_links_stay_inside_and_reach_every_page_and_nothing_private_is_there(request, name):
     report = request.getfixturevalue(name) / "report"
     files = {file.resolve() for file in report.rglob("*.*")}
     assets = sum(file.stat().st_size for file in (report / "assets").iterdir())
+    unreached = {file for file in files if file.suffix == ".html"}
     for file in report.rglob("*.html"):
         text = file.read_text()
         assert len(text.encode()) + assets < 3e6
@@ -352,7 +400,10 @@ def test_links_stay_inside_and_nothing_private_or_heavy_is_there(request, name):
         for link in set(
             re.findall(r'<(?:a|script|link)[^<>]* (?:href|src)="([^"#][^"]*)"', text)
         ) - {"data:,", "https://github.com/PolicyEngine/llm-econ-beliefs"}:
-            assert (file.parent / urldefrag(link).url).resolve() in files, (file, link)
+            target = (file.parent / urldefrag(link).url).resolve()
+            assert target in files, (file, link)
+            unreached -= {target} - {file.resolve()}
+    assert unreached == set()
     assert (report / "figures/who-answers-high-or-low.png").read_bytes().startswith(b"\x89PNG")
 
 

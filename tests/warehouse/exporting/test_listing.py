@@ -4,8 +4,7 @@ import re
 
 import yaml
 
-from tests.support import ROOT, read_csv
-from warehouse.exporting.formats import read_markdown
+from tests.support import ROOT, read_csv, read_markdown
 
 
 def test_a_table_for_readers_keeps_its_foremost_500_rows_and_says_where_the_rest_are(hostile):
@@ -26,12 +25,12 @@ def test_a_table_of_dashes_is_listed_last(hostile):
 
 def test_the_exports_are_listed_by_question(demo):
     listed = re.findall(r"\]\(([\w-]+)\.md\)", text := (demo / "exports/README.md").read_text())
-    assert sorted(listed) == sorted(
+    assert sorted(set(listed)) == sorted(
         file.stem for file in demo.glob("exports/*.tex") if "macros" not in file.name
     )
     assert (listed[0], "synthetic" in text, "Your own tables" in text) == ("effects", True, False)
     page = (demo / "report/tables.html").read_text()
-    assert re.findall(r'<td><a href="tables/([\w-]+)\.html"', page) == listed
+    assert re.findall(r'<li><a href="tables/([\w-]+)\.html"', page) == listed
 
 
 def test_every_exported_mart_answers_a_question():

@@ -8,9 +8,8 @@ import subprocess
 
 import pytest
 
-from tests.support import read_csv, skip, write_lines
+from tests.support import read_csv, read_markdown, skip, write_lines
 from warehouse.exporting.citing import to_macros
-from warehouse.exporting.formats import read_markdown
 from warehouse.exporting.latex import to_latex
 from warehouse.exporting.latex_text import unset_in
 from warehouse.exporting.layouts import Printed, Text

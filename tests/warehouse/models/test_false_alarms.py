@@ -94,7 +94,13 @@ def deal(warehouse, design, rng, shift=0):
     }.items():
         warehouse.replace(model, sql)
     untouched = ("study", "cells", "facts", "int_quantities_scaled", "int_events_scored")
-    described = ("runs", "panel_beliefs", "event_beliefs", "set_disagreements", "review_ranges")
+    described = (
+        "runs",
+        "panel_beliefs",
+        "event_beliefs",
+        "int_quantities_compared",
+        "review_ranges",
+    )
     warehouse.rebuild("key_findings", but=[*untouched, *described, "arm_factors"])
     return warehouse.connection.sql(ANNOUNCED).fetchall()
 

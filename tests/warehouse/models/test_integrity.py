@@ -29,7 +29,6 @@ DAMAGE = f"""
     insert into intermediate.int_statements_scored (arm) values ('main');
     insert into intermediate.int_slips_found default values;
     insert into intermediate.int_claims_reread default values;
-    insert into intermediate.int_findings_elsewhere default values;
     insert into event_runs (arm) values ('main');
     insert into event_cells (arm) values ('main');
     insert into event_beliefs (arm) values ('main');

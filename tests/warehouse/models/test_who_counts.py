@@ -185,7 +185,7 @@ def test_a_ranking_names_whoever_it_lacks_and_compares_them_where_they_last_met(
     said = page_text(panel, "calibration.html")
     assert "This ranking leaves out late" in said
     assert (
-        "Where they last met (main arm, round may), late forecast clearly better on events than middle"
+        "Where they last met (round may), late forecast clearly better on events than middle"
         in said
     )
 

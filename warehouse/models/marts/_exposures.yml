@@ -35,5 +35,8 @@ exposures:
       - ref('skill')
       - ref('skill_pairs')
       - ref('study')
+      - ref('survey_gaps')
+      - ref('trait_gaps')
+      - ref('trait_means')
       - ref('variance_shares')
       - ref('works_cited')

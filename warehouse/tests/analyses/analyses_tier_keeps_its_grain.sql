@@ -33,20 +33,19 @@
     'int_experts_scored': ['set_id', 'model_id'],
     'int_families_compared': ['factor', 'level', 'outcome', 'family_id', '[model_id]'],
     'int_fields_formed': ['arm', 'outcome', 'model_id'],
-    'int_findings_compared': [
+    'int_findings_of_levels': [
         'finding_kind', 'factor', 'level', 'outcome',
         '[other_factor, other_level, quantity_id, option]'
     ],
-    'int_findings_elsewhere': ['kind', 'place'],
     'int_findings_of_confidence': ['kind'],
-    'int_findings_scored': ['kind', 'place'],
+    'int_findings_of_skill': ['finding_kind', 'kind', 'arm', 'place'],
+    'int_findings_of_surveys': ['finding_kind'],
     'int_forecasts_scored': ['arm', 'model_id', 'quantity_id', '[run_index]'],
     'int_gaps_named': ['fact_kind', 'subject_id', 'subject_name'],
     'int_gaps_tested': ['arm', 'model_id', 'benchmark_id', 'quantity_id', 'aspect'],
     'int_interactions_tested': ['test_id'],
     'int_intervals_checked': ['arm', 'respondent', 'stated_coverage'],
     'int_levels_described': ['factor', 'level', 'outcome', '[model_id]'],
-    'int_levels_ranked': ['factor', 'level', 'kind', '[quantity_id, option]'],
     'int_movements_tested': ['factor', 'level', 'outcome', '[model_id]'],
     'int_pairs_tested': ['arm', 'outcome', 'respondent', 'other_respondent'],
     'int_personas_answered': ['arm', 'model_id', 'quantity_id', 'option', 'persona_id'],
@@ -88,7 +87,7 @@
     'recalibration': ['model_id'],
     'redraw_effects': ['arm', 'model_id'],
     'review_ranges': ['quantity_id'],
-    'set_disagreements': ['set_id', 'quantity_id'],
+    'set_disagreements': ['quantity_id', '[set_id]'],
     'set_overviews': ['set_id', 'model_id'],
     'skill': ['arm', 'kind', '[model_id, "group", pool, field_id]'],
     'skill_pairs': [

@@ -11,10 +11,11 @@ models:
           `own` is a sentence of findings.csv, and `pool` what all models believe of a quantity. Of
           levels and rounds: `effect`, `question_effect`, `no_effect`, `models_differ` and
           `interaction`. Of skill: `best`, `groups`, `crowd`, `overconfidence`, and `elsewhere` for
-          those who are absent from the main ranking. The others are `literature`, `disagreement`
-          and `rereading`.
+          those who are absent from the main ranking. Of a survey: `gap_in_level`, `gap_in_variety`
+          and `gap_in_traits`, whose trait is in `factor` and its values in the levels. The others
+          are `literature`, `disagreement` and `rereading`.
       - name: is_headline
-        description: Whether it opens the report.
+        description: Whether it opens the report, in the order of the seed finding_ranks.
       - name: is_clear
         description: Whether its adjusted p-value is under 0.05; null if it is no test.
       - name: other_factor
@@ -52,9 +53,9 @@ models:
       - name: n_levels
         description: The number of levels or rounds that were tested, where none had an effect.
       - name: n_runs
-        description: The number of answers that it is over.
+        description: The number of answers that it is over, or in a survey of personas.
       - name: remark
-        description: Why it has no interval, or what qualifies it; null if nothing.
+        description: Why it has no interval, or what a reader should know of it; null if nothing.
       - name: sentence
         description: The study's own sentence, with its facts still in braces.
       - name: fact_ids

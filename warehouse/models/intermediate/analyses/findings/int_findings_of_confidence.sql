@@ -1,4 +1,5 @@
 -- The most overconfident respondent on each kind of question, or else the one who comes nearest.
+-- How often intervals held the truth is told even where it cannot be tested.
 with judged as (
     select
         tested.*,
@@ -6,18 +7,36 @@ with judged as (
         if(kind = 'event', 'change of share', 'share') as unit,
         models.model_name,
         adjusted.p_holm,
-        adjusted.is_clear and tested.excess > 0 as is_overconfident
+        coalesce(adjusted.is_clear and tested.excess > 0, false) as is_overconfident
     from {{ ref('int_confidence_tested') }} as tested
-    inner join {{ ref('int_tests_adjusted') }} as adjusted using (test_id)
+    left join {{ ref('int_tests_adjusted') }} as adjusted using (test_id)
     inner join {{ ref('stg_registry__models') }} as models using (model_id)
-    where tested.is_ranked_here
+    where tested.is_ranked_here and (p_holm is not null or tested.stated_coverage is not null)
+    qualify p_holm is not null or count(p_holm) over (partition by kind) = 0
+),
+
+worst as (
+    select
+        *,
+        count(*) over worst_first as n_models,
+        [{{ detail("'promised'", value='stated_coverage') }}] || list(
+            {{ detail("'judged'", 'model_name', stem='estimate', is_clear='is_overconfident') }}
+        ) over worst_first as details,
+        count(distinct stated_coverage) over (partition by kind) > 1 as do_promises_differ
+    from judged
+    window
+        worst_first as (
+            partition by kind order by not is_overconfident, {{ denoised('-excess') }}, model_id
+            rows between unbounded preceding and unbounded following
+        )
+    qualify row_number() over worst_first = 1
 )
 
 select
     'overconfidence' as finding_kind,
     'calibration' as page,
-    if(is_overconfident, 44, null) as priority,
-    6 as place,
+    if(is_overconfident or kind = 'number', 'confidence', null) as topic,
+    row_number() over (order by is_overconfident desc, kind desc) as place,
     is_overconfident as is_clear,
     kind,
     model_id,
@@ -27,21 +46,11 @@ select
     estimate_low,
     estimate_high,
     p_holm,
-    [{{ detail("'promised'", value='stated_coverage') }}] || coalesce(
-        list({{ detail("'overconfident'", 'model_name', stem='estimate') }})
-        filter (where is_overconfident) over worst_first,
-        []
-    ) as details,
+    details,
     arm,
     arms.round,
-    count(*) over worst_first as n_models,
+    n_models,
     n_questions,
-    [page] as evidence
-from judged
+    if(do_promises_differ, 'Not all of the intervals promise the same chance.', null) as remark
+from worst
 inner join {{ ref('int_arms_listed') }} as arms using (arm)
-window
-    worst_first as (
-        partition by kind order by not is_overconfident, {{ denoised('-excess') }}, model_id
-        rows between unbounded preceding and unbounded following
-    )
-qualify row_number() over worst_first = 1

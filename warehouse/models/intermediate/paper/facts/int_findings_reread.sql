@@ -1,7 +1,7 @@
 select
     'rereading' as finding_kind,
     'rereading' as page,
-    55 as priority,
+    'rereading' as topic,
     arm,
     model_id,
     quantity_id,
@@ -14,8 +14,7 @@ select
     (
         select count(*) from {{ ref('paper_runs') }} as runs
         where runs.arm = {{ main_arm() }}
-    ) as n_runs,
-    [page] as evidence
+    ) as n_runs
 from {{ ref('reading_changes') }}
 where arm = {{ main_arm() }} and n_misrecorded_runs > 0
 qualify row_number() over (order by abs(shift) desc, model_id asc, quantity_id asc) = 1

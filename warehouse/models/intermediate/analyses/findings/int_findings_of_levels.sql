@@ -1,0 +1,206 @@
+{% set clearest = by_evidence('p_value') ~ ', factor, level_order, outcome' %}
+
+with effects as (
+    select * from {{ ref('effects') }}
+    where effect is not null
+),
+
+-- A level with too few families for an average is judged question by question.
+by_question as (
+    select * from {{ ref('question_effects') }}
+    where model_id is null and p_holm is not null
+),
+
+results as (
+    select * from effects
+    where
+        model_id is null
+        and (
+            p_holm is not null
+            or (factor, level, kind) not in (select (factor, level, kind) from by_question)
+        )
+    union all by name
+    select * from by_question
+),
+
+-- A level has one finding for each kind of question, or each question, with its clearest outcome.
+levels as (
+    select
+        * exclude (n_questions, unit_name),
+        if(quantity_id is null, 'effect', 'question_effect') as finding_kind,
+        max(unit_name) over outcomes as unit_name,
+        max(n_questions) over outcomes as n_questions,
+        min(n_questions) filter (where is_accuracy) over outcomes as n_scored,
+        count(distinct quantity_id) over (partition by factor = 'round', kind) as n_judged_alone,
+        list_sort(list_distinct(flatten(list(interacts_with) over outcomes))) as depends_on,
+        list({{ detail("'outcome'", stem='effect', outcome='outcome', is_clear='is_clear') }})
+            over outcomes
+        || coalesce(
+            list({{ detail("'movement'", value='typical_shift', outcome='outcome') }})
+            filter (where not is_ratio and {{ is_clear('movement_p_holm') }}) over outcomes, []
+        ) as details
+    from results
+    window
+        outcomes as (
+            partition by factor, level, kind, quantity_id, option
+            order by is_clear desc, {{ clearest }}
+            rows between unbounded preceding and unbounded following
+        )
+    qualify row_number() over outcomes = 1
+),
+
+-- Of a level's questions, the clearest is told, and a few more if they are clear.
+told as (
+    select
+        *,
+        row_number() over (
+            partition by factor, level, kind
+            order by
+                is_clear desc, quantity_id is not null asc, {{ clearest }}, quantity_id asc,
+                option asc
+        ) as place_in_level
+    from levels
+    qualify place_in_level = 1 or (is_clear and place_in_level <= 4)
+),
+
+untested as (
+    select asked.factor = 'round' as is_of_rounds
+    from {{ ref('arm_factors') }} as asked
+    inner join {{ ref('int_arms_listed') }} as arms using (arm)
+    anti join told using (factor, level)
+    where arms.has_answers and asked.level != asked.reference_level
+),
+
+-- That nothing changed is said only if every level was tested.
+nothing as (
+    select
+        * replace (
+            'no_effect' as finding_kind,
+            greatest(max(n_questions) over alike, n_judged_alone) as n_questions,
+            max(n_models) over alike as n_models
+        ),
+        count(*) over alike as n_levels
+    from told
+    where (factor = 'round') not in (select untested.is_of_rounds from untested)
+    window alike as (partition by factor = 'round', kind)
+    qualify
+        not bool_or(is_clear or p_holm is null) over alike
+        and row_number() over (alike order by {{ clearest }}, quantity_id, option) = 1
+),
+
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by factor = 'round'
+            order by
+                is_clear desc, finding_kind != 'no_effect' asc, place_in_level > 1 asc,
+                quantity_id is not null asc, {{ clearest }}, quantity_id asc, option asc
+        ) as place,
+        case
+            when is_clear or place = 1 then if(factor = 'round', 'change', 'effect')
+            when finding_kind = 'no_effect' then 'no effect'
+        end as topic
+    from (
+        select * from told
+        union all by name
+        select * from nothing
+    ) as all_told
+),
+
+interacting as (
+    select
+        *,
+        if(other_factor = 'model', 'models_differ', 'interaction') as finding_kind,
+        row_number() over (order by {{ clearest }}, other_factor, other_level_order) as clearness
+    from {{ ref('interactions') }}
+    where is_clear
+),
+
+-- Of the models, the one that stands out most clearly is set beside the one furthest from it.
+qualifiers as (
+    select * from interacting
+    where finding_kind = 'interaction'
+    union all by name
+    select
+        mine.* replace (found.p_holm as p_holm, true as is_clear, found.n_models as n_models),
+        found.finding_kind,
+        found.clearness,
+        [
+            {% for side in ['mine', 'other'] %}
+                {{ detail(
+                    "'model'", side ~ '.model_id', 'mine.unit', side ~ '.effect',
+                    outcome='mine.outcome', is_clear=side ~ '.is_clear'
+                ) }},
+            {% endfor %}
+        ] as details
+    from interacting as found
+    inner join effects as mine using (factor, level, outcome)
+    inner join effects as other using (factor, level, outcome)
+    where
+        found.finding_kind = 'models_differ' and mine.model_id = found.other_level
+        and other.model_id != mine.model_id
+    qualify row_number() over (
+        partition by factor, level, outcome
+        order by found.clearness asc, abs(other.effect - mine.effect) desc, other.model_order asc
+    ) = 1
+),
+
+-- The clearest qualifier of a headline follows it. Effects that cancel on average stand alone.
+placed as (
+    select
+        qualifiers.*,
+        headline.topic is not null as is_qualifier,
+        coalesce(headline.place, 1) as place,
+        if(
+            row_number() over (
+                partition by headline.topic, headline.place
+                order by qualifiers.outcome != headline.outcome, clearness
+            ) = 1,
+            coalesce(headline.topic, 'qualifier'),
+            null
+        ) as topic
+    from qualifiers
+    left join ranked as headline
+        on
+            qualifiers.factor = headline.factor and qualifiers.level = headline.level
+            and qualifiers.kind = headline.kind
+            and headline.topic is not null and headline.place_in_level = 1
+)
+
+select
+    finding_kind,
+    if(factor = 'round', 'rounds', 'effects') as page,
+    topic,
+    place,
+    is_qualifier,
+    is_clear,
+    kind,
+    factor,
+    level,
+    reference_level,
+    other_factor,
+    other_level,
+    other_reference_level,
+    outcome,
+    model_id,
+    quantity_id,
+    option,
+    unit,
+    unit_name,
+    {{ as_estimate('effect') }},
+    p_holm,
+    details || [
+        {{ detail("'depends on'", 'cause', 'null') }} for cause in coalesce(depends_on, [])
+    ] as details,
+    n_models,
+    n_questions,
+    n_scored,
+    n_levels,
+    n_personas as n_runs,
+    no_interval_reason as remark
+from (
+    select * from ranked
+    union all by name
+    select * from placed
+) as found
