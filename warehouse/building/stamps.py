@@ -23,7 +23,7 @@ from warehouse.study.registries import REGISTRIES, Entry
 Connection = duckdb.DuckDBPyConnection
 BUILT = ("model", "seed")  # the kinds of dbt node that have a row
 # Raise this when the commands could not read, or should not trust, marts of the release before.
-MARTS_VERSION = 4
+MARTS_VERSION = 5
 _SCHEMA = """
     create schema if not exists builds;
     create table if not exists builds.models (
