@@ -1,6 +1,7 @@
 """The guides work as they are written: each file is saved, and each command is run."""
 
 import json
+import random
 import re
 import shlex
 import shutil
@@ -17,15 +18,16 @@ from tests.support import (
     exported,
     query,
     read_csv,
+    reply,
     shared,
     skip,
     value,
-    write_csv,
     write_lines,
 )
 
-BLOCK = re.compile(r"(?:`([\w./]+\.\w+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
-JOURNEYS = (["study", "experiment", "rounds"], ["people", "publish", "mart"])
+BLOCK = re.compile(r"(?:`([\w./-]+\.\w+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+JOURNEYS = (["study", "experiment", "rounds", "publish", "mart"], ["people"])
+RNG = random.Random(0)
 ON_THE_PAPER = ["reproduce", "priors"]
 
 
@@ -51,7 +53,7 @@ def follow(tmp_path, monkeypatch, request):
             shutil.copytree(request.getfixturevalue("paper"), words[3])
             return Path(words[3], "output.txt").read_text()
         words = [shared("reference-data/hub") if w == "path/to/hub" else w for w in words]
-        return cli(*words[1:], *["--yes"] * (words[1] == "elicit"))
+        return cli(*words[1:], *["--yes"] * (words[1] in ("ask", "elicit")))
 
     def follow(guide):
         printed = ""
@@ -70,14 +72,7 @@ def follow(tmp_path, monkeypatch, request):
 
 
 def test_every_guide_is_followed():
-    followed = {
-        *ON_THE_PAPER,
-        *JOURNEYS[0],
-        *JOURNEYS[1],
-        "events",
-        "points",
-        "sql",
-    }  # test_docs.py runs the queries
+    followed = {*ON_THE_PAPER, *JOURNEYS[0], *JOURNEYS[1], "sql"}  # test_docs.py runs the queries
     assert {file.stem for file in ROOT.glob("docs/guides/*.md")} == followed
 
 
@@ -90,69 +85,57 @@ def provider(monkeypatch):
         yield server
 
 
+def answer(request):
+    """Reply in the form that is asked for, with numbers that vary from one request to the next."""
+    sent, shift = request.raw.decode(), RNG.random() / 20
+    if "about the same" in sent:
+        chances = {"lower": 0.25, "about the same": 0.25, "higher": 0.5}
+        return Act(json.dumps({"probabilities": chances}))
+    if "cars are banned" in sent:
+        return Act(json.dumps({"probability": 0.5 + shift}))
+    if "<answer>" in sent:
+        return Act(f"<answer>{0.3 + shift:.4f}</answer>")
+    if "p05" not in sent:
+        return Act(json.dumps({"lower": 0.2 + shift, "upper": 0.4}))
+    return Act(reply([0.1, 0.2, 0.3 + shift, 0.4, 0.5 + shift + 0.4 * ("skeptic" in sent)]))
+
+
 @pytest.mark.slow
-def test_a_study_grows_into_an_experiment_with_rounds(follow, provider):
+def test_one_question_grows_into_an_experiment_with_rounds_and_a_manuscript(follow, provider):
+    provider.otherwise = answer
     printed = "".join(map(follow, JOURNEYS[0]))
-    assert "Warning" not in printed
-    assert value(Path(), "select count(*) from runs where is_usable") == 2 * 3 * 5 * (4 + 3)
+    assert re.findall("(?m)^Warning.*", printed) == []
+    assert "The study is in how-many-people" in printed
+    n_arms = 4 + 3  # of the factors, and of the later rounds
+    usable = "select count(*) from {} where is_usable"
+    assert value(Path(), usable.format("runs")) == 2 * 5 * (5 * n_arms + 2 * 2)
+    assert value(Path(), usable.format("event_runs")) == 2 * 5 * n_arms * (1 + 3)
     told = "select list(distinct regexp_extract(prompt_text, 'Context: (\\w+)', 1)) from prompts"
     assert sorted(value(Path(), told)) == ["", "December", "January", "Last"]
     factors = {row["factor"] for row in read_csv(Path("exports/effects.csv"))}
-    assert factors == {"wording", "persona", "round"}
+    assert factors == {"wording", "persona", "round", "arm"}
+    assert value(Path(), "select count(distinct arm) from skill where kind = 'event'") == n_arms
 
-    first, *others = read_csv(Path("quantities.csv"))
-    truth = {"true_value": 0.3, "resolved_on": datetime.now(UTC).isoformat()}
-    write_csv(Path("quantities.csv"), [first | truth, *others])
-    assert "Skipped 1 resolved question" in cli("elicit", "--runs", 6, "--dry-run")
-    cli("build", "--", "-s", "+skill", "--quiet")
-    assert value(Path(), "select count(distinct arm) from skill") == 4 + 3
-
-
-@pytest.mark.slow
-def test_events_and_options_are_asked_and_scored_beside_a_market(follow, provider):
-    def reply(request):
-        for options in (("under 2%", "2 to 3%", "over 3%"), ("Red", "Green", "Blue")):
-            if options[0].encode() in request.raw:
-                chances = dict(zip(options, (0.25, 0.25, 0.5), strict=True))
-                return Act(json.dumps({"probabilities": chances}))
-        return Act('{"probability": 0.5}')
-
-    provider.otherwise = reply
-    printed = follow("events")
-    assert "Warning" not in printed
-    assert re.search(r"market \(benchmark\) +1 +62%", printed)
-    brier = dict(query(Path(), "select model_id, brier from event_calibration"))
-    assert brier.pop("market") == pytest.approx((0.38**2 + 0.08**2) / 2)
-    assert brier.pop("survey") == pytest.approx(0.53)
-    assert list(brier.values()) == pytest.approx([(0.25 + 0.25 + 0.3125) / 3] * 2)
-
-
-@pytest.mark.slow
-def test_points_are_imported_from_text_and_set_beside_intervals(follow, provider):
-    def answer(request):
-        sent = request.raw.decode()
-        if "json_schema" in sent:
-            return Act('{"point": 25, "lower": 20, "upper": 30}')
-        return Act("Interval: [20, 30]" if "[LOWER, UPPER]" in sent else "<answer>25</answer>")
-
-    provider.otherwise = answer
-    printed = follow("points")
-    assert "1 of the responses are unusable (invalid number: 1)" in printed
-    assert re.search(r"old-model +leeds +28\.5", printed)
-    assert "Warning" not in printed.partition("Missing")[2]
-    counts = "select model_id, count(*) from runs where is_usable group by all"
-    assert dict(query(Path(), counts)) == {"old-model": 3, "gpt": 12, "haiku": 12}
-
-
-@pytest.mark.slow
-def test_a_panel_is_scored_published_and_extended(follow):
-    printed = "".join(map(follow, JOURNEYS[1]))
-    assert "Pool of experts" in printed
     log = Path("paper.log").read_text(errors="replace")
-    assert "calibration-coverage.pdf" in log
+    assert "interactions-spread.pdf" in log
     assert not re.search("Overfull|undefined", log)
     assert re.search(r"(\d+) of \1 tables are identical", printed)
-    assert [row["model_id"] for row in read_csv(Path("exports/widths.csv"))] == ["r1", "r2", "r3"]
+    assert [row["model_id"] for row in read_csv(Path("exports/widths.csv"))] == ["haiku", "mini"]
+
+    resolved = f"fare,3,{datetime.now(UTC).isoformat()}"
+    cli("import", write_lines(Path("late.csv"), "quantity_id,true_value,resolved_on", resolved))
+    assert "Skipped 1 resolved question" in cli("elicit", "--runs", 6, "--dry-run")
+
+
+@pytest.mark.slow
+def test_people_markets_and_old_replies_are_scored_together(follow):
+    printed = follow("people")
+    assert "Pool of experts" in printed
+    assert "1 of the responses are unusable (invalid number: 1)" in printed
+    points = "select point from runs where model_id = 'old-model' and is_usable order by point"
+    assert query(Path(), points) == [(28.5,), (700,)]
+    brier = dict(query(Path(), "select model_id, brier from event_calibration"))
+    assert brier == pytest.approx({"market": (0.38**2 + 0.08**2) / 2, "poll": 0.39})
 
 
 def test_the_paper_is_reproduced_and_gives_priors(follow, paper, corrected, tmp_path, monkeypatch):
