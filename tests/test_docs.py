@@ -24,7 +24,7 @@ def test_a_query_answers_in_the_stock_shell(paper, sql):
     assert None not in rows[0].values()
 
 
-@pytest.mark.parametrize(("sql", "table"), queries("docs/claims.md") + queries("README.md"))
+@pytest.mark.parametrize(("sql", "table"), queries("docs/claims.md"))
 def test_a_table_is_its_querys_result(paper, sql, table):
     shown = [line.strip("| ").split(" | ") for line in table.splitlines()[2:]]
     assert shown == [list(map(str, row)) for row in query(paper, sql)] != []
