@@ -92,6 +92,7 @@ models:
           file: facts
           title: Figures to cite by name
           note: >-
+            Rankings and shares of the models' answers are of the main arm, in its latest round.
             The same values are in _variables.yml for Quarto, and in facts-macros.tex for LaTeX.
             Those two also have the facts about single questions, pairs and named rounds, and each
             model's effects.
