@@ -157,7 +157,8 @@ def _revise(study: StudyFolder, quantity: Quantity, scale: str | None, runs: int
         change = {"quantity_id": quantity.id, "scale": scale}
         amend_registry(study.path_of(Quantity), Quantity, [change], overwrite=True)
     is_untouched = study.settings.model_fields_set <= {"title", "runs"}
-    if runs and is_untouched and (runs > study.settings.runs or not any(study.spool.rglob("*.*"))):
+    has_replies = any(study.spool.rglob("*.spool"))
+    if runs and is_untouched and (runs > study.settings.runs or not has_replies):
         study.write_settings(study.settings.model_copy(update={"runs": runs}))
 
 

@@ -52,7 +52,8 @@ def test_a_question_ends_in_a_plot_and_no_answer_is_bought_twice(provider, monke
     assert "Warning" not in printed
     assert StudyFolder.open(FOLDER).quantities[FOLDER.name].scale == "log"
 
-    pool = beliefs.ask(LAGOS, HAIKU, unit="millions")
+    pool = beliefs.ask(LAGOS, HAIKU, unit="millions", runs=1)
+    assert StudyFolder.open(FOLDER).settings.runs == 2
     assert (pool.model_ids, pool.median()) == ((HAIKU,), pytest.approx(30))
     assert len(provider.requests) == 4
     assert list(Path().iterdir()) == [FOLDER]
