@@ -26,7 +26,7 @@ from tests.support import (
 )
 
 BLOCK = re.compile(r"(?:`([\w./-]+\.\w+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
-JOURNEYS = (["study", "experiment", "rounds", "publish", "mart"], ["people"])
+JOURNEY = ["study", "experiment", "rounds", "publish", "mart"]
 RNG = random.Random(0)
 ON_THE_PAPER = ["reproduce", "priors"]
 
@@ -72,7 +72,8 @@ def follow(tmp_path, monkeypatch, request):
 
 
 def test_every_guide_is_followed():
-    followed = {*ON_THE_PAPER, *JOURNEYS[0], *JOURNEYS[1], "sql"}  # test_docs.py runs the queries
+    """The queries of the guide to SQL are run by test_docs.py."""
+    followed = {*ON_THE_PAPER, *JOURNEY, "people", "survey", "sql"}
     assert {file.stem for file in ROOT.glob("docs/guides/*.md")} == followed
 
 
@@ -83,6 +84,10 @@ def provider(monkeypatch):
             monkeypatch.setenv(f"{name}_API_BASE", server.url)
             monkeypatch.setenv(f"{name}_API_KEY", "not-a-real-key")
         yield server
+
+
+def warnings_in(printed):
+    return re.findall("(?m)^Warning.*", printed)
 
 
 def answer(request):
@@ -103,8 +108,8 @@ def answer(request):
 @pytest.mark.slow
 def test_one_question_grows_into_an_experiment_with_rounds_and_a_manuscript(follow, provider):
     provider.otherwise = answer
-    printed = "".join(map(follow, JOURNEYS[0]))
-    assert re.findall("(?m)^Warning.*", printed) == []
+    printed = "".join(map(follow, JOURNEY))
+    assert warnings_in(printed) == []
     assert "The study is in how-many-people" in printed
     n_arms = 4 + 3  # of the factors, and of the later rounds
     usable = "select count(*) from {} where is_usable"
@@ -136,6 +141,22 @@ def test_people_markets_and_old_replies_are_scored_together(follow):
     assert query(Path(), points) == [(28.5,), (700,)]
     brier = dict(query(Path(), "select model_id, brier from event_calibration"))
     assert brier == pytest.approx({"market": (0.38**2 + 0.08**2) / 2, "poll": 0.39})
+
+
+@pytest.mark.slow
+def test_a_table_of_people_becomes_a_figure_of_models_against_them(follow, provider):
+    def as_persona(request):
+        sent = request.raw.decode()
+        age = int(re.search(r"You are (\d+) years", sent)[1])
+        return Act(json.dumps({"pick": "coffee"} if "drink" in sent else {"point": age}))
+
+    provider.otherwise = as_persona
+    assert warnings_in(follow("survey")) == []
+    assert len(provider.requests) == 2 * 2 * 10
+    assert Path("report/figures/survey.pdf").exists()
+    gaps = "select distinct round(gap, 6) from survey_gaps where quantity_id = 'commute'"
+    mean_age, mean_commute = 400 / 9, 275 / 9  # of the nine who answered
+    assert value(Path(), gaps) == pytest.approx(mean_age - mean_commute)
 
 
 def test_the_paper_is_reproduced_and_gives_priors(follow, paper, corrected, tmp_path, monkeypatch):
