@@ -4,7 +4,7 @@ import shutil
 
 import duckdb
 
-from tests.support import artifact, exported, query, record, run, write_lines
+from tests.support import artifact, cli, exported, query, record, write_lines
 from warehouse.issue_kinds import ISSUE_KINDS
 
 DAMAGE = f"""
@@ -15,45 +15,13 @@ DAMAGE = f"""
     update intermediate.int_top_rates_implied set top_rate_p50 = 2;
     update intermediate.int_attempts_parsed set prompt_hash = attempt_id, is_model_registered = false;
     update paper_score_correlations set holm_p = 0;
-    insert into staging.stg_raw__rejected_lines (arm) values ('main');
-    insert into intermediate.int_prompts_checked (arm) values ('main');
     insert into data_issues (issue, is_accepted) select unnest({list(ISSUE_KINDS)}), false;
-    insert into staging.stg_raw__tax_units (size) values (1);
-    insert into intermediate.int_signs_checked (arm) values ('main');
-    insert into staging.stg_raw__elicitations (record) values ('');
-    insert into intermediate.int_protocols_checked (arm) values ('main');
-    insert into intermediate.int_edits_checked (arm) values ('main');
-    insert into intermediate.int_quantities_checked (arm) values ('main');
-    insert into intermediate.int_events_read (arm) values ('main');
-    insert into intermediate.int_events_scored (arm) values ('main');
-    insert into intermediate.int_statements_scored (arm) values ('main');
-    insert into intermediate.int_slips_found default values;
-    insert into intermediate.int_claims_reread default values;
-    insert into event_runs (arm) values ('main');
-    insert into event_cells (arm) values ('main');
-    insert into event_beliefs (arm) values ('main');
-    insert into event_calibration (arm) values ('main');
-    insert into event_contrasts (arm) values ('main');
-    insert into event_reliability (arm) values ('main');
-    insert into intermediate.int_personas_paired default values;
-    insert into intermediate.int_personas_compared default values;
-    insert into intermediate.int_personas_answered default values;
-    insert into intermediate.int_samples_paired default values;
-    insert into intermediate.int_traits_cut default values;
-    insert into intermediate.int_gaps_tested default values;
-    insert into intermediate.int_traits_tested default values;
-    insert into intermediate.int_distances_measured default values;
-    insert into survey_gaps default values;
-    insert into trait_means default values;
-    insert into trait_gaps default values;
-    insert into claim_checks (claim_order) values (1);
-    insert into recalibration (n_questions) values (1);
 """
 
 
 def test_every_dbt_test_fails_on_damaged_tables_and_every_grain_is_tested(demo, tmp_path):
     study = shutil.copytree(demo, tmp_path / "study")
-    run("beliefs", "build", "--", "parse", cwd=study)
+    cli("build", "--", "parse", cwd=study)
     nodes = artifact(study, "manifest.json")["nodes"].values()
     models = [node for node in nodes if node["resource_type"] == "model"]
     with duckdb.connect(study / "beliefs.duckdb") as connection:
@@ -63,9 +31,10 @@ def test_every_dbt_test_fails_on_damaged_tables_and_every_grain_is_tested(demo, 
                 f"create or replace temp table twice as from {name} union all from {name};"
                 f"drop {model['config']['materialized']} {name}; create table {name} as from twice"
             )
+            if not connection.sql(f"from {name} limit 1").fetchall():
+                connection.execute(f"insert into {name} default values;" * 2)
         connection.execute(DAMAGE)
-    run(
-        "beliefs",
+    cli(
         "build",
         "--",
         "test",
@@ -93,8 +62,8 @@ def test_every_dbt_test_fails_on_damaged_tables_and_every_grain_is_tested(demo, 
 
 def test_a_failed_test_leaves_the_exports_alone_and_says_what_to_do(small, tmp_path):
     study = shutil.copytree(small, tmp_path / "study")
-    run("beliefs", "import", write_lines(tmp_path / "runs.jsonl", record()), cwd=study)
-    output = run("beliefs", "build", "--quick", cwd=study, status=1)
+    cli("import", write_lines(tmp_path / "runs.jsonl", record()), cwd=study)
+    output = cli("build", "--quick", cwd=study, status=1)
     assert "runs_are_registered failed" in output
     assert all(words in output for words in ("models.csv lacks m,", "former_ids", "is_excluded"))
     assert exported(study) == exported(small)
