@@ -9,8 +9,10 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from tests.support import KEYS, ROOT, record, reply, run, shared, write_csv, write_lines
+from tests.forking import CAN_FORK, Forking
+from tests.support import KEYS, ROOT, cli, record, reply, run, shared, write_csv, write_lines
 from tests.surveys import write_survey
+from warehouse.building import dbt_run
 
 gc.set_threshold(200_000, 50, 100)  # LiteLLM and dbt load many objects that never become garbage
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -41,6 +43,14 @@ def base(tmp_path_factory):
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     os.environ["XDG_CACHE_HOME"] = os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = str(base / "cache")
     return base
+
+
+@pytest.fixture(scope="session", autouse=True)
+def forked_dbt(base):
+    with pytest.MonkeyPatch.context() as patch:
+        if CAN_FORK:
+            patch.setattr(dbt_run, "subprocess", Forking())
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -93,12 +103,12 @@ def empty_checkout(once):
 def corrected(once):
     archive = shared("study-archive")
     arguments = ("reproduce", "--archive", archive, "--reading", "corrected")
-    return once("corrected", lambda folder: run("beliefs", *arguments, "--study", folder))
+    return once("corrected", lambda folder: cli(*arguments, "--study", folder))
 
 
 @pytest.fixture(scope="session")
 def demo(once):
-    return once("démo's [1] #2", lambda folder: run("beliefs", "demo", "--study", folder))
+    return once("démo's [1] #2", lambda folder: cli("demo", "--study", folder))
 
 
 @pytest.fixture
@@ -174,8 +184,8 @@ def hostile(once):
         write_lines(folder / "models/long.sql", "select * from range(1, 601) as numbers (n)")
         write_lines(folder / "models/mine.yml", OWN_LAYOUT)
         write_lines(folder / "tests/some_cells.sql", "from {{ ref('mine') }} where n = 0")
-        run("beliefs", "import", write_lines(folder / "runs.jsonl", *lines), cwd=folder)
-        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
+        cli("import", write_lines(folder / "runs.jsonl", *lines), cwd=folder)
+        return cli("build", cwd=folder) + cli("report", cwd=folder)
 
     return once("hostile", make)
 
@@ -201,8 +211,8 @@ def small(once):
             for arm in ("main", "mechanism")
             for n in range(3)
         ]
-        run("beliefs", "import", write_csv(folder / "answers.csv", rows), "--register", cwd=folder)
-        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
+        cli("import", write_csv(folder / "answers.csv", rows), "--register", cwd=folder)
+        return cli("build", cwd=folder) + cli("report", cwd=folder)
 
     return once("small", make)
 
@@ -214,8 +224,8 @@ def real_events(once):
     def make(folder):
         for name in ("quantities.csv", "factors.csv"):
             shutil.copyfile(source / name, folder / name)
-        run("beliefs", "import", source / "answers.csv", "--register", cwd=folder)
-        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
+        cli("import", source / "answers.csv", "--register", cwd=folder)
+        return cli("build", cwd=folder) + cli("report", cwd=folder)
 
     return once("events", make)
 
@@ -229,7 +239,7 @@ def survey(once):
         personas = folder / "personas.csv"
         personas.write_text(personas.read_text().replace(",N7\n", ",Seven\n"))
         # Given an argument, dbt keeps its SQL, on which simulations run.
-        return run("beliefs", "build", "--", "--exclude-resource-type=unit_test", cwd=folder)
+        return cli("build", "--", "--exclude-resource-type=unit_test", cwd=folder)
 
     return once("survey", make)
 

@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import duckdb
@@ -52,11 +52,24 @@ def run(program, *arguments, cwd=None, status=0, **options):
     return result.stdout
 
 
-def cli(*arguments, status=0, **options):
+def cli(*arguments, cwd=".", status=0, **options):
     """Run `beliefs` in this process, which is quicker. An unexpected exception propagates."""
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+    with chdir(cwd):
+        words = list(map(str, arguments))
+        result = CliRunner().invoke(main, words, catch_exceptions=False, **options)
     assert result.exit_code == status, result.output
     return result.output
+
+
+def build_marts(study, names):
+    """Build these dbt models and all that they read, as quietly as `beliefs build` does.
+
+    Unlike that, it keeps the compiled SQL, on which simulations run.
+    """
+    skipped = ("--exclude-resource-type=unit_test", "--exclude=config.severity:warn")
+    selected = (f"+{name}" for name in names)
+    options = ("--quiet", "--log-level-file=none", *skipped, "--select", *selected)
+    return cli("build", "--", *options, cwd=study)
 
 
 @contextmanager

@@ -15,7 +15,19 @@ from hypothesis import strategies as st
 
 from ingest.readers.jsonl import read_jsonl
 from ingest.storage.secrets import Masker
-from tests.support import BIN, ROOT, cli, exported, query, record, run, skip, value, write_lines
+from tests.support import (
+    BIN,
+    ROOT,
+    build_marts,
+    cli,
+    exported,
+    query,
+    record,
+    run,
+    skip,
+    value,
+    write_lines,
+)
 from tests.windows import posix_only
 from udfs.answers import parse_reply
 from udfs.levels import STANDARD_LEVELS
@@ -75,7 +87,7 @@ def test_kill_9_during_a_build_and_an_export(small, tmp_path):
                 time.sleep(0.002)
             os.killpg(process.pid, signal.SIGKILL)
     assert "index.csv" not in exported(study)
-    run("beliefs", "build", cwd=study)
+    cli("build", cwd=study)
     assert exported(study) == exported(small)
 
 
@@ -146,15 +158,7 @@ def test_a_study_stored_by_format_1_opens_whole(tmp_path):
         connection.execute((study / "database.sql").read_text())
     with (study / "study.toml").open("a") as file:
         file.write("paper_tables = true\n")  # which shows its microdata
-    run(
-        "beliefs",
-        "build",
-        "--",
-        "--quiet",
-        "-s",
-        "+runs +failures +data_issues +paper_study",
-        cwd=study,
-    )
+    build_marts(study, ["runs", "failures", "data_issues", "paper_study"])
     assert query(study, "select model_id, run_index, p50 from runs order by all") == [
         ("asked", 1, 0.3), ("asked", 2, 0.3), ("imported", 1, 3), ("person", 1, 30.5)
     ]  # fmt: skip

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 import beliefs
-from tests.support import KEYS, cli, run, write_csv, write_lines
+from tests.support import KEYS, cli, write_csv, write_lines
 
 MODELS = ["model_id,litellm_model,name,is_excluded", "a,none,智谱 CO₂,", "aux,none,B,"]
 
@@ -26,7 +26,7 @@ def untidy(once):
             for key, name, middle in [("con", "may", 2), ("open", "may", 3), ("open", "sep", 4)]
         ]
         cli("import", write_csv(folder / "answers.csv", rows), "--register", "--study", folder)
-        return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+        return cli("build", cwd=folder) + cli("report", "--study", folder)
 
     return once("untidy", make)
 
@@ -55,7 +55,7 @@ def test_each_quantity_is_taken_from_its_own_last_round(untidy):
 def test_a_report_after_an_exclusion_and_a_quick_build_asks_for_a_whole_one(untidy, tmp_path):
     study = shutil.copytree(untidy, tmp_path / "study")
     write_lines(study / "models.csv", *MODELS, "c,none,C,true")
-    run("beliefs", "build", "--quick", cwd=study)
+    cli("build", "--quick", cwd=study)
     [line] = cli("report", "--study", study, status=1).splitlines()
     assert "partial" in line and "Run `beliefs build" in line
 

@@ -5,7 +5,7 @@ import shutil
 import duckdb
 import pytest
 
-from tests.support import cli, query, read_csv, record, run, shared, value, write_csv, write_lines
+from tests.support import cli, query, read_csv, record, shared, value, write_csv, write_lines
 from warehouse.building.paper_tier import reading_of
 from warehouse.study.folder import StudyFolder
 
@@ -64,7 +64,7 @@ def extended(once, corrected):
         )
         cli("import", "--microdata", units, "--study", study)
         assert "Nothing new" in cli("import", "--microdata", units, "--study", study)
-        return run("beliefs", "build", cwd=study)
+        return cli("build", cwd=study)
 
     return once("extended", make)
 
@@ -113,7 +113,7 @@ def upgraded(once, corrected):
             write_lines(study / name, *(study / name).read_text().splitlines(), *lines)
         with duckdb.connect(study / "beliefs.duckdb") as connection:
             connection.execute(EARLIER_MARTS)
-        return run("beliefs", "show", "frisch", cwd=study)
+        return cli("show", "frisch", cwd=study)
 
     return once("from-earlier", make)
 

@@ -177,7 +177,7 @@ def test_an_open_study_reads_the_marts_holds_no_lock_and_warns_when_stale(small,
     with pytest.raises(beliefs.StudyError, match="weights should be"):
         study.pool("w", weights="1; --")
 
-    run("beliefs", "import", "--retract", 1, cwd=folder)  # which needs the database to itself
+    cli("import", "--retract", 1, cwd=folder)  # which needs the database to itself
     assert cells.filter("model_id = 'a'").df().shape[0] == 4
     with pytest.warns(beliefs.StudyWarning, match="out of date"):
         study.pool("w")

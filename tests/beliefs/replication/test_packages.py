@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest.readers import package as packages
-from tests.support import cli, exported, query, record, run, value, write_lines
+from tests.support import cli, exported, query, record, value, write_lines
 from tests.windows import posix_only
 
 
@@ -46,7 +46,7 @@ def test_a_study_carries_on_from_its_package_and_packs_to_the_same_bytes(small, 
     copy = tmp_path / "elsewhere"
     cli("import", package, "--study", copy)
     assert "beliefs build" in cli("pack", "-o", tmp_path / "again.zip", "--study", copy, status=1)
-    run("beliefs", "build", cwd=copy)
+    cli("build", cwd=copy)
     assert exported(copy) == exported(small)
     cli("pack", "-o", tmp_path / "again.zip", "--study", copy)
     assert (tmp_path / "again.zip").read_bytes() == package.read_bytes()
@@ -97,7 +97,7 @@ def test_an_earlier_releases_package_verifies_as_a_folder(package, tmp_path):
     files["study/study.toml"] = b""
     kept = {"exports/skill.csv": re.sub(rb"(?m),[^,\n]*$", b"", files["exports/skill.csv"])}
     files = {n: c for n, c in files.items() if not n.startswith("exports/")} | kept
-    output = run("beliefs", "verify", unzipped(repack(files, tmp_path / "old.zip"), tmp_path))
+    output = cli("verify", unzipped(repack(files, tmp_path / "old.zip"), tmp_path))
     assert output.splitlines()[2:] == [
         "Rebuilding its tables from the replies...",
         "1 of 1 tables are identical.",
@@ -136,7 +136,7 @@ def test_secrets_and_paths_stay_home_and_dbt_files_need_trust(hostile, tmp_path)
     )
     cli("import", wrong, "--study", study)
     cli("import", "--retract", wrong, "--study", study)
-    run("beliefs", "build", cwd=study)
+    cli("build", cwd=study)
     assert "1 retracted answers are left out" in cli(
         "pack", "-o", tmp_path / "p.zip", "--study", study
     )

@@ -8,7 +8,7 @@ import pytest
 
 from ingest.elicit.calling.routes import Route
 from tests.provider import GOOD, Act, failure
-from tests.support import cli, query, reply, write_csv
+from tests.support import build_marts, cli, query, reply, write_csv
 from udfs.levels import STANDARD_LEVELS
 from udfs.protocols import settings_in
 from udfs.replies import Form
@@ -232,7 +232,7 @@ def test_the_host_is_recorded_and_a_mix_is_shown(study, provider, register, elic
     assert "big at A (1), small at A (1)" in elicit("--concurrency", 1, runs=2)
     assert [request["served_by"] for request in stored("requests")] == ["A", "B", "A", "A"]
     assert mix in cli("status", "--study", study)
-    cli("build", "--study", study, "--", "-s", "+data_issues")
+    build_marts(study, ["data_issues"])
     found = "select model_id, detail from data_issues where issue = 'several_hosts'"
     details = dict(query(study, found))
     assert "big at A (1) and small at A (1)" in details["auto"]

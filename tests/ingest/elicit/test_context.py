@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support import cli, query, run, write_csv, write_lines
+from tests.support import cli, query, write_csv, write_lines
 from warehouse.study.folder import StudyFolder
 
 JANUARY = 'December cost $2.90, or "$name" and ${unit} \\1.\n\n\n\n  - {{ 1/0 }}; $$'
@@ -108,7 +108,7 @@ def test_a_level_may_leave_context_out_and_an_edit_is_flagged(study, provider, e
     assert "The context has changed" in elicit(runs=2, status=1)
     write_context(study, ("q", "jan", "Edited."), ("q", "feb", "Two."), ("q", "mar", "Three."))
     elicit("--round", "mar")
-    run("beliefs", "build", "--quick", cwd=study)
+    cli("build", "--quick", cwd=study)
     flagged = "select issue, arm, detail like '%context was \"One.\", and is now \"Edited.\"%' from data_issues where issue similar to '.*(changed|protocols|wordings)' order by all"
     assert query(study, flagged) == [
         ("quantity_changed", "main", True),

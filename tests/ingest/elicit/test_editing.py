@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from beliefs.cli import main
 from ingest.storage.holdings import read_holdings
 from tests.provider import Act
-from tests.support import cli, query, read_csv, reply, run, value, write_csv, write_lines
+from tests.support import cli, query, read_csv, reply, value, write_csv, write_lines
 from warehouse.study.folder import StudyFolder
 
 ANSWERS = "select count(*) from raw.responses semi join raw.active_imports using (import_id)"
@@ -138,7 +138,7 @@ def test_the_marts_are_true_of_the_stored_answers(study, provider, register, eli
     edited = ["q,London,D,hours,,,travel", "new,Old,D,,old,,", "gone,Gone,D,,,true,"]
     write_lines(study / "quantities.csv", QUANTITIES, *edited)
     write_lines(study / "arms.csv", "arm,temperature", "side,0.5")
-    output = run("beliefs", "build", cwd=study)
+    output = cli("build", cwd=study)
 
     runs = "select quantity_id, list(run_index order by run_index) from runs where (arm, model_id) = ('main', 'm') and asked_at is not null group by all order by all"
     assert query(study, runs) == [("new", [1, 2, 3, 4]), ("q", [1, 2, 3, 4])]

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from tests.provider import Act
-from tests.support import cli, query, read_csv, reply, run, value, write_lines
+from tests.support import cli, query, read_csv, reply, value, write_lines
 from warehouse.study.folder import StudyFolder
 
 FACTORS = """factor,level,prompt,system_message,temperature
@@ -49,7 +49,7 @@ def test_planted_effects_are_recovered_and_rounds_follow(study, design, provider
         "--round", "2027-03", "--arm", "main", "--arm", "wording=casual", "--concurrency", 1, runs=2
     )
     assert len(provider.requests) == 128 + 32
-    assert "leading with the round 2027-03" in run("beliefs", "build", cwd=study)
+    assert "leading with the round 2027-03" in cli("build", cwd=study)
 
     rows = query(
         study, "select factor, outcome, effect, p_holm < 0.05 from effects where model_id is null"

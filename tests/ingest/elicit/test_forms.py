@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.provider import Act
-from tests.support import cli, query, run, write_csv, write_lines
+from tests.support import build_marts, cli, query, write_csv, write_lines
 
 INTERVAL = '{"lower": 1, "upper": 4}'
 DEMANDS = ("response_format", "tool_choice", "toolConfig", "json", "format")
@@ -214,7 +214,7 @@ def test_a_build_reads_each_reply_as_eliciting_does(study, provider, setting, re
     setting('answer = "interval"', 'reply_pattern = "From $lower to $upper"')
     assert "3 filled" in cli("status", "--study", study)
     factor(study, "ask", half={"confidence": 50}, most={"confidence": 95})
-    run("beliefs", "build", "--", "-s", "+int_edits_checked", "+int_prompts_checked", cwd=study)
+    build_marts(study, ["int_edits_checked", "int_prompts_checked"])
     half, most = [250_000, 750_000], [5_000, 995_000]
     columns = "model_id, levels, written_quantiles, failure_class"
     assert query(study, f"select {columns} from intermediate.int_attempts_parsed order by all") == [

@@ -9,7 +9,7 @@ import pytest
 
 from ingest.storage.holdings import read_holdings
 from tests.provider import Act
-from tests.support import ROOT, cli, query, reply, run, write_csv, write_lines
+from tests.support import ROOT, cli, query, reply, write_csv, write_lines
 from warehouse.study.folder import StudyFolder
 
 SHIFTS = {"none": 0, "optimist": 1, "pessimist": -2, "gain": 0, "loss": -0.5, "down": -0.5}
@@ -55,7 +55,7 @@ def answer(request, study, register, provider, tmp_path):
 
 def medians(study, factor):
     """Build what says which level each answer is at, and return the medians by level."""
-    run("beliefs", "build", "--quick", cwd=study)
+    cli("build", "--quick", cwd=study)
     found = "select level, list(p50) from runs inner join arm_factors using (arm) where factor = ? group by all"
     return dict(query(study, found, factor))
 
@@ -259,7 +259,7 @@ def check_format_2(study, n_answers=13):
 @pytest.mark.slow
 def test_a_study_stored_by_format_2_opens_whole(format_2):
     before = query(format_2, "select arm, model_id from raw.responses order by all")
-    assert "Warning" not in run("beliefs", "build", "--quick", cwd=format_2)
+    assert "Warning" not in cli("build", "--quick", cwd=format_2)
     assert query(format_2, "select arm, model_id from runs order by all") == before
     assert (
         query(format_2, "from data_issues where issue like '%arm%' or issue like '%changed'") == []

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.provider import Act, failure
-from tests.support import cli, record, shared, value, write_csv, write_lines
+from tests.support import build_marts, cli, record, shared, value, write_csv, write_lines
 
 PRICES = {"input_usd_per_mtok": 0, "output_usd_per_mtok": 100}  # an estimate of $0.10 an answer
 
@@ -167,5 +167,5 @@ def test_status_and_the_costs_mart_agree(study, tmp_path):
     write_lines(tmp_path / "in/runs.jsonl", record())
     cli("import", tmp_path / "in", "--study", study)
     assert "Known spend: $7.0000. 3 requests are unpriced." in cli("status", "--study", study)
-    cli("build", "--study", study, "--", "-s", "+costs")
+    build_marts(study, ["costs"])
     assert value(study, "select [known_cost_usd, n_unpriced_requests] from costs") == [7, 3]

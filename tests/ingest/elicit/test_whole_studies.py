@@ -40,7 +40,7 @@ def test_a_study_about_anything_gets_the_tables_that_apply(tmp_path, provider, m
         answer(request) if b"Be firm" in request.raw else Act("Yes.")
     )
     cli("elicit", "--study", study, "--yes", "--arm", "Firm tone")
-    run("beliefs", "build", cwd=study)
+    cli("build", cwd=study)
 
     assert query(study, "select count(*), min(n_runs), max(n_runs) from cells") == [(10, 15, 15)]
     files = {row["file"].removesuffix(".csv") for row in read_csv(study / "exports/index.csv")}
@@ -121,7 +121,7 @@ def test_a_real_local_model(tmp_path):
     write_lines(study / "factors.csv", "factor,level,system_message,temperature", *levels)
     options = ("--all-arms", "--yes", "--runs", 2, "--concurrency", 2)
     print(run("beliefs", "elicit", *options, cwd=study, status=(0, 1)))
-    print(run("beliefs", "build", cwd=study))
+    print(cli("build", cwd=study))
     print(query(study, "select parse_status, is_reordered, count(*) from runs group by all"))
     assert value(study, "select count(*) from runs where is_usable") >= 6
     print((study / "exports/effects.md").read_text())

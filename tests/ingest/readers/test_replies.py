@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support import cli, query, record, run, write_lines
+from tests.support import cli, query, record, write_lines
 from warehouse import terminal
 
 DECILES = '{"p10": 1, "p50": 2, "p90": 3}'
@@ -27,7 +27,7 @@ def test_replies_are_read_at_the_studys_quantiles_and_stay_so(study, tmp_path):
     assert n_filled(study) == 2
     write_lines(study / "study.toml", "quantiles = [20, 50, 80]")
     assert n_filled(study) == 2
-    run("beliefs", "build", "--quick", cwd=study)
+    cli("build", "--quick", cwd=study)
     assert query(study, "select is_usable, p50 from runs order by run_index") == [
         (True, 2),
         (True, 3),

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from tests.ingest.readers.stored import as_stored, truths
-from tests.support import ROOT, cli, query, run, write_lines
+from tests.support import ROOT, cli, query, write_lines
 
 HUB = "location=0{}/reference_date=2027-01-02/target_end_date=2027-01-09"
 TRUTHS = {"q": 111.5, "e": 1, "typed": 7} | {HUB.format(n): 100 + n for n in range(1, 6)}
@@ -40,7 +40,7 @@ def check_answers(study, n_answers):
 @pytest.mark.slow
 def test_it_builds_with_its_answers_and_its_truths(format_3):
     files = {path: path.read_bytes() for path in format_3.glob("*.csv")}
-    run("beliefs", "build", "--quick", cwd=format_3)
+    cli("build", "--quick", cwd=format_3)
     check_answers(format_3, n_answers=16)
     assert query(format_3, "select count(*) from runs") == [(12,)]  # the others are of the event
     assert dict(query(format_3, "select quantity_id, true_value from panel_quantities")) == TRUTHS

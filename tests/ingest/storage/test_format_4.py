@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from tests.ingest.readers.stored import as_stored, truths
-from tests.support import ROOT, cli, query, run
+from tests.support import ROOT, cli, query
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def format_4(tmp_path):
 
 @pytest.mark.slow
 def test_it_builds_with_its_points_and_its_picks(format_4):
-    run("beliefs", "build", "--quick", cwd=format_4)
+    cli("build", "--quick", cwd=format_4)
     points = query(format_4, "select model_id, run_index, point from runs order by point")
     assert [(model, point) for model, _, point in points] == [
         ("asked", 10),

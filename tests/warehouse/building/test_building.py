@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support import ROOT, cli, exported, query, record, run, value, write_lines
+from tests.support import ROOT, cli, exported, query, record, value, write_lines
 from warehouse.building import project, stamps
 from warehouse.database import connect
 from warehouse.study.folder import StudyFolder
@@ -50,7 +50,7 @@ def test_a_build_is_skipped_until_something_changes(copy, monkeypatch):
 def test_a_quick_build_in_slices_gives_the_same_core(copy, small):
     shutil.rmtree(copy / "exports")
     write_lines(copy / "sets.csv", "set_id\nsimulation")
-    output = run("beliefs", "build", "--quick", "--", "--vars", "{runs_per_slice: 9}", cwd=copy)
+    output = cli("build", "--quick", "--", "--vars", "{runs_per_slice: 9}", cwd=copy)
     assert re.search(r"partial, so \d+ marts and their exports are older", output)
     assert sorted(exported(copy)) == ["cells.parquet", "index.csv", "runs.parquet"]
     built = (copy / ".beliefs/dbt/target/run").rglob("cells.sql")
@@ -71,9 +71,7 @@ def test_one_mart_is_exported_alone_and_faults_spare_the_others(study):
     for name, config in configs.items():
         select = "select count(*) as n from {{ ref('runs') }}"
         write_lines(study / f"models/{name}.sql", f"{{{{ config({config}) }}}}", select)
-    output = run(
-        "beliefs", "build", "--", "-s", "+mine", "+misfit", "+indexed", cwd=study, status=1
-    )
+    output = cli("build", "--", "-s", "+mine", "+misfit", "+indexed", cwd=study, status=1)
     assert (study / "exports/mine.csv").read_text() == "n\n1\n"
     assert "misfit was not exported. Mend its layout: it has no column 'nope'" in output
     assert re.search("indexed sets (grants and indexes|indexes and grants), which", output)
@@ -81,7 +79,7 @@ def test_one_mart_is_exported_alone_and_faults_spare_the_others(study):
     write_lines(
         study / "models/misfit.sql", "{{ config(meta={'export': {'colums': []}}) }} select 1"
     )
-    output = run("beliefs", "build", cwd=study, status=1)
+    output = cli("build", cwd=study, status=1)
     assert "misfit.sql: the export of misfit: colums" in output
     assert value(study, "select count(*) from duckdb_tables() where table_name = 'facts'") == 0
 
@@ -96,7 +94,7 @@ def test_an_accepted_issue_warns_again_when_it_grows(study):
     )
     write_lines(study / "quantities.csv", "quantity_id,name,definition,lower_support", "q,Q,D,2")
     cli("import", write_lines(study / "runs.jsonl", record(1), record(2)), "--study", study)
-    output = run("beliefs", "build", "--quick", "--", "--no-use-colors", cwd=study)
+    output = cli("build", "--quick", "--", "--no-use-colors", cwd=study)
     assert query(study, "select issue, is_accepted, accepted_reason from data_issues") == [
         *[("outside_support", False, "Seen.")] * 2,
         ("too_few_runs", True, "A pilot."),

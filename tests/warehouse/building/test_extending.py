@@ -7,7 +7,7 @@ import duckdb
 import pytest
 import yaml
 
-from tests.support import query, read_csv, run, value, write_lines
+from tests.support import cli, query, read_csv, value, write_lines
 
 
 def test_names_survive_in_every_format(hostile):
@@ -63,7 +63,7 @@ def test_a_view_is_not_altered_and_a_column_that_is_only_described_is_named(host
     write_lines(study / "models/quoted.sql", QUOTED)
     write_lines(study / "models/lacking.sql", "select 1 as n, 2 as n_cells")
     write_lines(study / "models/about.yml", LACKING)
-    output = run("beliefs", "build", "--", "run", "-s", "quoted", "lacking", cwd=study, status=1)
+    output = cli("build", "--", "run", "-s", "quoted", "lacking", cwd=study, status=1)
     assert "about.yml describes a column that lacking does not have: n_cels." in output
 
     renamed = (study / "beliefs.duckdb").rename(tmp_path / "other.duckdb")

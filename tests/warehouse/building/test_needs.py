@@ -1,6 +1,6 @@
 """The dbt models that a build spares would have been empty, and come back with their data."""
 
-from tests.support import cli, exported, query, run, value, write_lines
+from tests.support import cli, exported, query, value, write_lines
 
 TABLES = """
     select table_name, column_name, data_type, duckdb_columns.comment, estimated_size
@@ -13,15 +13,15 @@ def test_a_build_that_spares_gives_the_same_tables_as_one_that_runs_everything(s
     """`small` has been built, so the statements of the empty tables are known."""
     rows = ["model_id,quantity_id,arm,p05,p50,p95", "m,q,main,1,2,3", "m,q,main,1,3,4"]
     cli("import", write_lines(study / "a.csv", *rows), "--study", study)
-    run("beliefs", "build", cwd=study)
+    cli("build", cwd=study)
     spared = query(study, TABLES), exported(study)
     assert not list(study.glob(".beliefs/dbt/target/run/**/skill.sql"))
     assert "Nothing has changed" in cli("build", "--study", study)
 
-    run("beliefs", "build", "--", "--exclude-resource-type=unit_test", cwd=study)
+    cli("build", "--", "--exclude-resource-type=unit_test", cwd=study)
     assert list(study.glob(".beliefs/dbt/target/run/**/skill.sql"))
     assert (query(study, TABLES), exported(study)) == spared
 
     cli("import", write_lines(study / "t.csv", "quantity_id,true_value", "q,2"), "--study", study)
-    run("beliefs", "build", cwd=study)
+    cli("build", cwd=study)
     assert value(study, "select coverage from skill where model_id = 'm'") == 1

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from tests.support import cli, run, shared, write_csv, write_lines
+from tests.support import build_marts, cli, shared, write_csv, write_lines
 
 Z90, Z95 = 1.2815515655446004, 1.6448536269514722
 IDLE_FACTORS, N_IDLE_MODELS = "abcd", 200
@@ -73,8 +73,8 @@ def compared(once):
             *("persona,off,", "persona,on,Be wise.", "wording,off,", "wording,on,Be brief."),
         )
         cli("import", write_csv(folder / "answers.csv", rows), "--register", "--study", folder)
-        marts = "+study +effects +study_plans +skill +skill_pairs +coverage +recalibration +variance_shares"
-        return run("beliefs", "build", "--", "-s", marts, cwd=folder)
+        marts = "study effects study_plans skill skill_pairs coverage recalibration variance_shares"
+        return build_marts(folder, marts.split())
 
     return once("compared", make)
 
@@ -91,7 +91,7 @@ def prompt_arms(once):
         idle = (f"idle{n},none" for n in range(N_IDLE_MODELS))
         write_lines(folder / "models.csv", "model_id,litellm_model", *idle)
         cli("import", source / "answers.csv", "--register", "--study", folder)
-        built = run("beliefs", "build", "--", "--write-json", cwd=folder)  # which keeps its SQL
+        built = cli("build", "--", "--write-json", cwd=folder)  # which keeps its SQL
         return built + cli("report", "--study", folder)
 
     return once("prompt arms", make)

@@ -15,7 +15,6 @@ from tests.support import (
     read_csv,
     record,
     rows_of,
-    run,
     shared,
     value,
     write_csv,
@@ -75,7 +74,7 @@ def mixed(once):
                 "--study",
                 folder,
             )
-        return run("beliefs", "build", cwd=folder)
+        return cli("build", cwd=folder)
 
     return once("mixed", make)
 
@@ -190,7 +189,7 @@ def test_show_priors_and_python_give_the_pooled_probability(mixed):
     )
 
     options = ("--quantity", "cut", "--quantity", "n", "--study", mixed)
-    text = run("beliefs", "priors", "--to", "csv", *options)
+    text = cli("priors", "--to", "csv", *options)
     rows = list(csv.DictReader(io.StringIO(text[text.index("quantity_id,") :])))
     assert [(row["median"], row["probability"][:3]) for row in rows] == [("3.0", ""), ("", "0.8")]
     draws = cli("priors", "--to", "csv", "--draws", 2000, *options)

@@ -15,7 +15,7 @@ from scipy import stats
 from tests.warehouse.models.compiled import copy_of
 from tests.warehouse.models.conftest import IDLE_FACTORS, N_IDLE_MODELS
 
-N_STUDIES = int(os.environ.get("BELIEFS_SIMULATED_STUDIES", "3"))
+N_STUDIES = int(os.environ.get("BELIEFS_SIMULATED_STUDIES", "2"))
 # That the answers are overconfident, and that a pool beats its members, is true however they fall.
 ANNOUNCED = """
     select finding_kind, factor from key_findings

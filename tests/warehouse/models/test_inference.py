@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.support import cli, query, rows_of, run, value, write_csv, write_lines
+from tests.support import build_marts, cli, query, rows_of, value, write_csv, write_lines
 
 NULL_MODELS, EXPERTS = [f"null{n}" for n in range(100)], ["sharp", "fair", "wild"]
 MISSES = np.random.default_rng(0).normal(size=(3, 14)) * [[0.2], [0.4], [1.5]]
@@ -88,8 +88,8 @@ def worked(once, made):
             "--study",
             folder,
         )
-        marts = "+arm_contrasts +effects +expert_weights +skill +skill_pairs +variance_shares"
-        return run("beliefs", "build", "--", "--select", marts, cwd=folder)
+        marts = "arm_contrasts effects expert_weights skill skill_pairs variance_shares"
+        return build_marts(folder, marts.split())
 
     return once("worked", make)
 
@@ -154,7 +154,7 @@ def test_variance_shares(once):
         ]
         file = write_lines(folder / "a.csv", "arm,model_id,quantity_id,p05,p50,p95", *rows)
         cli("import", file, "--register", "--study", folder)
-        return run("beliefs", "build", "--", "-s", "+variance_shares", cwd=folder)
+        return build_marts(folder, ["variance_shares"])
 
     shares = dict(
         query(

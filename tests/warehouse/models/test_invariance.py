@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.support import KEYS, cli, rows_of, run, value, write_csv, write_lines
+from tests.support import KEYS, build_marts, cli, rows_of, value, write_csv, write_lines
 
 MARTS = {
     "effects": ("factor", "level", "model_id", "outcome"),
@@ -81,7 +81,7 @@ def build(folder, quantities, rows, models=MODELS):
     )
     file = write_csv(folder / "answers.csv", [{"round": "first"} | row for row in rows])
     cli("import", file, "--register", "--study", folder)
-    return run("beliefs", "build", "--", "-s", *(f"+{mart}" for mart in MARTS), cwd=folder)
+    return build_marts(folder, MARTS)
 
 
 @pytest.fixture(scope="module")

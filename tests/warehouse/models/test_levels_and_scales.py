@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import special
 
-from tests.support import cli, query, rows_of, run, value, write_csv, write_lines
+from tests.support import cli, query, rows_of, value, write_csv, write_lines
 
 THREE, FIVE = ("p05", "p50", "p95"), ("p05", "p25", "p50", "p75", "p95")
 CHANCES = [0, 0.05, 0.5, 0.95, 1]  # at the knots of a run with three levels
@@ -90,7 +90,7 @@ def panel(once):
             for who, key, values in ANSWERS
         ]
         cli("import", write_csv(folder / "answers.csv", rows), "--study", folder)
-        return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+        return cli("build", cwd=folder) + cli("report", "--study", folder)
 
     return once("panel", make)
 

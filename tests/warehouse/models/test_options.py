@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import beliefs
-from tests.support import cli, page_text, query, run, value, write_csv, write_lines
+from tests.support import cli, page_text, query, value, write_csv, write_lines
 
 N_TWINS = 24
 TENTHS = [(1, 2, 7), (5, 3, 2), (2, 6, 2), (0, 4, 6)]  # each option happens just so often
@@ -90,7 +90,7 @@ def options(once):
         )
         cli("import", *tables[:2], "--register", "--study", folder)
         cli("import", *tables[2:], "--round", "may", "--register", "--study", folder)
-        return run("beliefs", "build", cwd=folder)
+        return cli("build", cwd=folder)
 
     return once("options", make)
 

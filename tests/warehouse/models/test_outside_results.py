@@ -8,7 +8,17 @@ import shutil
 import numpy as np
 import pytest
 
-from tests.support import KEYS, cli, query, read_csv, run, shared, value, write_csv, write_lines
+from tests.support import (
+    KEYS,
+    build_marts,
+    cli,
+    query,
+    read_csv,
+    shared,
+    value,
+    write_csv,
+    write_lines,
+)
 from udfs.mixture import mixture_quantiles
 
 MARTS = "answers calibration calibration_scores panel_quantities expert_weights paper_flat_tax paper_study recalibration runs study"
@@ -80,9 +90,7 @@ def outside(once):
         )
         units = shared("reference-data/microdata/cps_tax_units_2024.csv.gz")
         cli("import", "--microdata", units, "--study", folder)
-        return run(
-            "beliefs", "build", "--", "-s", *(f"+{mart}" for mart in MARTS.split()), cwd=folder
-        )
+        return build_marts(folder, MARTS.split())
 
     return once("outside", make)
 

@@ -11,7 +11,6 @@ from tests.support import (
     query,
     read_csv,
     rows_of,
-    run,
     value,
     write_csv,
     write_lines,
@@ -87,7 +86,7 @@ def shapes(once):
         for rows in (points, intervals, quantiles, picks):
             file = write_csv(folder / f"{rows.__name__}.csv", list(rows()))
             cli("import", file, "--register", "--study", folder)
-        return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+        return cli("build", cwd=folder) + cli("report", "--study", folder)
 
     return once("shapes", make)
 

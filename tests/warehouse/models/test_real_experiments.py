@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support import cli, page_text, query, read_csv, rows_of, run, shared, value
+from tests.support import build_marts, cli, page_text, query, read_csv, rows_of, shared, value
 
 ENDS = ("effect", "effect_low", "effect_high")
 
@@ -21,7 +21,7 @@ def anchoring(once):
         for name in ("quantities.csv", "factors.csv"):
             shutil.copyfile(source / name, folder / name)
         cli("import", source / "answers.csv", "--register", "--study", folder)
-        return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+        return cli("build", cwd=folder) + cli("report", "--study", folder)
 
     return once("anchoring", make)
 
@@ -36,7 +36,7 @@ def percentiles(once):
         settings = 'answer = "point"\nreply_pattern = "<answer>$point</answer>"\n'
         (folder / "study.toml").write_text(settings)
         cli("import", source / "replies.csv", "--register", "--study", folder)
-        return run("beliefs", "build", "--", "-s", "+effects", "+arm_means", cwd=folder)
+        return build_marts(folder, ["effects", "arm_means"])
 
     return once("percentiles", make)
 

@@ -11,7 +11,7 @@ from scipy import optimize, stats
 
 import beliefs
 from tests.beliefs.priors.test_take import FRISCH, priors
-from tests.support import KEYS, cli, query, read_csv, run, value, write_csv, write_lines
+from tests.support import KEYS, cli, query, read_csv, value, write_csv, write_lines
 
 # The two outermost levels on a side, in percent, and the length of its tail in gaps between them.
 LENGTHS = {
@@ -51,7 +51,7 @@ def tails(once):
             rows.append({"model_id": f"{inner}-{outer}", "quantity_id": "levels"} | stated)
         rows.append({"model_id": "ends", "quantity_id": "levels", "p01": 0, "p05": 1, "p95": 2})
         cli("import", write_csv(folder / "answers.csv", rows), "--register", "--study", folder)
-        return run("beliefs", "build", cwd=folder)
+        return cli("build", cwd=folder)
 
     return once("tails", make)
 

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.support import KEYS, ROOT, cli, query, rows_of, run, value, write_csv, write_lines
+from tests.support import KEYS, ROOT, cli, query, rows_of, value, write_csv, write_lines
 
 _RNG = random.Random(0)
 TINY, HUGE = _RNG.uniform(1, 9) * 1e-12, _RNG.uniform(1, 9) * 1e11
@@ -55,7 +55,7 @@ def build(folder, quantities, unit):
         *(f"m{n},none,c{n % 2},o{n},g{n % 2}" for n in range(4)),
     )
     cli("import", write_csv(folder / "answers.csv", rows), "--study", folder)
-    return run("beliefs", "build", cwd=folder)
+    return cli("build", cwd=folder)
 
 
 @pytest.fixture(scope="module")

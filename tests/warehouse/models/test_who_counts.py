@@ -10,7 +10,6 @@ from tests.support import (
     query,
     read_csv,
     rows_of,
-    run,
     value,
     write_csv,
     write_lines,
@@ -105,7 +104,7 @@ def panel(once):
                 "--study",
                 folder,
             )
-        return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+        return cli("build", cwd=folder) + cli("report", "--study", folder)
 
     return once("panel and market", make)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from tests.ingest.readers.stored import as_stored, truths
-from tests.support import cli, query, run, value, write_lines
+from tests.support import cli, query, value, write_lines
 from warehouse.study.folder import StudyFolder
 
 
@@ -214,7 +214,7 @@ def test_a_typed_truth_that_cannot_be_scored_gets_the_same_way_out(study, cell):
 @pytest.mark.slow
 def test_a_build_uses_imported_truths_and_goes_stale_when_they_change(study, load, give):
     load([ANSWERS, "m,q,1,2,3,15,experts", "m,typed,1,2,3,8,experts"], "--register")
-    run("beliefs", "build", "--quick", cwd=study)
+    cli("build", "--quick", cwd=study)
     found = "select quantity_id, true_value, true_value_source from panel_quantities order by all"
     assert query(study, found) == [
         ("e", None, None),
