@@ -101,8 +101,12 @@ def _pooled(connection: Connection, scale: Scale | None) -> list[tuple[Row, Line
         if first["quantiles"][0] is not None and scale:
             ends = _on_scale(first["quantiles"][:4], scale)
         else:
-            members = [next(iter(line.centers.values())) for row, line in found if row["is_in"]]
-            points = first["points"] if first["model_id"] else members
+            points = first["points"]
+            members = [line for row, line in found if row["is_in"]]
+            if not first["model_id"] and scale:
+                points = [end for line in members for end in line.ends]
+            elif not first["model_id"]:
+                points = [next(iter(line.centers.values())) for line in members]
             ends = [min(points), max(points)]
         label = " ".join((first["model_name"] or "").split())
         found.append((first, Line(label, first["n_runs"], centers, ends, first["is_interpolated"])))
@@ -189,12 +193,17 @@ def _runs(connection: Connection, model: Row) -> Iterator[str]:
         run = options[0]
         flags = [flag for flag in ("reordered", "coerced", "rescaled") if run[f"is_{flag}"]]
         status = ", ".join(filter(None, [run["parse_status"], run["unusable_reason"], *flags]))
-        yield f"{model['model_name']}, run {run['run_index']} ({status})"
+        which = f"persona {run['persona_id']}" if run["persona_id"] else f"run {run['run_index']}"
+        yield f"{model['model_name']}, {which} ({status})"
         stated = zip(run["levels"] or (), run["quantiles"] or (), strict=True)
         numbers = {"point": run["point"]} | {level_key(round(p * WHOLE)): x for p, x in stated}
         numbers |= {row["option"] or "probability": row["probability"] for row in options}
         listed = "  ".join(f"{key} {x:.10g}" for key, x in numbers.items() if x is not None)
         yield f"  {listed or 'not counted'}"
+        for number, turn in enumerate(run["earlier_turns"] or (), start=1):
+            yield from (
+                f"  turn {number} | {line}" for line in (turn["response_text"] or "").splitlines()
+            )
         if run["origin"] != "table":  # whose text is only the importer's copy of the numbers
             yield from (f"  | {line}" for line in (run["response_text"] or "").splitlines())
         yield ""

@@ -1,6 +1,7 @@
 """A survey's marts, against SciPy and worked examples."""
 
 import itertools
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from tests.support import query, read_csv, rows_of, value
+from tests.support import cli, query, read_csv, rows_of, value
 
 HIGH = "anchor=high"
 
@@ -138,6 +139,14 @@ def test_traits_make_thirds_and_groups_with_intervals(survey):
     [row] = rows_of(survey, f"from trait_gaps where {where}")
     test = stats.ttest_ind(thirds[0], thirds[2], equal_var=False)
     assert (row["gap_low"], row["gap_high"]) == approx(test.confidence_interval())
+
+
+def test_show_names_personas_and_a_pools_range_holds_its_center(survey):
+    assert "flat, persona p0 (" in cli("show", "hours", "--model", "flat", "--study", survey)
+    points = [*sample(survey, "alike").values(), *sample(survey, "flat").values()]
+    [line] = re.findall("Pool of 2.*", cli("show", "hours", "--study", survey))
+    ends = re.search(r"points from (\S+) to (\S+)", line).groups()
+    assert list(map(float, ends)) == approx([min(points), max(points)], rel=0.01)
 
 
 def test_answers_carry_traits_as_text_and_an_edited_persona_is_flagged(survey):
