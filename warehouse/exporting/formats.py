@@ -72,9 +72,9 @@ def unique(names: Iterable[str]) -> Iterator[str]:
 
 
 def one_line(text: str) -> str:
-    return " ".join(
-        "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text).split()
-    )
+    if not text.isprintable():
+        text = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    return " ".join(text.split())
 
 
 def markdown_text(text: str) -> str:

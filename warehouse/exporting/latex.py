@@ -139,6 +139,7 @@ def _parts(columns: list[_Column], em: float, room: float) -> Iterator[list[str]
         yield [*start, *rows, r"\bottomrule", r"\end{tabular}"]
 
 
+@lru_cache(maxsize=8192)  # names recur from row to row
 def _breakable(text: str) -> str:
     def broken(word: re.Match[str]) -> str:
         return BREAK.join(re.findall(r"[^._/:,=-]{0,11}.", word[0]))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 BREAK = "\0"  # a place at which a long word may be broken
 # What LaTeX's kernel sets by itself, and what it sets only in the font encoding T1.
@@ -56,6 +56,7 @@ def spell_out(text: str) -> str:
     return text if text.isascii() else "".join(map(spelled, unicodedata.normalize("NFC", text)))
 
 
+@lru_cache(maxsize=8192)  # names recur from row to row
 def escape(text: str) -> str:
     escaped = (_set(character) or _IF_KNOWN % (character, character) for character in text)
     return re.sub("-(?=-)", "-{}", "".join(escaped))
