@@ -118,7 +118,8 @@ class Catalog:
         """Say who is in a pool, and that the benchmarks are not."""
         wanted = set(model_ids)
         names = [model["name"] for key, model in self.models.items() if key in wanted]
-        return sentences(f"The pool is of {listed(names)}." if names else None, self.set_apart)
+        has_choice = bool(names) and len(self.models) > 1
+        return sentences(f"The pool is of {listed(names)}." if has_choice else None, self.set_apart)
 
     @property
     def set_apart(self) -> str:

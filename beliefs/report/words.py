@@ -30,6 +30,11 @@ def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
 
+def each_of(everyone: str) -> str:
+    """Put "each of" before a count such as "3 models", unless it is of one."""
+    return everyone if everyone.startswith("1 ") else f"each of {everyone}"
+
+
 def upper(text: str) -> str:
     """Start a sentence, and leave the case of the rest alone."""
     return text[:1].upper() + text[1:]

@@ -15,7 +15,7 @@ function follow() {
   const rows = [...table.tBodies[0].rows];
   for (const row of rows) row.hidden = !isShown(JSON.parse(row.dataset.tags));
   const n = rows.filter((row) => !row.hidden).length;
-  document.getElementById("count").textContent = n ? `Showing ${n} of ${rows.length}.` : "None matches.";
+  if (menus.length) document.getElementById("count").textContent = n ? `Showing ${n} of ${rows.length}.` : "None matches.";
   view.onChange?.();
   for (const place of drawn.keys()) draw(place);
 }

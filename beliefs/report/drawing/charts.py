@@ -215,7 +215,7 @@ def options() -> Any:
 def distributions() -> Any:
     """A survey's answers. Answers are numbers into `labels`, and `who` into `tickLabels`."""
     named = alt.Axis(labelExpr="labels[datum.value]", labelLimit=400)
-    share = alt.Axis(format="%", tickCount=2, title=None, labelFlush=True)
+    share = alt.Axis(format="%", tickCount=2, title=None, labelFlush=True, labelSeparation=6)
     rows = alt.Chart().encode(
         alt.X("share:Q", axis=share),
         alt.Y("answer:O", title=None, axis=named),

@@ -102,9 +102,9 @@ def intervals(
 ) -> Chart:
     """Draw a center and its intervals for each row, which has a `name` and some of _ENDS.
 
-    A row may have a `group`, and is hollow if `is_clear` is False. Its `tags` decide whether the
-    page's `filters` show it. A dot names its `row` by number. `groups` keeps their colours the same
-    from chart to chart.
+    A row may have a `group` and a line `below` its name, and is hollow if `is_clear` is False. Its
+    `tags` decide whether the page's `filters` show it. A dot names its `row` by number. `groups`
+    keeps their colours the same from chart to chart.
     """
     present = list(dict.fromkeys(row.get("group") for row in rows))
     styles = dict(zip(dict.fromkeys([*groups, *present]), itertools.cycle(STYLES.items())))
@@ -128,7 +128,7 @@ def intervals(
     ]
     shade = [{"low": ends[0], "high": ends[1]}] if ends else []
     datasets = {"cells": cells, "band": shade, "legend": legend} | placed
-    labels = [wrapped(row["name"]) for row in rows]
+    labels = [[*wrapped(row["name"]), *filter(None, [row.get("below")])] for row in rows]
     step = max([22, *(13 * len(label) + 6 for label in labels)])
     fixed, axes = [*ends, *(mark["value"] for mark in placed["marks"])], []
     choices = [(key, value) for key, values in (filters or {}).items() for value in values]

@@ -1,7 +1,7 @@
 """Word the findings on what the models believe, which rest on no test."""
 
 from beliefs.report.catalog import Catalog
-from beliefs.report.kinds import POINT
+from beliefs.report.kinds import EVENT, POINT
 from beliefs.report.words import Row, anchor, counted, sentences
 
 LITERATURE_ANCHOR = "literature"
@@ -75,16 +75,18 @@ def belief(catalog: Catalog, pooled: Row) -> str:
     panel = "panel's members" if catalog.benchmarks else f"{catalog.noun}s"
     who = f"Together, the {panel}" if pooled["n_models"] > 1 else "The answers"
     if catalog.n_personas:
-        who = f"Over all personas, the {panel}"
+        who = "Taken together, the personas"
     if pooled["option"]:
         said = f"{who} find “{pooled['option']}” the likeliest for {name}, at {middle}."
-    elif pooled["estimate_low"] is None and quantity["kind"].scored_as == "number":
+    elif quantity["kind"] == EVENT:
+        said = f"{who} put the chance of “{name}” at {middle}."
+    elif catalog.n_personas:
+        said = f"The personas' middle answer for {name} is {middle}{unit}."
+    elif pooled["estimate_low"] is None:
         said = (
             f"The middle answer for {name} is {middle}{unit}. The answers are points, and state no "
             "uncertainty."
         )
-    elif pooled["estimate_low"] is None:
-        said = f"{who} put the chance of “{name}” at {middle}."
     else:
         said = (
             f"{who} put {name} at {middle}{unit}, with a 90% chance that it lies between {low} "

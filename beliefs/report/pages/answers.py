@@ -8,7 +8,7 @@ from beliefs.report.drawing import plots
 from beliefs.report.drawing.axes import Axis
 from beliefs.report.kinds import EVENT
 from beliefs.report.tables import Column, Part, Table, side_by_side
-from beliefs.report.words import Row, counted, grouped_by, sentences
+from beliefs.report.words import Row, counted, each_of, grouped_by, sentences
 
 _MOST_DOTS = 3000
 _LINES = {"true": "solid", "reported": "dashed", "bias-corrected": "dotted"}
@@ -32,7 +32,7 @@ def answers_chart(
     kind, everyone = quantity["kind"], counted(len(grouped_by(cells, "model_id")), catalog.noun)
     name = f"{'quantity' if kind.scored_as == 'number' else 'event'}-{quantity['slug']}"
     caption = sentences(
-        f"{quantity['name']}: what each of {everyone}{catalog.arms.scope(cells[0]['arm'])} "
+        f"{quantity['name']}: what {each_of(everyone)}{catalog.arms.scope(cells[0]['arm'])} "
         f"{kind.verb}.",
         kind.key,
         "A run is one persona's answer." if catalog.n_personas else None,

@@ -3,13 +3,14 @@
 import itertools
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from beliefs.report.catalog import READINGS, Catalog
+from beliefs.report.catalog import Catalog
 from beliefs.report.pages.page import Page
 from beliefs.report.tables import Cell, Column, Table
 from beliefs.report.words import Row, anchor, sentences
 from warehouse.exporting.exporter import file_name
-from warehouse.exporting.units import OWN, UNITS
+from warehouse.exporting.units import MISSING, OWN, UNITS
 from warehouse.issue_kinds import ISSUE_KINDS
 
 _MOST_CAUTIONS = 1000
@@ -90,10 +91,19 @@ def claims(catalog: Catalog) -> Iterator[Page]:
 def rereading(catalog: Catalog) -> Iterator[Page]:
     if not catalog.changes:
         return
+    mart = catalog.mart("reading_changes")
+
+    def reread(row: Row, now: Column, before: Column) -> Cell | None:
+        cell, other = mart.cell(row, now), mart.cell(row, before)
+        if cell and other and cell.text != other.text:
+            return replace(cell, other=f"as recorded: {other.text}")
+        return cell or (other and Cell(MISSING, other=f"as recorded: {other.text}"))
+
+    ends = ("corrected_p05", "corrected_p95"), ("published_p05", "published_p95")
     headings: dict[str, Column] = {
         "Replies": lambda row: Cell(catalog.cell_name(row), href=catalog.runs_path(row)),
-        **{f"Center {name}": f"{key}_center" for key, name in READINGS.items()},
-        **{f"90% interval {name}": (f"{key}_p05", f"{key}_p95") for key, name in READINGS.items()},
+        "Center": lambda row: reread(row, "corrected_center", "published_center"),
+        "90% interval": lambda row: reread(row, *ends),
         "Cause": "cause",
     }
     counts = catalog.rows(
@@ -105,7 +115,6 @@ def rereading(catalog: Catalog) -> Iterator[Page]:
         "Recorded with other numbers": "n_misrecorded",
         "Answers": "n_runs",
     }
-    mart = catalog.mart("reading_changes")
     counts.sort(key=lambda row: catalog.arms.place(row["arm"]))
     values = {
         "arms": mart.table(counts, of_arms, lambda row: anchor("arm", row["arm"])),

@@ -199,14 +199,9 @@ class _Comparisons:
         scopes = {self._scope(row) for row in rows if not row.get("model_id")}
         over = f"An average is over {min(scopes, default=self._scope(first))}"
         if len(scopes) > 1:
-            over = (
-                f"The study has {catalog.some(len(catalog.models))}. Each average names its counts"
-            )
+            over = f"Of {catalog.some(len(catalog.models))}, an average is over as many as its label says"
             rows = [
-                row
-                if row.get("model_id")
-                else row | {"name": f"{row['name']} ({self._scope(row)})"}
-                for row in rows
+                row | {"below": None if row.get("model_id") else self._scope(row)} for row in rows
             ]
         caption = sentences(
             brief,

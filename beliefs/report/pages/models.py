@@ -12,7 +12,7 @@ from beliefs.report.tables import Cell, Column, Table
 from beliefs.report.words import Row, grouped_by, sentences
 from warehouse.exporting.units import UNITS
 
-_MOST_DRAWN = 12
+_MOST_DRAWN = 10
 # An arm may have runs, but no record of the requests that were made for them.
 _COSTS = """
     select model_id, arm, sum(n_requests) as n_requests, sum(n_completion_tokens) as n_tokens,
@@ -35,7 +35,8 @@ _CELLS = """
         select arm, model_id, quantity_id, list_sort(list(distinct prompt_hash)) as wording
         from runs where arm = getvariable('lead_arm') and prompt_hash is not null group by all
     )
-    select cells.*, standings.* exclude (model_id, quantity_id), pools.estimate,
+    select cells.*, standings.* exclude (model_id, quantity_id),
+        if(pools.n_models > 1, pools.estimate, null) as estimate,
         mine.wording != earlier.wording as is_reworded
     from any_cells as cells
     join panel_models using (model_id)
@@ -130,7 +131,11 @@ def _answers(catalog: Catalog, cells: list[Row], predecessor: Row | None) -> Tab
 
     def rank(cell: Row) -> Cell | None:
         place = cell["center_rank"]
-        return Cell(f"{place:g} of {cell['n_models']}", place) if place else None
+        return (
+            Cell(f"{place:g} of {cell['n_models']}", place)
+            if place and cell["n_models"] > 1
+            else None
+        )
 
     def change(cell: Row) -> Cell | None:
         name = "change_from_predecessor"

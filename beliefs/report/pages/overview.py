@@ -29,7 +29,8 @@ _SQUARES = f"""
 def overview(catalog: Catalog, pages: list[Page], findings: list[Finding]) -> Page:
     headlines = [found for found in findings if found.row["is_headline"]]
     # The page of the first finding has the chart of what the study was designed to learn.
-    leading = [f"{found.row['page']}.html" for found in headlines[:1]]
+    charts = {page.path.removesuffix(".html"): page.figures[0] for page in pages if page.figures}
+    chart = charts.get(headlines[0].row["page"] if headlines else "") or charts.get("survey")
     [counts] = catalog.rows(
         """select count(*) as n_runs, count_if(arm = getvariable('lead_arm')) as n_lead
         from any_runs where is_usable"""
@@ -38,7 +39,7 @@ def overview(catalog: Catalog, pages: list[Page], findings: list[Finding]) -> Pa
         "counts": counts,
         "asked": Counter(quantity["kind"].noun for quantity in catalog.quantities.values()),
         "headlines": headlines,
-        "chart": next((p.figures[0] for p in pages if p.path in leading and p.figures), None),
+        "chart": chart,
         "example": _example(catalog),
         "heat": (heat := _heat(catalog)),
     }

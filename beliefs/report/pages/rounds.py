@@ -6,7 +6,7 @@ from beliefs.report.catalog import Catalog
 from beliefs.report.drawing import plots
 from beliefs.report.drawing.axes import Axis
 from beliefs.report.tables import Cell, Column, Estimate, Table
-from beliefs.report.words import Row, counted, grouped_by, sentences
+from beliefs.report.words import Row, counted, each_of, grouped_by, sentences
 
 _N_MOVED = 4
 _IN_ROUNDS = "join arm_factors using (arm) where factor = 'round' and base_arm = 'main'"
@@ -56,7 +56,7 @@ def path_chart(catalog: Catalog, quantity: Row, points: list[Row]) -> plots.Char
     rounds = [name for name in arms.rounds if name in asked]
     everyone = counted(len({point["model_id"] for point in points}), catalog.noun)
     caption = sentences(
-        f"{quantity['name']}: the {quantity['kind'].center.lower()} of each of {everyone}, round "
+        f"{quantity['name']}: the {quantity['kind'].center.lower()} of {each_of(everyone)}, round "
         f"by round{', in the main arm' if len(arms.bases) > 1 else ''}.",
         f"The dashed line is that of the round {rounds[0]}.",
         "A bar is the 95% interval of the change from that round, given the noise between runs. A "

@@ -38,7 +38,8 @@ _SHOWN = """
 _QUERIES = {
     "answers": """
         select arm, model_id, quantity_id, model_name as name, is_benchmark,
-            list(point) as points, list(chances) as chances
+            list(point) as points, list(chances) as chances,
+            bool_or(len(levels) > 1 or list_max(chances) not in (0, 1)) as is_uncertain
         from any_runs semi join samples using (arm, model_id, quantity_id)
         join panel_models using (model_id)
         where is_usable and persona_id is not null
@@ -208,6 +209,9 @@ def _caption(catalog: Catalog, bars: list[Row]) -> str:
         f"{counted(len(grouped_by(bars, 'quantity_id')), 'question')}"
         f"{catalog.arms.scope(*arms) if len(arms) == 1 else ''}.",
         "Grey bars are the people's answers." if has_people else None,
+        "An answer with an interval counts by its best guess, and one with chances by those."
+        if any(bar["is_uncertain"] for bar in bars)
+        else None,
         "A range includes its lower end." if any(" to " in bar["answer"] for bar in bars) else None,
     )
 
@@ -226,7 +230,7 @@ def _shares(quantity: Row, samples: list[Row]) -> list[Row]:
     return [
         {key: sample[key] for key in ("arm", "model_id", "quantity_id", "name", "is_benchmark")}
         | {"question": title, "answer": answer, "share": float(share)}
-        | {"n_personas": len(sample["points"])}
+        | {"n_personas": len(sample["points"]), "is_uncertain": sample["is_uncertain"]}
         for sample, own in zip(samples, shares, strict=True)
         for answer, share in zip(answers, own, strict=True)
     ]

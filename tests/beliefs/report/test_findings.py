@@ -9,7 +9,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.support import cli, query, read_csv, read_markdown, rows_of, run, write_csv, write_lines
-from tests.surveys import DRINKS
 from warehouse.exporting.units import UNITS
 
 NUMBER = re.compile(r"[−-]?\d+(,\d{3})*(\.\d+)?(e[−+-]?\d+)?( [mb]illion| trillion)?")
@@ -84,15 +83,6 @@ def plain(once):
 def rescaled(once):
     sizes = [3.7 * 7.0 ** ((5 * n) % 12 - 4) for n in range(N_NUMBERS)]
     return once("other units", lambda folder: experiment(folder, sizes))
-
-
-@pytest.fixture(scope="module")
-def surveyed(once, survey):
-    def make(folder):
-        shutil.copytree(survey, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.txt"))
-        return cli("report", "--study", folder)
-
-    return once("reported survey", make)
 
 
 def page_of(study, path):
@@ -277,34 +267,6 @@ def test_a_ranking_names_its_runner_up(real_events):
     assert f"the runner-up, {runner_up}." in text_of(page_of(real_events, "calibration.html"))
 
 
-def test_a_survey_says_where_a_model_differs_from_the_people(surveyed):
-    level, variety, traits = map(text_of, page_of(surveyed, "survey.html").select(".findings li"))
-    assert "flat differs clearly from the people on 2 of 4 questions, and alike on none" in level
-    assert "on “coffee” in Drink, the share is 100.0% for flat" in level
-    assert "the model varies less: the variety is 0.0% for flat" in variety
-    assert re.search(
-        r"on Hours of work, age \d+ to 89 .* 0 \(hours\) for flat.* associations", traits
-    )
-    drawn = read_csv(surveyed / "report/figures/survey.csv")
-    shares = {
-        (row["name"], row["answer"]): float(row["share"])
-        for row in drawn
-        if row["question"] == "Ten picks"
-    }
-    assert [shares["alike", drink] for drink in DRINKS] == [0.2, 0.5, 0.3]
-    assert [shares["people", drink] for drink in DRINKS] == [0.4, 0.4, 0.2]
-    hours = [row for row in drawn if (row["question"], row["name"]) == ("Hours of work", "flat")]
-    assert [row["answer"] for row in hours if row["share"] == "1"] == ["50 or more"]
-
-
-def test_a_survey_shows_a_few_replies_and_says_where_the_rest_are(surveyed):
-    [page] = [page_of(surveyed, file) for file in surveyed.glob("report/runs/flat/hours.main*")]
-    assert len(page.select(".reply")) == 50
-    assert "the first 50 of 240 personas. The study's file exports/runs.parquet" in text_of(page)
-    assert "a run is the answer of one persona" in text_of(page)
-    assert page.select_one(".reply h2").text == "Persona p0"
-
-
 def test_a_model_that_answered_only_in_another_arm_has_its_answers(real_events):
     rows = page_of(real_events, "models/o1-mini.html").select("tbody tr")
     assert len(rows) == 242
@@ -345,6 +307,7 @@ def test_figures_fit_a_column_and_have_their_captions_and_data(request, name):
         points_per_pixel = width / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
         assert min(map(float, re.findall(r'font-size="([\d.]+)px"', svg))) * points_per_pixel >= 8
         assert ("Synthetic data" in svg) == (name in ("demo", "surveyed"))
+        assert "role-column-footer" not in svg  # an axis that may lie beneath no panel
         assert re.search(
             r"\d+ (model|respondent)", file.with_suffix(".txt").read_text(encoding="utf-8")
         ), file

@@ -103,7 +103,7 @@ def visit(browser):
     assert faults == []
 
 
-@pytest.mark.parametrize("name", ["paper", "demo", "hostile", "awkward"])
+@pytest.mark.parametrize("name", ["paper", "demo", "hostile", "awkward", "surveyed", "played"])
 def test_every_kind_of_page_opens_and_fits_a_phone(request, visit, name):
     study = request.getfixturevalue(name)
     visit(study, "index.html").set_viewport_size({"width": 390, "height": 700})
@@ -112,7 +112,7 @@ def test_every_kind_of_page_opens_and_fits_a_phone(request, visit, name):
             page = visit(study, file)
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, file
             assert page.evaluate("window.owned") is None
-            assert ("Synthetic data." in page.inner_text("body")) == (name == "demo")
+            assert ("Synthetic data." in page.inner_text("body")) == (name in ("demo", "surveyed"))
 
 
 def test_sections_appear_only_with_their_data(paper, demo):
@@ -183,12 +183,12 @@ def test_a_failing_claim_is_two_clicks_from_its_reply(paper, visit):
         ("rereading.html", "main arm 53 12,090"),
         ("models.html", "No price is known for 847 requests. Not counted: 1,575 runs"),
         ("models/claude-opus-5*", "truncated The reply ended before its numbers."),
-        ("models/claude-opus-4-8*", "other wording"),
+        ("models/gpt-5-5-*", "A change marked other wording compares two wordings"),
         ("quantities.html", "All of these — 186 176 94.6%"),
         ("robustness.html", "narrower than the 90% interval of every model"),
         ("tables/model-overview-labor-tax.html", "Success rate (%) Cost / successful run (US d"),
         ("runs/gpt-5-4-*/trade-armington*", "Center (elasticity)"),
-        ("rereading.html", "Gemini 3.5 Flash on Capital gains realizations elasticity"),
+        ("rereading.html", "0.717 as recorded: 0.85 0.027 to 3.23 1 of its 15 runs"),
         ("tables.html", "Table 7."),
     ],
 )
