@@ -151,7 +151,7 @@ def with_interval(catalog: Catalog, result: Row) -> str:
 
 def _held(catalog: Catalog, row: Row) -> str:
     """Say which levels of the other factors, and which rounds, a comparison is over."""
-    arms, clauses = catalog.arms, []
+    arms, fixed_at, over = catalog.arms, "", []
     strata = arms.strata(row["factor"], row["level"], row["reference_level"])
     if row["factor"] == "round":
         return f", averaged over {len(strata)} arms" if len(strata) > 1 else ""
@@ -161,12 +161,12 @@ def _held(catalog: Catalog, row: Row) -> str:
         if name == row["other_factor"] or n_all < 2 or not levels:
             continue
         if len(levels) == 1:
-            clauses.append(f"{'in' if name == 'round' else 'at'} {name} {min(levels)}")
+            fixed_at += f", {'in' if name == 'round' else 'at'} {name} {min(levels)}"
         elif len(levels) == n_all:
-            clauses.append(f"averaged over every {name}")
+            over.append(f"every {name}")
         else:
-            clauses.append(f"averaged over {len(levels)} of {n_all} {name}s")
-    return "".join(f", {clause}" for clause in clauses)
+            over.append(f"{len(levels)} of {n_all} {name}s")
+    return fixed_at + (f", averaged over {listed(over)}" if over else "")
 
 
 def _scope(catalog: Catalog, row: Row) -> str:
@@ -230,7 +230,7 @@ def effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
     ]
     note = sentences(
         *(f"{outcome_of(catalog, each).title}: {with_interval(catalog, each)}." for each in clear),
-        f"It depends on {listed(causes)}." if causes else None,
+        f"It depends on {' and on '.join(causes)}." if causes else None,
         _movement(catalog, row),
         scope,
     )

@@ -199,7 +199,8 @@ class _Comparisons:
         scopes = {self._scope(row) for row in rows if not row.get("model_id")}
         over = f"An average is over {min(scopes, default=self._scope(first))}"
         if len(scopes) > 1:
-            over = f"Of {catalog.some(len(catalog.models))}, an average is over as many as its label says"
+            everyone = counted(len(catalog.models), catalog.noun)
+            over = f"Of {everyone}, an average is over as many as its label says"
             rows = [
                 row | {"below": None if row.get("model_id") else self._scope(row)} for row in rows
             ]

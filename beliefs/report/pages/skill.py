@@ -143,7 +143,7 @@ class _Contest:
         ]
 
     def _ranking(self) -> Chart | None:
-        if not (rows := self._drawn("relative_skill")):
+        if len(rows := self._drawn("relative_skill")) < 2:
             return None
         caption = (
             f"Each {self.catalog.noun}'s {self.error} as a multiple of the usual one, on the "
