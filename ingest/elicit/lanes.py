@@ -22,6 +22,7 @@ _HALTS = {
 _CUT_OFF = ("budget_exhausted", "truncated")
 _MOST_CUT_OFF = 5
 _MOST_UNUSABLE = 20  # in a row
+_MOST_OF_A_PERSONA = 4  # of those, since one persona may be refused on every question
 _ADVICE = {
     "refusal": "Reword the questions, or choose those that it answers with --quantity.",
     "no_match": "Read some replies with `beliefs show`, and correct the prompt or reply_pattern.",
@@ -47,8 +48,8 @@ class Lane:
     failing_since: float = 0
     resume_at: float = 0
     verdicts: dict[str, Counter[str | None]] = field(default_factory=lambda: defaultdict(Counter))
-    # By model: why each answer since its last usable one was not.
-    streaks: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    # By model: the slot of each answer since its last usable one, and why it was not usable.
+    streaks: dict[str, list[tuple[Slot, str]]] = field(default_factory=lambda: defaultdict(list))
 
     def order(self, job: Job, n: int) -> Order:
         """Return the request for a job's first n slots."""
@@ -124,7 +125,7 @@ class Lane:
         answered = list(zip(job.slots, verdicts, strict=False))
         excused = [slot for slot, verdict in answered if is_outgrown and verdict in _CUT_OFF]
         judged = {slot: verdict for slot, verdict in answered if slot not in excused}
-        self._count(job.cell.model.model_id, order, list(judged.values()))
+        self._count(job.cell.model.model_id, order, judged)
         unusable = {slot: verdict for slot, verdict in judged.items() if verdict}
         self._queue(job, list(unusable), True, next(iter(unusable.values()), ""))
         unanswered = job.slots[len(verdicts) :]  # `n` was ignored
@@ -159,15 +160,16 @@ class Lane:
             self.halt(f"{state} the --patience of {self.patience:g} s. {outcome.message}")
         self.resume_at = max(self.resume_at, now + asked, min(now + wait, deadline))
 
-    def _count(self, model_id: str, order: Order, verdicts: list[str | None]) -> None:
+    def _count(self, model_id: str, order: Order, verdicts: dict[Slot, str | None]) -> None:
         """Stop a model whose answers are not worth paying for."""
         seen, streak = self.verdicts[model_id], self.streaks[model_id]
-        seen.update(verdicts)
-        for verdict in verdicts:
-            if verdict:
-                streak[verdict] += 1
-            else:
+        seen.update(verdicts.values())
+        for slot, verdict in verdicts.items():
+            n_own = sum(slot == earlier for earlier, _ in streak)
+            if not verdict:
                 streak.clear()
+            elif isinstance(slot, int) or n_own < _MOST_OF_A_PERSONA:
+                streak.append((slot, verdict))
         n_cut = sum(seen[verdict] for verdict in _CUT_OFF)
         if n_cut >= _MOST_CUT_OFF and n_cut > seen[None]:
             self.stop_model(
@@ -175,10 +177,10 @@ class Lane:
                 f"it keeps exhausting its budget of {order.max_tokens:,} tokens. Raise max_tokens "
                 "in models.csv.",
             )
-        elif streak.total() >= _MOST_UNUSABLE:
-            [(reason, _)] = streak.most_common(1)
+        elif len(streak) >= _MOST_UNUSABLE:
+            [(reason, _)] = Counter(verdict for _, verdict in streak).most_common(1)
             self.stop_model(
                 model_id,
-                f"{streak.total()} answers in a row were unusable (mostly {reason}). "
+                f"{len(streak)} answers in a row were unusable (mostly {reason}). "
                 + _ADVICE.get(reason, _USUAL_ADVICE),
             )

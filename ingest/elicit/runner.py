@@ -46,7 +46,9 @@ def queue(plan: Plan, routes: Routes, holdings: Holdings, patience: float) -> li
             batches = (list(cell.slots[n : n + size]) for n in range(0, len(cell.slots), size))
             lane.jobs.extend(Job(cell, slots, cell.begun.get(slots[0], ())) for slots in batches)
     for lane in lanes.values():
-        lane.jobs = deque(sorted(lane.jobs, key=lambda job: place_in_line(job.slots[0])))
+        in_line = sorted(lane.jobs, key=lambda job: place_in_line(job.slots[0]))
+        # What failed before comes last, since failing again may stop the model.
+        lane.jobs = deque(sorted(in_line, key=lambda job: job.n_stored_replies > 0))
     return list(lanes.values())
 
 

@@ -207,3 +207,27 @@ def test_a_merge_compares_the_traits_that_were_sent(study, ask, tmp_path):
     assert "age of p1 is '21' here and '70' there" in cli(
         "import", theirs, "--study", study, status=1
     )
+
+
+def test_personas_that_a_model_refuses_do_not_keep_it_from_the_others(study, provider, ask):
+    def reply(request):
+        age = int(re.search(r"You are (\d+)", request.raw.decode())[1])
+        return Act("I cannot answer that.") if age < 30 else Act()
+
+    def n_filled():
+        return int(re.search(r"(\d+) filled", cli("status", "--study", study))[1])
+
+    questions = [f"q{n},Q{n},A number." for n in range(20)]
+    write_lines(study / "quantities.csv", "quantity_id,name,definition", *questions)
+    provider.otherwise = reply
+    older = [{"persona_id": f"o{n}", "age": 60, "income": 1} for n in range(4)]
+    write_people(study, [*PEOPLE[:2], *older[:3]])
+    ask(status=1)
+    assert n_filled() == 3 * 20
+
+    # Five that are refused in a row stop the model, but not before it has asked the new row.
+    write_people(study, [*PEOPLE, PEOPLE[0] | {"persona_id": "p5"}, *older[:3]])
+    assert "20 answers in a row were unusable" in ask(status=1)
+    write_people(study, [*PEOPLE, PEOPLE[0] | {"persona_id": "p5"}, *older])
+    ask(status=1)
+    assert n_filled() == 4 * 20
