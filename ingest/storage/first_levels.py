@@ -18,7 +18,7 @@ from warehouse.study.contents import template_hash
 from warehouse.study.factors import without_round
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import ARM, Condition
-from warehouse.study.registries import EVENT, Arm, FactorLevel, Model
+from warehouse.study.registries import NUMBER, Arm, FactorLevel, Model
 
 # One command asks a model with the same settings throughout an arm, so one sample stands for all.
 _SAMPLES = """
@@ -164,5 +164,5 @@ def _read_samples(
         model = study.models.get(study.ids[Model].get(model_id, model_id))
         usual = study.settings.model_dump() | (model.model_dump() if model else {})
         usual |= main.changes | {"clarification": None}
-        usual[prompt] = template_hash(templates.template_of(study, main, kind == EVENT))
+        usual[prompt] = template_hash(templates.template_of(study, main, kind or NUMBER))
         yield _Sample(model.id if model else model_id, condition, sent, usual)

@@ -166,6 +166,7 @@ def test_answers_that_predate_a_factor_are_at_no_level_that_they_never_saw(study
         ({}, "mechanism", {"loose": "json_object", "strict": "json_schema"}, "strict"),
         ({}, "clarification", {"told": "In tonnes.", "none": ""}, "none"),
         ({}, "prompt", {"terse": "terse.txt", "same": "copy.txt"}, "same"),
+        ({}, "prompt", {"terse": "terse.txt", "none": "", "same": "copy.txt"}, "none"),
     ],
 )
 def test_the_stored_request_chooses_the_level(
