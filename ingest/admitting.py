@@ -23,14 +23,13 @@ def check_table(table: AnswersTable, amendments: Amendments, options: Options, s
     if table.layout.shape is Shape.TRUTHS:
         _check_truths(table, amendments, options, say)
     else:
-        survey(table, say)
-        say_skipped(table.skipped, say)
         if table.has_personas:
             _take_traits(table, options.register, say)
-        for kind, new in unregistered(
-            table.placement.study, table.first_lines, table.traits
-        ).items():
-            refuse_totals(table.path, kind, new, table.placement.study.ids[kind])
+        survey(table, say)
+        say_skipped(table.skipped, say)
+        study = table.placement.study
+        for kind, new in unregistered(study, table.first_lines, table.traits).items():
+            refuse_totals(table.path, kind, new, study.ids[kind])
         check_ids(table, amendments, options.register)
 
 

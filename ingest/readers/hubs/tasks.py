@@ -1,6 +1,5 @@
 """A hub's tasks: each is a question, whichever way a team spells its task ids' values."""
 
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -202,9 +201,5 @@ def describe(task: Task) -> dict[str, str]:
     """Return a name, and the task ids as labels, except any that could pass for our columns."""
     target = [text for name, text in task if name == "target"]
     rest = [f"{name.replace('_', ' ')} {text}" for name, text in task if name != "target"]
-    return {"name": ", ".join([*target, *rest])} | {n: text for n, text in task if _is_free(n)}
-
-
-@cache
-def _is_free(name: str) -> bool:
-    return not difflib.get_close_matches(name, [*Quantity.columns(), *Quantity.synonyms], 1, 0.75)
+    labels = {name: text for name, text in task if Quantity.takes_label(name)}
+    return {"name": ", ".join([*target, *rest])} | labels

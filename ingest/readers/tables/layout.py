@@ -162,7 +162,7 @@ def _find_shape(
         return Shape.PICKS, {}
     if mapped.keys() & {*_ESTIMATES}:
         return Shape.ESTIMATES, {}
-    if len(names) < FEWEST_LEVELS:
+    if len(names) < FEWEST_LEVELS or mapped.keys() & {*_CHANCES}:
         if all(headings[name][0] in columns for name in _LONG):
             return Shape.LONG, {}
         if ours.keys() & {*_CHANCES}:

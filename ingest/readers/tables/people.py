@@ -7,7 +7,6 @@ from pathlib import Path
 from ingest.readers.placement import Placement
 from ingest.readers.tables.answers_table import AnswersTable
 from ingest.readers.tables.choices import Choices, Headings
-from ingest.readers.tables.grid import Grid
 from ingest.readers.tables.spelling import Spellers
 from ingest.readers.tables.truths_table import Cells, Found
 from udfs.levels import POINT_KEY
@@ -18,6 +17,7 @@ from warehouse.study.registries import Persona, Quantity
 from warehouse.study.registries.fields import fold
 from warehouse.study.sheets import (
     LackingColumnsError,
+    Row,
     Sheet,
     column_name,
     find_sheet,
@@ -35,15 +35,19 @@ class QuestionColumn(AnswersTable):
     """One question's column of a table with a row for each person. A blank cell is no answer."""
 
     @cached_property
-    def grid(self) -> Grid:
-        grid = super().grid
+    def gathered(self) -> list[bytes]:
+        """Drop the people who skipped the question. Until then, the grid has their traits."""
         stated = {POINT_KEY, PICK_KEY, "probability"} & self.layout.headings.keys()
         column = self.layout[stated.pop()]
         quantity = self.placement.study.quantities[self.choices.constants["quantity_id"]]
-        options = quantity.option_names
-        blanks = [text for text in grid.counts(column) if is_blank(text)]
-        grid.drop(column, [text for text in blanks if not find_option(text, options)])
-        return grid
+        blanks = [text for text in self.grid.counts(column) if is_blank(text)]
+        self.grid.drop(column, [t for t in blanks if not find_option(t, quantity.option_names)])
+        return super().gathered
+
+    def persona(self, row: Row) -> str:
+        if name := super().persona(row):
+            return name
+        raise self.sheet.error(row, "persona_id is empty. Fill it in, or delete the row.")
 
 
 def tables_in(
@@ -116,11 +120,8 @@ def read_traits(table: AnswersTable) -> tuple[Cells, list[str]]:
     study, grid, key = table.placement.study, table.grid, table.layout["persona_id"]
     varies = f"select 1 from cells where {grid[key]} not in ('', 'NA') group by lower({grid[key]}) "
     varies += "having count(distinct nullif({}, '')) > 1 limit 1"
-    columns = [
-        name
-        for name in table.others
-        if name not in (*Persona.columns(), "labels") and not grid.run(varies.format(grid[name]))
-    ]
+    free = filter(Persona.takes_label, table.others)
+    columns = [name for name in free if not grid.run(varies.format(grid[name]))]
     rows = list(grid.distinct([key, *columns]))
     sheet = with_numeric_traits(grid.sheet, rows, columns)
     traits: Cells = {}

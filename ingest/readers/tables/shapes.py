@@ -8,7 +8,7 @@ from ingest.readers.tables.headings import level_headings
 from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
 from warehouse.study.registries import Renamable
-from warehouse.study.sheets import column_name
+from warehouse.study.sheets import LackingColumnsError, column_name
 
 _QUERY = 'docs/imports.md has a query for that, under "Other shapes".'
 UPDATES = (
@@ -46,7 +46,7 @@ def refuse_row_per_respondent(path: Path, text: str) -> None:
         names = [column_name(cell.strip('" ')) for cell in re.split("[,;\t|]", line)]
         found = [name for name in names if _names_question_and_level(name)]
         if len(found) >= FEWEST_LEVELS:
-            raise StudyError(
+            raise LackingColumnsError(
                 f"{path}, line {number}: the table has a row per respondent, with the questions in "
                 f"its headings ({found[0][:40]} to {found[-1][:40]}). It needs a row for each "
                 f"respondent and question. {_QUERY}"

@@ -1,12 +1,10 @@
 """What the rows of all registries have in common."""
 
+import difflib
 from functools import cache
 from typing import ClassVar
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-)
+from pydantic import BaseModel, ConfigDict
 
 from warehouse.study.registries.fields import Ids
 
@@ -44,6 +42,14 @@ class Labelled(Entry):
     """A row that keeps the cells under the user's own headings."""
 
     labels: dict[str, str | None] = {}
+
+    @classmethod
+    @cache
+    def takes_label(cls, heading: str) -> bool:
+        """Whether an import may add this column, which could not pass for one of ours."""
+        optional = [name for name in (*cls.columns(), *cls.synonyms) if name not in cls.key]
+        is_like_ours = difflib.get_close_matches(heading, optional, 1, 0.75)
+        return not (is_like_ours or heading in cls.model_fields)
 
 
 class Renamable(Labelled):

@@ -87,6 +87,7 @@ def test_a_column_that_differs_within_a_person_is_no_trait(asked):
         (("persona_id,hours", "p9,3", "p9,4"), ("--register",), "would refill the persona p9"),
         (("persona_id,age,hours", "p2,15,3"), (), "line 2: age is '15' for p2, but '51'"),
         (("model_id,quantity_id,point", "people,hours,3"), (), "with and without a persona_id"),
+        (("persona_id,hours", "p1,40", ",3"), (), "line 3: persona_id is empty"),
         (("persona_id,hrs", "p1,3"), (), "no heading is the id of a question"),
     ],
 )
@@ -152,3 +153,25 @@ def test_a_number_that_nothing_settles_is_refused(study):
     write_lines(study / "personas.csv", "persona_id;income", "p1;900", "p2;52.000")
     with pytest.raises(StudyError, match=r"line 3: income .* is ambiguous"):
         StudyFolder.open(study)
+
+
+@pytest.mark.parametrize("others", ["q10,q11,q12", "w1_q10,w1_q11,w1_q12"])
+def test_a_surveys_numbered_questions_are_no_quantiles(asked, others):
+    load(asked, f"persona_id,hours,vote,{others}", "p1,40,1,3,2,1")
+    assert answers(asked) == {("people", "p1", "hours"): 40, ("people", "p1", "vote"): 1}
+
+
+def test_where_may_keep_only_people_who_skipped_a_question(asked):
+    load(asked, *WIDE, options=("--register", "--where", "age = 51"))
+    assert {quantity for *_, quantity in answers(asked)} == {"drink", "vote"}
+    assert "no row meets" in load(asked, *WIDE, options=("--where", "age = 9"), status=1)
+
+
+def test_traits_are_read_from_all_people_whatever_they_skipped(asked):
+    load(asked, "persona_id;height;hours", "p1;1,5;", "p2;1,750;5")
+    assert [row["height"] for row in read_csv(asked / "personas.csv")] == ["1.5", "1.750"]
+
+
+def test_a_column_that_personas_csv_would_refuse_is_no_trait(asked):
+    assert "not used: excluded" in load(asked, "persona_id,excluded,personality,hours", "p1,0,a,3")
+    assert StudyFolder.open(asked).personas["p1"].labels == {"personality": "a"}
