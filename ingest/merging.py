@@ -21,7 +21,7 @@ from ingest.storage import spool
 from ingest.storage.attributes import attributes_to_merge
 from ingest.storage.descriptions import note_descriptions
 from ingest.storage.design_notes import note_design, store_note, with_references_of
-from ingest.storage.holdings import Holdings, read_holdings
+from ingest.storage.holdings import HeldCell, Holdings, read_holdings
 from ingest.storage.loader import TABLES, Line, Place, Source, load, text_hash
 from ingest.storage.opening import open_copy, open_study
 from ingest.storage.store import Connection
@@ -150,8 +150,16 @@ def _hashes(connection: Connection, is_active: bool) -> set[str]:
 
 
 def _summary(path: Path, before: Holdings, after: Holdings) -> str:
-    held, now = ([cell for _, cell in each.tried_cells()] for each in (before, after))
-    n_added = sum(cell.n_usable for cell in now) - sum(cell.n_usable for cell in held)
-    n_moved = sum(cell.n_displaced for cell in now) - sum(cell.n_displaced for cell in held)
-    moved = f" {n_moved:,} were for slots that are filled here, and got further slots."
-    return f"Merged {path}: {n_added:,} more usable answers.{moved if n_moved else ''}"
+    def growth(count: Callable[[HeldCell], int]) -> int:
+        held, now = (sum(count(cell) for _, cell in h.tried_cells()) for h in (before, after))
+        return now - held
+
+    summary = f"Merged {path}: {growth(lambda cell: cell.n_usable):,} more usable answers."
+    if n_moved := growth(lambda cell: cell.n_displaced):
+        summary += f" {n_moved:,} were for slots that are filled here, and got further slots."
+    if n_surplus := growth(lambda cell: cell.n_surplus):
+        summary += (
+            " Stored but not counted, since their personas had answered here already: "
+            f"{n_surplus:,} more."
+        )
+    return summary

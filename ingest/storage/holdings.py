@@ -39,6 +39,7 @@ class HeldCell:
     imported: set[Slot] = field(default_factory=set)
     n_replies: Counter[Slot] = field(default_factory=Counter)
     n_displaced: int = 0  # usable answers to a slot that another copy of the study had filled
+    n_surplus: int = 0  # the same for a persona, whose first answer alone counts
     n_reread: int = 0  # replies that were usable when they came, and are not by today's pattern
     prompt_hash: str | None = None
     is_asked_in_text: bool = False
@@ -216,7 +217,10 @@ def _read_attempts(
         if is_text and origin == "elicit" and answer.unusable_reason:
             cell.n_reread += not fields["failure_class"]
         if not (answer.unusable_reason or is_off_scale):
-            cell.n_displaced += index in cell.usable and persona_id is None
+            if index in cell.usable and persona_id is None:
+                cell.n_displaced += 1
+            elif index in cell.usable:
+                cell.n_surplus += 1
             cell.usable.add(index)
             if origin != "elicit":
                 cell.imported_levels.add(levels)

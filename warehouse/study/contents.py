@@ -155,6 +155,8 @@ class StudyContents(StudyPaths):
             return list(self.design.all_arms.values())
         if kind is Quantity:
             return list(self.quantities.values())
+        if kind is Persona:  # the order of their file means nothing
+            return [self.personas[key] for key in sorted(self.personas)]
         entries: list[Any] = list(self.models.values()) if kind is Model else self.read(kind)
         if not (column := {Model: "predecessor_id", LeaderboardScore: "model_id"}.get(kind)):
             return entries

@@ -5,7 +5,9 @@ import shutil
 
 import pytest
 
+from ingest.storage.opening import open_study
 from tests.support import cli, query, read_csv, record, write_lines
+from warehouse.building.stamps import fingerprint
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.traits import numeric_traits
@@ -175,3 +177,20 @@ def test_traits_are_read_from_all_people_whatever_they_skipped(asked):
 def test_a_column_that_personas_csv_would_refuse_is_no_trait(asked):
     assert "not used: excluded" in load(asked, "persona_id,excluded,personality,hours", "p1,0,a,3")
     assert StudyFolder.open(asked).personas["p1"].labels == {"personality": "a"}
+
+
+def test_a_merge_says_that_a_personas_second_answer_does_not_count(asked, tmp_path):
+    copy = shutil.copytree(asked, tmp_path / "copy")
+    load(asked, "persona_id,hours", "p1,40")
+    load(copy, "persona_id,hours", "p1,45", "p2,30")
+    output = cli("import", copy, "--study", asked, "--register")
+    assert "1 more usable answers. Stored but not counted" in output
+
+
+def test_sorting_the_personas_leaves_a_build_current(asked):
+    load(asked, *WIDE)
+    header, *rows = (asked / "personas.csv").read_text().splitlines()
+    with open_study(StudyFolder(asked)) as connection:
+        before = fingerprint(StudyFolder(asked), connection)
+        write_lines(asked / "personas.csv", header, *reversed(rows))
+        assert fingerprint(StudyFolder(asked), connection) == before
