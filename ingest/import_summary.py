@@ -10,7 +10,7 @@ from ingest.storage.store import Connection
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
 from warehouse.study.redacting import Redactor
-from warehouse.study.registries import Model, Quantity
+from warehouse.study.registries import Model
 from warehouse.terminal import plain, some
 
 _LACKS_LEVELS, _LACKS_MATCH = "missing quantiles", "no match"
@@ -60,15 +60,15 @@ def _examples(report: Report, mask: Redactor) -> Iterator[str]:
 
 def overview(connection: Connection, study: StudyFolder) -> Iterator[str]:
     study = study.with_history(read_history(connection))
-    quantities = {key: each for key, each in study.quantities.items() if not each.is_excluded}
-    n_true = sum(each.truth is not None for each in quantities.values())
+    quantities = [each for each in study.quantities.values() if not each.is_excluded]
+    n_true = sum(each.truth is not None for each in quantities)
     yield f"{n_true:,} of {len(quantities):,} questions have a true value."
     excluded = {key for key, model in study.models.items() if model.is_excluded}
     answered: dict[str, set[str]] = defaultdict(set)
     for stored, models in connection.sql(_ANSWERED).fetchall():
         present = {study.ids[Model].get(model, model) for model in models} - excluded
-        if present and (key := study.ids[Quantity].get(stored)) in quantities:
-            answered[str(key)] |= present
+        if present and (quantity := study.quantity_of(stored)) and not quantity.is_excluded:
+            answered[quantity.id] |= present
     panels = Counter(map(frozenset, answered.values()))
     everyone = frozenset[str]().union(*panels)
     if len(fields := _fields(panels)) > 1:

@@ -107,7 +107,7 @@ class Amendments:
                     f"--set scale: {key} is an event or has another scale in quantities.csv. "
                     "Nothing was imported. Change it there, or leave the option out."
                 )
-            if entry := self._study.quantities.get(self._present(Quantity, key)):
+            if entry := self._study.quantity_of(key):
                 validate(Quantity, entry.model_dump() | {"scale": scale}, f"--set scale, for {key}")
             self._write(Quantity, key, {"scale": scale})
 

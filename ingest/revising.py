@@ -50,7 +50,7 @@ class Revisions:
                 continue
             text = None if truth.value is None else to_cell(truth.value)
             attribute = Attribute(HUB, key, "true_value", text)
-            row = self._row(attribute)
+            row = self._study.quantity_of(key)
             if row and _is_unmarked(row) and row.true_value in truth.versions:
                 self._move(row, HUB, attribute)
             self._take(str(hub.path / "target-data"), attribute)
@@ -62,12 +62,9 @@ class Revisions:
                 "quantity_id and true_value."
             )
 
-    def _row(self, attribute: Attribute) -> Quantity | None:
-        return self._study.quantities.get(key_of(self._study, attribute)[0])
-
     def _take(self, source: str, attribute: Attribute) -> None:
         key = key_of(self._study, attribute)
-        if attribute.field == "true_value" and (row := self._row(attribute)):
+        if attribute.field == "true_value" and (row := self._study.quantity_of(key[0])):
             self._take_over_from_format_3(row, attribute)
         self._before.setdefault(key, self._moved.get(key) or self._ledger.standing(key))
         self._given[key] = attribute

@@ -17,7 +17,7 @@ Sent = Mapping[str, Mapping[str, str]]  # by quantity: the text of each own plac
 
 def check_round(study: StudyFolder) -> None:
     """A spreadsheet turns 2027-01 into Jan-27, and the round would be bought without its text."""
-    contexts, last = study.contexts, study.rounds[-1] if study.rounds else None
+    contexts, last = study.contexts, study.open_round
     if contexts.unknown_rounds and last not in contexts.rounds:
         unknown = ", ".join(some(list(contexts.unknown_rounds), 5))
         fix = (
@@ -31,7 +31,7 @@ def check_round(study: StudyFolder) -> None:
 
 def describe_gaps(study: StudyFolder, sent: Sent) -> Iterator[str]:
     """Name the questions that lack text which others have, and the text that nothing sends."""
-    last = study.rounds[-1] if study.rounds else None
+    last = study.open_round
     place = f" in the round {last}" if last else ""
     lacking = defaultdict(list)
     for key, texts in sent.items():

@@ -30,7 +30,7 @@ class Selection:
 def enter_round(study: StudyFolder, holdings: Holdings, name: str | None) -> StudyFolder:
     """Return the study with the named round as its last, which is the one that is open."""
     opened = study.with_rounds([name] if name else [], has_answers=any(holdings.tried_cells()))
-    levels, last = opened.design.levels, opened.rounds[-1] if opened.rounds else None
+    levels, last = opened.design.levels, opened.open_round
     if name and levels.find(ROUND, name) != (ROUND, last):
         raise StudyError(
             f"The round {name} was closed when a later one was opened, and answers given today do "
@@ -49,9 +49,8 @@ def enter_round(study: StudyFolder, holdings: Holdings, name: str | None) -> Stu
 
 def current_arms(study: StudyFolder) -> dict[str, PlannedArm]:
     """Return the arms of the round that is open, each by its name without the round."""
-    current = study.rounds[-1] if study.rounds else None
-    arms = (arm for arm in study.arms.values() if arm.round == current and not arm.is_excluded)
-    return {arm.base_arm: arm for arm in arms}
+    arms = (arm for arm in study.arms.values() if arm.round == study.open_round)
+    return {arm.base_arm: arm for arm in arms if not arm.is_excluded}
 
 
 def earlier_rounds(study: StudyFolder, arm: PlannedArm) -> list[PlannedArm]:

@@ -45,17 +45,16 @@ _IMPORTED = """
 def note_descriptions(connection: Connection, study: StudyFolder) -> None:
     """An elicited answer has its own. For an imported one, the first words seen are its own."""
     study = study.with_history(read_history(connection))
-    quantities = {old: study.quantities[new] for old, new in study.ids[Quantity].items()}
     notes: list[Note] = []
     for number, key, condition, record, is_imported in connection.sql(_ELICITED).fetchall():
-        if key in quantities:
-            told = _as_told(study, quantities[key], fields := json.loads(record), is_imported)
+        if quantity := study.quantity_of(key):
+            told = _as_told(study, quantity, fields := json.loads(record), is_imported)
             notes += [(number, key, *each, None) for each in told]
             notes += [(number, key, *each, condition) for each in fields.get(CONTEXT, {}).items()]
     for number, key, conditions, noted in connection.sql(_IMPORTED).fetchall():
         notes += [
             (number, key, field, text, condition)
-            for field, text, condition in _as_it_stands(study, quantities.get(key), conditions)
+            for field, text, condition in _as_it_stands(study, study.quantity_of(key), conditions)
             if [field, condition] not in noted and text not in ("", key)  # as --register has it
         ]
     columns = ("import_id", "quantity_id", "field", "text", "condition")
@@ -66,9 +65,11 @@ def note_descriptions(connection: Connection, study: StudyFolder) -> None:
 def _as_it_stands(
     study: StudyFolder, quantity: Quantity | None, conditions: list[str]
 ) -> Iterator[tuple[str, str, str | None]]:
-    if quantity:
-        yield from ((field, text, None) for field, text in quantity.description.items())
-        for condition in sorted(conditions) if study.read(Context) else ():
+    if not quantity:
+        return
+    yield from ((field, text, None) for field, text in quantity.description.items())
+    if study.read(Context):
+        for condition in sorted(conditions):
             name = study.design.present(json.loads(condition)).get(ROUND)
             yield from ((*each, condition) for each in study.contexts.of(quantity.id, name).items())
 

@@ -21,7 +21,7 @@ _KINDS = f"""
 def refuse_other_kinds(connection: Connection, study: StudyFolder) -> None:
     """A probability is no set of quantiles, and a chance depends on the other options."""
     for stored_id, kind, options, import_id in connection.sql(_KINDS).fetchall():
-        quantity = study.quantities.get(study.ids[Quantity].get(stored_id, ""))
+        quantity = study.quantity_of(stored_id)
         if not quantity:
             continue
         place = f"{study.path_of(Quantity)}, {quantity.id}"

@@ -105,6 +105,11 @@ class StudyContents(StudyPaths):
         """The rounds in order; none until one has been opened."""
         return [*(each.round for each in self.read(Round)), *self.new_rounds]
 
+    @property
+    def open_round(self) -> str | None:
+        """The round in which questions are now asked, which is the last."""
+        return self.rounds[-1] if self.rounds else None
+
     @cached_property
     def design(self) -> Design:
         rounds, hashed = self.entries(Round), cache(self.hash_template)
@@ -191,6 +196,10 @@ class StudyContents(StudyPaths):
             self.ids[Model].get(model_id, model_id),
             self.ids[Quantity].get(quantity_id, quantity_id),
         )
+
+    def quantity_of(self, stored_id: str) -> Quantity | None:
+        """Return the row that has this id, as its present one or as a former one."""
+        return self.quantities.get(self.ids[Quantity].get(stored_id, stored_id))
 
     def quantities_named(self, name: str) -> list[str]:
         """Return the quantity with this id, or the members of the set or family of this name."""

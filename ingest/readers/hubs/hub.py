@@ -16,7 +16,6 @@ from ingest.readers.tables.answers_table import AnswersTable, CellKey, TableAnsw
 from ingest.readers.tables.choices import AS_IT_IS, Choices, Headings
 from ingest.readers.tables.grid import Grid, WhereError
 from ingest.readers.tables.layout import NO_COLUMN, Layout, Shape
-from ingest.readers.tables.question_kinds import registered
 from ingest.readers.tables.spelling import Spellers
 from ingest.readers.tables.stating import MEDIAN_ALONE
 from ingest.readers.tables.table_lines import say_skipped, survey
@@ -166,7 +165,7 @@ class HubTable(AnswersTable):
         known = {name: text for name, text in dates.items() if is_date(text)} | dict(task)
         self.questions.setdefault(key, tuple(sorted(known.items())))
         if key not in self._kinds and (listed := self.tasks.options_of(task)):
-            own = registered(self.placement.study, key)
+            own = self.placement.study.quantity_of(key)
             self._kinds[key] = Kind(own.kind, own.option_names) if own and own.options else listed
         model = self.spelled(row, Model, self.path.parent.name)
         return self.placed(row, MAIN_ARM), model, key

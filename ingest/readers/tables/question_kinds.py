@@ -9,19 +9,15 @@ from udfs.options import YES_OR_NO, option_key
 from udfs.patterns import Pattern
 from warehouse.study import forms
 from warehouse.study.folder import StudyFolder
-from warehouse.study.registries import CHOICE, EVENT, NUMBER, Quantity, check_options
+from warehouse.study.registries import CHOICE, EVENT, NUMBER, check_options
 from warehouse.study.sheets import Row, Sheet, is_blank
 
 _LIST_THEM = "Give the question a row in quantities.csv, with its kind and its options."
 
 
-def registered(study: StudyFolder, key: str) -> Quantity | None:
-    return study.quantities.get(study.ids[Quantity].get(key, ""))
-
-
 def of_replies(study: StudyFolder, sheet: Sheet, row: Row, key: str, condition: str) -> Kind:
     """Return the kind of a reply's question. A new question is of the kind of its pattern."""
-    if known := registered(study, key):
+    if known := study.quantity_of(key):
         return Kind(known.kind, known.option_names)
     typed = forms.setting(study, forms.arm_of(study, condition), "reply_pattern")
     if typed and Pattern(typed).is_for_picks:
@@ -51,7 +47,7 @@ def of_options(
 
     kinds = {}
     for key, row in rows.items():
-        known = registered(study, key)
+        known = study.quantity_of(key)
         is_event = known.is_event if known else names[key].keys() <= {*YES_OR_NO}
         if is_picks and is_event:
             kinds[key] = Kind(EVENT, YES_OR_NO)

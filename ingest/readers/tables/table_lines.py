@@ -92,7 +92,7 @@ def _quoted(statement: Statement, mask: Redactor) -> str:
 def _refuse_other_kinds(table: AnswersTable) -> None:
     study = table.placement.study
     for (_, key), line in table.first_lines.items():
-        quantity = study.quantities.get(study.ids[Quantity].get(key, ""))
+        quantity = study.quantity_of(key)
         kind = table.kind_of(key)
         if quantity and quantity.kind != kind.name:
             if quantity.options:
@@ -136,7 +136,7 @@ def to_lines(table: AnswersTable, masker: Masker) -> Iterator[Line]:
     for answer in table.answers():
         if answer.slot is None:
             answer.slot = n_seen[answer.cell] = n_seen[answer.cell] + 1
-        quantity = study.quantities.get(study.ids[Quantity].get(answer.cell[2], ""))
+        quantity = study.quantity_of(answer.cell[2])
         yield _line(answer, table, masker, quantity)
 
 

@@ -55,13 +55,10 @@ def read_truths(
     def key_of(row: Row) -> str:
         return read_id(sheet, row, ids, Quantity, spellers)
 
-    def options_of(key: str) -> Options:
-        known = study.quantities.get(study.ids[Quantity].get(key, ""))
-        return known.option_names if known else tuple(new_options.get(key, {}).values())
-
     def truth(row: Row) -> str:
         key, text = key_of(row), row.cells[column]
-        options = options_of(key)
+        known = study.quantity_of(key)
+        options = known.option_names if known else tuple(new_options.get(key, {}).values())
         if option := find_option(text, options):  # which may be called None
             return option
         if is_blank(text):
@@ -70,8 +67,8 @@ def read_truths(
         is_word = value is not None
         if is_number(text):
             value = sheet.number(row, column)
-        if key in study.ids[Quantity]:
-            is_event = study.quantities[study.ids[Quantity][key]].is_event
+        if known:
+            is_event = known.is_event
         else:
             is_event = kinds.setdefault(key, kind_of(key).name == EVENT if kind_of else is_word)
         if options:
