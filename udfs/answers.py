@@ -165,7 +165,7 @@ def _parse(
     judge: _Judge,
 ) -> Answer:
     if not text or text.isspace():
-        return _unusable("empty")
+        return unusable("empty")
     try:
         document = _DECODER.decode(text)
     except (ValueError, RecursionError):
@@ -174,10 +174,10 @@ def _parse(
         return _or_refusal(judge(mentions, keys, "json"), mentions, keys, text)
 
     if (answer := after_reasoning(text)) is None:
-        return _unusable("unclosed_reasoning")
+        return unusable("unclosed_reasoning")
     bare = _without_comments(answer)
     if is_cut_off(finish_reason) and not _is_one_object(bare):
-        return _unusable("truncated")  # it may be a draft, in reasoning that no marker shows
+        return unusable("truncated")  # it may be a draft, in reasoning that no marker shows
     in_objects = _in_objects(bare, keys)
     found = in_objects or _in_text(bare, keys, patterns)
     result = judge(
@@ -187,7 +187,7 @@ def _parse(
         return _in_context(result, found, bare, keys, patterns)
     is_open = not in_objects and bare.count("{") > bare.count("}")
     if is_open and result.unusable_reason.startswith("missing"):
-        return _unusable("truncated")
+        return unusable("truncated")
     return _or_refusal(result, found.mentions, keys, bare)
 
 
@@ -196,16 +196,16 @@ def _in_context(
 ) -> Answer:
     """Keep an answer only if the prose around it leaves it as the reply's last word."""
     if found.is_nested:
-        return _unusable("refusal" if prose.declines(text) else "ambiguous")
+        return unusable("refusal" if prose.declines(text) else "ambiguous")
     after = text[found.end :]
     if reason := prose.why_not_stated(text[: found.start], after):
-        return _unusable(reason)
+        return unusable(reason)
     values: Sequence[float | None] = answer.quantiles or (answer.probability,)
     stated = dict(zip(keys, values, strict=True))
     for later in patterns.restated.finditer(after):
         key = _standard_key(later["key"] or PROBABILITY_KEY)
         if key in stated and read_chance(later["number"]) != stated[key]:
-            return _unusable("ambiguous")
+            return unusable("ambiguous")
     return answer
 
 
@@ -216,7 +216,7 @@ def _or_refusal(answer: Answer, mentions: _Mentions, keys: Sequence[str], text: 
     has_number = any(
         read_chance(value) is not None for key in keys for value in mentions.get(key, [])
     )
-    return _unusable("refusal") if not has_number and prose.declines(text) else answer
+    return unusable("refusal") if not has_number and prose.declines(text) else answer
 
 
 @lru_cache(maxsize=64)
@@ -237,7 +237,7 @@ def _standard_key(key: str) -> str:
     return _RIVAL_KEY if re.fullmatch(_REVISED_PROBABILITY, key) else key
 
 
-def _unusable(reason: str) -> Answer:
+def unusable(reason: str) -> Answer:
     return Answer("unusable", reason)
 
 
@@ -348,11 +348,11 @@ def _judge(mentions: _Mentions, keys: Sequence[str], status: str) -> Answer:
     given = [mentions.get(key, []) for key in keys]
     numbers = [{_number(value) for value in values} for values in given]
     if any(None in values for values in numbers):
-        return _unusable("invalid_number")
+        return unusable("invalid_number")
     if any(len(values) > 1 for values in numbers):
-        return _unusable("ambiguous")
+        return unusable("ambiguous")
     if not all(numbers):
-        return _unusable("missing_quantiles" if len(keys) >= FEWEST_LEVELS else "missing_number")
+        return unusable("missing_quantiles" if len(keys) >= FEWEST_LEVELS else "missing_number")
     points = {_number(value) for value in mentions.get(_POINT_KEY, [])}
     return Answer(
         status,
@@ -368,11 +368,11 @@ def _judge_probability(mentions: _Mentions, keys: Sequence[str], status: str) ->
     rivals = mentions.get(_RIVAL_KEY, []) if given else []
     chances = {read_chance(value) for value in given + rivals}
     if None in chances:
-        return _unusable("invalid_number")
+        return unusable("invalid_number")
     if len(chances) != 1:
-        return _unusable("ambiguous" if chances else "missing_probability")
+        return unusable("ambiguous" if chances else "missing_probability")
     if (chance := chances.pop()) is None or not 0 <= chance <= 1:
-        return _unusable("not_a_probability")
+        return unusable("not_a_probability")
     is_coerced = any(isinstance(value, str) for value in given)
     return Answer(status, is_coerced=is_coerced, probability=abs(chance))
 

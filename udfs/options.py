@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any
 
 from udfs import figures, prose
-from udfs.answers import PROBABILITY_KEY, Answer, parse_member, read_chance
+from udfs.answers import PROBABILITY_KEY, Answer, parse_member, read_chance, unusable
 from udfs.figures import DASHES, EMPHASIS
 from udfs.patterns import NO_MATCH, OPTION_KEY, Matcher
 
@@ -79,9 +79,9 @@ def read_json(
         else:
             answers = [_judged(_pairs(each), options, status) for each in given]
         if not answers:
-            return _unusable(MISSING)
+            return unusable(MISSING)
         is_one = all(each.chances == answers[0].chances for each in answers)
-        return answers[0] if is_one else _unusable("ambiguous")
+        return answers[0] if is_one else unusable("ambiguous")
 
     return parse_member(text, finish_reason, PICK_KEY if is_pick else CHANCES_KEY, judge)
 
@@ -110,7 +110,7 @@ def _pairs(value: Any) -> _Stated:
 
 def _picked(option: str | None, options: Options, status: str) -> Answer:
     if option is None:
-        return _unusable(UNKNOWN)
+        return unusable(UNKNOWN)
     return Answer(status, chances=[float(each == option) for each in options])
 
 
@@ -120,13 +120,13 @@ def _judged(stated: _Stated, options: Options, status: str) -> Answer:
     for name, value in stated:
         option, chance = find_option(_name(name), options), read_chance(value)
         if option is None or chance is None:
-            return _unusable("invalid_number" if option else UNKNOWN)
+            return unusable("invalid_number" if option else UNKNOWN)
         if given.setdefault(option, chance) != chance:
-            return _unusable("ambiguous")
+            return unusable("ambiguous")
     if len(given) < len(options):
-        return _unusable(MISSING)
+        return unusable(MISSING)
     if min(given.values()) < 0:
-        return _unusable("not_a_probability")
+        return unusable("not_a_probability")
     is_coerced = any(isinstance(value, str) for _, value in stated)
     has_signs = any("%" in str(value) for _, value in stated)
     for whole in (1,) if has_signs else (1, 100):
@@ -140,7 +140,7 @@ def _judged(stated: _Stated, options: Options, status: str) -> Answer:
                 is_coerced=is_coerced and status != "matched",
                 is_rescaled=is_rescaled,
             )
-    return _unusable("wrong_sum")
+    return unusable("wrong_sum")
 
 
 def _add_up(chances: list[Decimal]) -> bool:
@@ -160,13 +160,13 @@ def read_pick(text: str, options: Options, matcher: Matcher, takes_last: bool) -
     """Take the last match of a pattern with `$option`. It must name one option, and no more."""
     matches = matcher.picks(text)
     if not matches:
-        return _unusable(NO_MATCH)
+        return unusable(NO_MATCH)
     *earlier, option = [_in_prose(match[1], options) for match in matches]
     before, after = figures.line_before(text, matches[-1].start()), text[matches[-1].end() :]
     if option and (reason := prose.why_not_stated(before, "") or prose.why_not_stated("", after)):
-        return _unusable(reason)
+        return unusable(reason)
     if option and not takes_last and set(earlier) - {None, option}:
-        return _unusable("ambiguous")
+        return unusable("ambiguous")
     return _picked(option, options, "matched")
 
 
@@ -199,13 +199,13 @@ def read_lines(text: str, options: Options, decimal_mark: str, takes_last: bool)
         else:
             after += [line for line, _ in block]
     if not answers:
-        return _unusable(NO_MATCH)
+        return unusable(NO_MATCH)
     if any(_opens_with_option(line, options) for line in after):
-        return _unusable("invalid_number")
+        return unusable("invalid_number")
     if reason := prose.why_not_stated("", "\n".join(["", *after])):
-        return _unusable(reason)
+        return unusable(reason)
     if answers[-1].chances and not takes_last and any(each != answers[-1] for each in answers):
-        return _unusable("ambiguous")
+        return unusable("ambiguous")
     return answers[-1]
 
 
@@ -241,7 +241,3 @@ def _opens_with_option(line: str, options: Options) -> bool:
     """Whether a line gives an option some figure, as `Red: 20 to 30%` does."""
     found = re.match(rf"(?i)(.{{1,200}}?):[ {EMPHASIS}]*{figures.LEAD_IN}", line)
     return bool(found and _listed(found[1], options))
-
-
-def _unusable(reason: str) -> Answer:
-    return Answer("unusable", reason)

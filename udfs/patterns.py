@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from udfs import figures, prose
-from udfs.answers import LARGEST_NUMBER, PROBABILITY_KEY, Answer
+from udfs.answers import LARGEST_NUMBER, PROBABILITY_KEY, Answer, unusable
 from udfs.figures import DASHES, EMPHASIS
 from udfs.levels import (
     FEWEST_LEVELS,
@@ -180,25 +180,25 @@ class Matcher:
         """Take the last match. It must be the only answer, unless `takes_last` is set."""
         matches = list(self._whole.finditer(text))
         if not matches:
-            return _unusable("invalid_number" if self._attempt.search(text) else NO_MATCH)
+            return unusable("invalid_number" if self._attempt.search(text) else NO_MATCH)
         last = matches.pop()
         values = self._values(last)
         if not values or self._attempt.search(text, last.end()):
-            return _unusable("invalid_number")
+            return unusable("invalid_number")
         # Its own line says whose figure it is. What follows may take it back.
         before, after = figures.line_before(text, last.start()), text[last.end() :]
         if reason := prose.why_not_stated(before, "") or prose.why_not_stated("", after):
-            return _unusable(reason)
+            return unusable(reason)
         if not takes_last:
             has_rival = any(self._values(match) != values for match in matches)
             if has_rival or self._garbled.search(self._whole.sub("\n", text)):
-                return _unusable("ambiguous")
+                return unusable("ambiguous")
         if levels:
             quantiles = [values[key] for key in answer_keys(levels)]
             stated_point = values.get(POINT_KEY) if len(levels) > 1 else None
             return Answer("matched", quantiles=quantiles, stated_point=stated_point)
         if not 0 <= (chance := values[self._pattern.names[0]]) <= 1:
-            return _unusable("not_a_probability")
+            return unusable("not_a_probability")
         return Answer("matched", probability=abs(chance))
 
     def _values(self, match: re.Match[str]) -> dict[str, float] | None:
@@ -243,10 +243,6 @@ def _as_expression(token: str) -> str:
     if token in DASHES:
         return f"[{DASHES}]"
     return _PERCENT_SIGN if token == "%" else re.escape(token)
-
-
-def _unusable(reason: str) -> Answer:
-    return Answer("unusable", reason)
 
 
 @lru_cache(maxsize=256)

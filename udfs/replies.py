@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from udfs import options as of_options
 from udfs import prose
-from udfs.answers import Answer, is_cut_off, parse_probability, parse_reply
+from udfs.answers import Answer, is_cut_off, parse_probability, parse_reply, unusable
 from udfs.levels import NO_LEVELS, POINT_LEVELS, Levels, answer_keys
 from udfs.options import Options
 from udfs.patterns import NO_MATCH, Pattern, matcher_of
@@ -78,11 +78,11 @@ class Form:
 
     def _as_text(self, text: str | None, finish_reason: str | None) -> Answer:
         if not text or text.isspace():
-            return Answer("unusable", "empty")
+            return unusable("empty")
         if (said := after_reasoning(text)) is None:
-            return Answer("unusable", "unclosed_reasoning")
+            return unusable("unclosed_reasoning")
         if is_cut_off(finish_reason):  # a correction may have been lost
-            return Answer("unusable", "truncated")
+            return unusable("truncated")
         matcher = matcher_of(self.pattern, self.decimal_mark)
         if self.is_pick:
             answer = of_options.read_pick(said, self.options, matcher, self.takes_last)
@@ -92,7 +92,7 @@ class Form:
             answer = matcher.read(said, self.levels, self.takes_last)
         gives_none = answer.unusable_reason in (NO_MATCH, "invalid_number", of_options.UNKNOWN)
         if gives_none and prose.declines(said):
-            return Answer("unusable", "refusal")
+            return unusable("refusal")
         return answer
 
 
