@@ -14,8 +14,9 @@ import click
 import duckdb
 
 from beliefs.panel import Panel
-from ingest.elicit.command import Limits, elicit
+from ingest.elicit.command import elicit
 from ingest.elicit.selection import Selection
+from ingest.elicit.sending import Limits
 from ingest.storage.opening import open_study
 from warehouse.building.dbt_run import build
 from warehouse.building.stamps import is_current

@@ -191,8 +191,9 @@ def elicit(
     folder: Path,
 ) -> None:
     """Ask models for the slots that lack a usable answer."""
-    from ingest.elicit.command import Limits, elicit
+    from ingest.elicit.command import elicit
     from ingest.elicit.selection import Selection
+    from ingest.elicit.sending import Limits
     from warehouse.study.folder import StudyFolder
 
     selection = Selection(arms, all_arms, round_name, models, quantities, runs, redraw)

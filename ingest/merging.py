@@ -22,13 +22,13 @@ from ingest.storage.attributes import attributes_to_merge
 from ingest.storage.descriptions import note_descriptions
 from ingest.storage.design_notes import note_design, store_note, with_references_of
 from ingest.storage.holdings import HeldCell, Holdings, read_holdings
-from ingest.storage.loader import TABLES, Line, Place, Source, load, text_hash
+from ingest.storage.loader import Line, Place, Source, load, text_hash
 from ingest.storage.opening import open_copy, open_study
 from ingest.storage.store import Connection
 from warehouse.database import fetch
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
-from warehouse.study.history import read_history
+from warehouse.study.history import LINE_TABLES, read_history
 from warehouse.study.redacting import public_address
 from warehouse.study.registries import Model, Renamable
 from warehouse.study.registry_files import amend_registry, to_cells
@@ -101,7 +101,7 @@ def _copy_lines(
     """Paid replies go through the spool, so that they too outlive the database."""
     counted, retracted = _hashes(ours, is_active=True), _hashes(ours, is_active=False)
     files: dict[tuple[str, str], list[Row]] = defaultdict(list)
-    for table in TABLES:
+    for table in LINE_TABLES:
         query = (
             f"select '{table}' as raw_table, * exclude (imported_at) from raw.{table} "
             "inner join raw.active_imports using (import_id)"
@@ -145,7 +145,7 @@ def _line(row: Row, number: int) -> Line:
 
 def _hashes(connection: Connection, is_active: bool) -> set[str]:
     join = f"{'semi' if is_active else 'anti'} join raw.active_imports using (import_id)"
-    query = " union all ".join(f"select line_hash from raw.{table} {join}" for table in TABLES)
+    query = " union all ".join(f"select line_hash from raw.{table} {join}" for table in LINE_TABLES)
     return {line_hash for (line_hash,) in connection.sql(query).fetchall()}
 
 

@@ -7,6 +7,7 @@ import click
 
 from ingest.elicit.budget import allowance, estimate
 from ingest.elicit.calling.routes import Route
+from ingest.elicit.orphans import describe_orphans, might_buy_again
 from ingest.elicit.plan import Plan, make_plan
 from ingest.elicit.plan_notes import doubts
 from ingest.elicit.preview import check_priced, describe_plan
@@ -15,13 +16,11 @@ from ingest.elicit.resuming import resume
 from ingest.elicit.selection import Selection, enter_round
 from ingest.elicit.sending import Limits, masked_error, send
 from ingest.storage import spool
-from ingest.storage.holdings import describe_orphans, might_buy_again, read_holdings
+from ingest.storage.holdings import read_holdings
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
 from warehouse.study.redacting import Redactor
 from warehouse.terminal import plain, warn
-
-__all__ = ["Limits", "elicit"]
 
 
 def elicit(

@@ -8,6 +8,7 @@ from ingest.elicit.jobs import Job
 from ingest.elicit.plan import Plan, PlannedCell
 from ingest.storage.holdings import Slot, present_slot
 from ingest.storage.opening import open_current
+from ingest.storage.store import stream
 from warehouse.study.folder import StudyFolder
 
 Stored = dict[Slot, dict[str, str]]  # a cell's replies, by slot and by the conversation's hash
@@ -26,9 +27,8 @@ def resume(study: StudyFolder, plan: Plan) -> None:
         return
     stored: dict[tuple[str, str, str], Stored] = defaultdict(dict)
     with open_current(study) as connection:
-        rows = connection.execute(_EARLIER_TURNS)
-        while row := rows.fetchone():
-            key, fields = study.present_cell(*row[:3]), json.loads(row[3])
+        for *cell_then, record in stream(connection, _EARLIER_TURNS):
+            key, fields = study.present_cell(*cell_then), json.loads(record)
             slot = present_slot(study, fields["request_index"], fields.get("persona_id"))
             if slot in wanted.get(key, ()):
                 stored[key].setdefault(slot, {})[fields["conversation_hash"]] = fields["reply_text"]

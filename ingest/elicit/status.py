@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ingest.elicit.calling.options import ONE_HOST
+from ingest.elicit.orphans import describe_orphans
 from ingest.elicit.selection import can_forecast, current_arms, is_ours_to_fill
 from ingest.elicit.survey import Survey
-from ingest.storage.holdings import Holdings, describe_orphans, read_holdings
+from ingest.storage.holdings import Holdings, read_holdings
 from ingest.storage.opening import open_current
 from ingest.storage.store import Connection
 from ingest.storage.usage import Usage

@@ -20,18 +20,18 @@ from typing import IO
 import duckdb
 from pydantic import BaseModel, Field, ValidationError
 
-from ingest.storage.loader import TABLES
 from ingest.storage.store import Connection, migrate, transaction
 from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import LINE_TABLES
 from warehouse.study.paths import DBT_FOLDERS
 from warehouse.study.registries import SEEDED, Reading, Settings
 from warehouse.terminal import plain, some
 
 FORMAT = 3
 MANIFEST, HASHES = "manifest.json", "SHA256SUMS"
-RAW_TABLES = ("imports", *TABLES, "descriptions", "tax_units", "design_notes", "attributes")
+RAW_TABLES = ("imports", *LINE_TABLES, "descriptions", "tax_units", "design_notes", "attributes")
 _NOT_IN_EARLIER_FORMATS = ("raw/design_notes.jsonl", "raw/attributes.jsonl")
 MOST_BYTES, MOST_FILES = 4_000_000_000, 20_000
 _MOST_LIST_BYTES = 10_000_000

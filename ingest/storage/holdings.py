@@ -11,23 +11,27 @@ from typing import Any
 
 from ingest.storage.opening import open_current
 from ingest.storage.records import levels_of
-from ingest.storage.store import Connection
+from ingest.storage.store import Connection, stream
 from ingest.storage.usage import Usage
 from udfs.levels import FEWEST_LEVELS
 from udfs.protocols import Protocol, Request, read_request
 from warehouse.study import forms
 from warehouse.study.contexts import CONTEXT
-from warehouse.study.factors import file_of
 from warehouse.study.folder import StudyFolder
-from warehouse.study.history import ARM, ROUND, History, read_history
-from warehouse.study.registries import EVENT, RENAMABLE, Arm, Persona
-from warehouse.terminal import some
+from warehouse.study.history import ROUND, History, read_history
+from warehouse.study.registries import EVENT, Arm, Persona
 
 Present = Callable[[str, str, str], tuple[str, str, str]]  # respells a stored cell's key
 Slot = int | str  # a run index, or in a survey the id of a persona
 # Among what a prompt was made with. No column can be called so.
 PATTERN, OPTIONS = "the pattern", "the options"
 _ACTIVE = "inner join raw.active_imports using (import_id)"
+_SLOT = "condition, model_id, quantity_id, run_index, persona_id"
+_ANSWERS = f"""
+    select {_SLOT}, record, prompt_hash, is_answered, kind, origin = 'elicit', levels_ppm
+    from raw.responses {_ACTIVE}
+"""
+_FAILURES = f"select {_SLOT} from raw.failed_attempts {_ACTIVE} where run_index is not null"
 
 
 @dataclass
@@ -64,6 +68,15 @@ class HeldCell:
     @property
     def personas(self) -> set[str]:
         return {slot for slot in self.tried if isinstance(slot, str)}
+
+    def fill(self, slot: Slot) -> None:
+        """Count a usable answer."""
+        if slot not in self.usable:
+            self.usable.add(slot)
+        elif isinstance(slot, str):
+            self.n_surplus += 1
+        else:
+            self.n_displaced += 1
 
     def clashing(self, levels: tuple[int, ...], is_imported: bool = False) -> set[tuple[int, ...]]:
         """Return the levels of the answers that one at these levels may not join.
@@ -137,46 +150,6 @@ def read_holdings(
     return holdings
 
 
-def _orphans(study: StudyFolder, holdings: Holdings) -> dict[str, Counter[str]]:
-    """Count, by file, the usable answers of each id that has no row. An imported arm needs none."""
-    arms = study.with_history(holdings.history).design.all_arms
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, cell in holdings.tried_cells():
-        arm = arms[key[0]]
-        for factor, level in arm.lacking.items():
-            name = level if factor == ROUND else f"{factor}={level}"
-            counts[file_of(factor)][str(name)] += cell.n_usable
-        for kind, name in zip(RENAMABLE, (arm.condition[ARM], *key[1:]), strict=True):
-            if name not in study.ids[kind] and not (kind is Arm and cell.imported):
-                counts[kind.file_name()][name] += cell.n_usable
-        for name in sorted(cell.personas - study.ids[Persona].keys()):
-            counts[Persona.file_name()][name] += name in cell.usable
-    return counts
-
-
-def might_buy_again(study: StudyFolder, holdings: Holdings) -> bool:
-    """Whether some answers have lost their row. A lost round is closed, and so is never asked."""
-    counts = _orphans(study, holdings)
-    return any(orphans.total() for file, orphans in counts.items() if file != file_of(ROUND))
-
-
-def describe_orphans(study: StudyFolder, holdings: Holdings) -> Iterator[str]:
-    """Name the ids that have answers and no row."""
-    for file, orphans in _orphans(study, holdings).items():
-        listed = some([f"{name} ({n:,} answers)" for name, n in orphans.items()])
-        yield (
-            f"{file} has no row for {', '.join(listed)}. If you renamed it, "
-            "put the old id in the new row's former_ids, so that it keeps its answers. To "
-            "leave it out, put the row back with is_excluded set to true."
-        )
-
-
-def _rows(connection: Connection, query: str) -> Iterator[tuple[Any, ...]]:
-    result = connection.execute(query)
-    while batch := result.fetchmany(2048):
-        yield from batch
-
-
 def _read_attempts(
     study: StudyFolder,
     present: Present,
@@ -185,27 +158,15 @@ def _read_attempts(
     requests: dict[str, Request],
 ) -> None:
     unset = Arm(arm="unregistered")
-    slot = "condition, model_id, quantity_id, run_index, persona_id"
-    columns = f"{slot}, prompt_hash, is_answered, kind, origin, record, levels_ppm"
-    query = f"select {columns} from raw.responses {_ACTIVE}"
-    for (
-        *key,
-        run_index,
-        persona_id,
-        prompt_hash,
-        is_answered,
-        kind,
-        origin,
-        record,
-        beside,
-    ) in _rows(connection, query):
-        index = present_slot(study, run_index, persona_id)
-        now, fields = present(*key), json.loads(record)
+    for row in stream(connection, _ANSWERS):
+        *key, record, prompt_hash, is_answered, kind, is_elicited, beside = row
+        now, slot = present(*key[:3]), present_slot(study, *key[3:])
         cell, quantity = holdings.cell(*now), study.quantities.get(now[2])
-        cell.tried.add(index)
-        cell.n_replies[index] += 1
-        if origin != "elicit":
-            cell.imported.add(index)
+        fields, is_persona = json.loads(record), isinstance(slot, str)
+        cell.tried.add(slot)
+        cell.n_replies[slot] += 1
+        if not is_elicited:
+            cell.imported.add(slot)
             holdings.imported_arms.add(now[0])
         levels, is_text = levels_of(fields, kind, beside), fields.get("is_text", False)
         listed = tuple(fields["options"]) if kind not in (None, EVENT) else ()
@@ -214,39 +175,41 @@ def _read_attempts(
         answer = form.read(fields.get("raw_response"), fields.get("finish_reason"))
         is_off_scale = answer.quantiles and quantity and not quantity.admits(answer.quantiles)
         holdings.has_text |= is_text
-        if is_text and origin == "elicit" and answer.unusable_reason:
+        if is_text and is_elicited and answer.unusable_reason:
             cell.n_reread += not fields["failure_class"]
         if not (answer.unusable_reason or is_off_scale):
-            if index in cell.usable and persona_id is None:
-                cell.n_displaced += 1
-            elif index in cell.usable:
-                cell.n_surplus += 1
-            cell.usable.add(index)
-            if origin != "elicit":
+            cell.fill(slot)
+            if not is_elicited:
                 cell.imported_levels.add(levels)
-            if origin == "elicit" and (request := requests.get(fields["request_id"])):
-                cell.protocols.add(request.protocol)
-                typed = request.protocol.system_message
-                cell.system_messages.add(fields.get("system_message", typed))
-                if "template_hash" in fields and "clarification" in fields:  # unlike format 1
-                    cell.template_hashes.add(fields["template_hash"])
-                    cell.clarifications.add(fields["clarification"])
-                cell.levels.add(levels)
-                cell.token_limits.update(filter(None, [request.max_tokens]))
-        if is_answered:
-            cell.as_personas.add(persona_id is not None)
-        if is_answered and origin == "elicit" and isinstance(index, str):
-            holdings.traits.setdefault(index, set()).update(fields["traits"].items())
+            elif request := requests.get(fields["request_id"]):
+                _note_asking(cell, request, fields, levels)
+        if not is_answered:
+            continue
+        cell.as_personas.add(is_persona)
+        if is_elicited and is_persona:
+            holdings.traits.setdefault(str(slot), set()).update(fields["traits"].items())
         # An imported prompt has its persona's traits filled in, and so is no wording of the cell.
-        if is_answered and prompt_hash and (persona_id is None or origin == "elicit"):
+        if prompt_hash and (is_elicited or not is_persona):
             cell.prompt_hash, cell.is_asked_in_text = prompt_hash, is_text
-            cell.needs_template = persona_id is not None or "earlier_turns" in fields
+            cell.needs_template = is_persona or "earlier_turns" in fields
             holdings.prompts.setdefault(prompt_hash, fields["prompt"])
-            if origin == "elicit" and (now[0], prompt_hash) not in holdings.told:
+            if is_elicited and (now[0], prompt_hash) not in holdings.told:
                 holdings.told[now[0], prompt_hash] = _told(fields, condition=key[0])
-    query = f"select distinct {slot} from raw.failed_attempts {_ACTIVE} where run_index is not null"
-    for *key, run_index, persona_id in _rows(connection, query):
-        holdings.cell(*present(*key)).tried.add(present_slot(study, run_index, persona_id))
+    for row in stream(connection, _FAILURES):
+        holdings.cell(*present(*row[:3])).tried.add(present_slot(study, *row[3:]))
+
+
+def _note_asking(
+    cell: HeldCell, request: Request, fields: dict[str, Any], levels: tuple[int, ...]
+) -> None:
+    """Note how a usable answer was elicited."""
+    cell.protocols.add(request.protocol)
+    cell.system_messages.add(fields.get("system_message", request.protocol.system_message))
+    if "template_hash" in fields and "clarification" in fields:  # unlike format 1
+        cell.template_hashes.add(fields["template_hash"])
+        cell.clarifications.add(fields["clarification"])
+    cell.levels.add(levels)
+    cell.token_limits.update(filter(None, [request.max_tokens]))
 
 
 def present_slot(study: StudyFolder, run_index: int, persona_id: str | None) -> Slot:
@@ -266,7 +229,7 @@ def _read_requests(
     """Total the usage, and return the requests that were elicited, by their ids."""
     requests = {}
     query = f"select condition, model_id, quantity_id, origin, record from raw.requests {_ACTIVE}"
-    for *key, origin, record in _rows(connection, query):
+    for *key, origin, record in stream(connection, query):
         fields = json.loads(record)
         holdings.usage[present(*key)[:2]].add(fields, is_elicited=origin == "elicit")
         if origin == "elicit":

@@ -14,13 +14,12 @@ from datetime import UTC, datetime
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ingest.storage.store import Connection, append, next_import_id, transaction
+from ingest.storage.store import Connection, append, next_import_id, stream, transaction
 from warehouse.errors import StudyError
 from warehouse.study.attributes import Attribute
 from warehouse.study.history import LINE_TABLES
 from warehouse.terminal import progress
 
-TABLES = LINE_TABLES
 Check = Callable[[list[int]], None]
 ArmOf = Callable[[str], str]  # names the arm that a stored condition is now in
 N_EXAMPLES = 3  # of the unusable responses, for each reason
@@ -127,14 +126,13 @@ class _Loader:
         self.files: dict[tuple[str, str], set[str]] = defaultdict(set)  # that gave those lines
         # A retracted file comes back if it is imported again. The spool is read unasked.
         known = "from raw.active_imports union from raw.imports where origin = 'elicit'"
-        for table in TABLES:
-            rows = connection.execute(
+        for table in LINE_TABLES:
+            query = (
                 f"select arm, condition, line_hash from raw.{table} "
                 f"semi join ({known}) using (import_id)"
             )
-            while batch := rows.fetchmany(_BATCH_LINES):
-                for label, condition, line_hash in batch:
-                    self.stored[self._group(Place(label, condition))][int(line_hash, 16)] += 1
+            for label, condition, line_hash in stream(connection, query):
+                self.stored[self._group(Place(label, condition))][int(line_hash, 16)] += 1
         for label, condition, name in connection.sql(
             "select distinct arm, condition, source from raw.responses "
             "inner join raw.active_imports using (import_id) where origin = 'table'"

@@ -53,8 +53,15 @@ def next_import_id(connection: Connection) -> int:
 def append(connection: Connection, table: str, rows: Sequence[Mapping[str, Any]]) -> None:
     """Append rows, which all have the same keys, to a raw table."""
     if rows:
-        # Found by its name in Python. A registered batch would stay in memory until the commit.
         import pyarrow as pa  # slow to load, and most commands append nothing
 
+        # Found by its name in Python. A registered batch would stay in memory until the commit.
         batch = pa.Table.from_pylist(rows)  # noqa: F841
         connection.execute(f"insert into raw.{table} by name from batch")
+
+
+def stream(connection: Connection, query: str) -> Iterator[tuple[Any, ...]]:
+    """Yield a query's rows without holding them all. Run no other query until the last."""
+    result = connection.execute(query)
+    while batch := result.fetchmany(2048):
+        yield from batch
