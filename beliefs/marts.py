@@ -39,7 +39,7 @@ def check_database(study: StudyFolder) -> None:
 
 @contextlib.contextmanager
 def open_marts(
-    study: StudyFolder, needed: Sequence[str] | None = CORE, say: Callable[[str], None] = warn
+    study: StudyFolder, needed: Sequence[str] | None, say: Callable[[str], None] = warn
 ) -> Iterator[Connection]:
     """Open the database read-only. `needed` names the marts that will be read; None is all."""
     check_database(study)
@@ -69,7 +69,7 @@ def _upgrade(study: StudyFolder) -> None:
 
 
 def redactor(study: StudyFolder, connection: Connection) -> Redactor:
-    """Marts can be read without the study's files. Then only the environment names keys."""
+    """Return the study's redactor. Without its files, only the environment names keys."""
     try:
         return Redactor.of(study, connection)
     except StudyError:

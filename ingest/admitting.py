@@ -8,7 +8,7 @@ from ingest.readers.tables.choices import read_constants
 from ingest.readers.tables.layout import Shape
 from ingest.readers.tables.people import PEOPLE, read_traits
 from ingest.readers.tables.shapes import refuse_totals
-from ingest.readers.tables.table_lines import say_skipped, survey
+from ingest.readers.tables.table_lines import check_answers, say_skipped
 from ingest.registering import Amendments, lacking, unregistered
 from warehouse.errors import StudyError
 from warehouse.study.registries import EVENT, Model, Persona, Quantity
@@ -25,7 +25,7 @@ def check_table(table: AnswersTable, amendments: Amendments, options: Options, s
     else:
         if table.has_personas:
             _take_traits(table, options.register, say)
-        survey(table, say)
+        check_answers(table, say)
         say_skipped(table.skipped, say)
         study = table.placement.study
         for kind, new in unregistered(study, table.first_lines, table.traits).items():

@@ -37,7 +37,9 @@ if TYPE_CHECKING:
 @click.option("--retract", metavar="SOURCE", help="Exclude an earlier import: its path or number.")
 @click.option("--restore", metavar="SOURCE", help="Undo a retraction: its path or number.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before retracting paid answers.")
-@click.option("--register", is_flag=True, help="Add unknown models and quantities to the study.")
+@click.option(
+    "--register", is_flag=True, help="Add new models, quantities and personas to the study."
+)
 @click.option(
     "--microdata",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -64,8 +66,10 @@ def import_(
 ) -> None:
     """Import tables of answers or true values, results, a hub, a package, or a colleague's copy."""
     from ingest import importer
+    from ingest.import_options import Options
     from ingest.import_summary import overview
     from ingest.readers.microdata import import_microdata
+    from ingest.readers.package import is_package
     from ingest.storage.opening import open_store
     from warehouse.files import check_free
     from warehouse.study.folder import StudyFolder
@@ -74,12 +78,13 @@ def import_(
 
     if not paths and retract is None and restore is None and microdata is None:
         raise click.UsageError("Give a path to import, or --microdata, --retract or --restore.")
-    options = importer.Options(arm, register, columns, round_name, where, constants, sheet)
-    if not (has_paths := bool(paths)):
+    options = Options(arm, register, columns, round_name, where, constants, sheet)
+    has_paths = bool(paths)
+    if not has_paths:
         options.refuse("--microdata, --retract or --restore")
-    if trust and not any(map(importer.is_package, paths)):
+    if trust and not any(map(is_package, paths)):
         raise click.UsageError("--trust applies only to a package. Leave it out.")
-    if paths and importer.is_package(paths[0]) and not StudyFolder(folder).exists:
+    if paths and is_package(paths[0]) and not StudyFolder(folder).exists:
         if not paths[1:]:
             options.refuse(f"the package {paths[0]}")
         importer.start_from_package(folder, paths[0], trust, click.echo)

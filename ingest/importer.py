@@ -10,14 +10,13 @@ from tempfile import TemporaryDirectory
 
 from ingest import merging
 from ingest.admitting import check_ids, check_table
-from ingest.import_options import Options as Options
+from ingest.import_options import Options
 from ingest.import_summary import summary
 from ingest.readers import archive
 from ingest.readers.hubs.hub import Hub, is_hub
 from ingest.readers.hubs.revisions import settled
 from ingest.readers.jsonl import holds_rows, lists_results, read_jsonl, read_manifest, why_foreign
-from ingest.readers.package import is_package as is_package
-from ingest.readers.package import open_package
+from ingest.readers.package import is_package, open_package
 from ingest.readers.placement import Placement
 from ingest.readers.tables.answers_table import AnswersTable
 from ingest.readers.tables.choices import Choices, read_constants, read_headings

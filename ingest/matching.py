@@ -23,7 +23,7 @@ NewRows = dict[type[Renamable], list[Renamable]]
 
 
 def with_their_rounds(study: StudyFolder, other: StudyFolder, path: Path) -> StudyFolder:
-    """A copy may have gone on to later rounds. Where else a round belongs, only the user knows."""
+    """Add the later rounds that the other copy has gone on to, and refuse any other difference."""
     rows = other.entries(Round)
     known = [our_level(study, ROUND, row) for row in rows]
     shared = [name for name in known if name]
@@ -121,7 +121,7 @@ def _check_copyable(study: StudyFolder, path: Path, row: Renamable, name: str) -
 
 
 def copy_context(study: StudyFolder, other: StudyFolder, say: Callable[[str], None]) -> None:
-    """Their answers rest on their context, so a quantity and round that has none here gets it."""
+    """Copy the context that their answers rest on, for each quantity and round that has none."""
     rows = []
     for row in other.entries(Context):
         key = study.ids[Quantity].get(row.quantity_id)

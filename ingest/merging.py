@@ -45,7 +45,7 @@ def is_study(path: Path) -> bool:
 def merge(
     study: StudyFolder, other: StudyFolder, path: Path, register: bool, say: Callable[[str], None]
 ) -> None:
-    """The other copy, given as `path`, is only read. Nothing is stored unless all of it fits."""
+    """Add the answers of another copy, which is only read. Nothing is stored unless all fit."""
     with spool.alone(study.spool), open_copy(other) as theirs, open_study(study) as ours:
         other = other.with_history(read_history(theirs))
         history = read_history(ours)
@@ -86,7 +86,7 @@ def merge(
 
 
 def point_out_destinations(models: Iterable[Renamable], say: Callable[[str], None]) -> None:
-    """Somebody else's rows decide where the user's keys go."""
+    """Say where rows that somebody else wrote would send the user's keys."""
     for model in models:
         if isinstance(model, Model) and (model.api_base or model.api_key_env):
             what = f"the key in {model.api_key_env}" if model.api_key_env else "its requests"
@@ -98,7 +98,7 @@ def point_out_destinations(models: Iterable[Renamable], say: Callable[[str], Non
 def _copy_lines(
     study: StudyFolder, path: Path, ours: Connection, theirs: Connection, conditions: Conditions
 ) -> Iterator[str]:
-    """Paid replies go through the spool, so that they too outlive the database."""
+    """Copy the lines that we lack. Paid replies go through the spool, to outlive the database."""
     counted, retracted = _hashes(ours, is_active=True), _hashes(ours, is_active=False)
     files: dict[tuple[str, str], list[Row]] = defaultdict(list)
     for table in LINE_TABLES:

@@ -1,4 +1,4 @@
-"""Add an import's models and quantities to the study's files. What the user typed stays."""
+"""Add an import's models, quantities and personas to the study's files, keeping what was typed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -24,7 +24,7 @@ SCALES = ("linear", "log", "count")  # logit would need bounds too
 
 
 def unregistered(
-    study: StudyFolder, cells: Iterable[tuple[str, str]], personas: Iterable[str] = ()
+    study: StudyFolder, cells: Iterable[tuple[str, str]], personas: Iterable[str]
 ) -> NewIds:
     distinct = dict.fromkeys(cells)
     return {

@@ -22,7 +22,7 @@ Call = dict[str, Any]
 
 
 def study_of_this_run() -> StudyFolder:
-    """The study is in the working folder, unless `dbt_run` works on a copy aside."""
+    """Open the study that `dbt_run` names, or for plain dbt the one in the working folder."""
     return StudyFolder.open(Path(os.environ.get("BELIEFS_STUDY", ".")), say=lambda warning: None)
 
 

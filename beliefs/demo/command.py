@@ -11,7 +11,8 @@ from beliefs.demo import simulation
 from beliefs.demo.simulation import Design
 from beliefs.report.site import write_report
 from ingest.elicit import prompts
-from ingest.importer import Options, import_paths
+from ingest.import_options import Options
+from ingest.importer import import_paths
 from warehouse.building.dbt_run import build
 from warehouse.errors import StudyError
 from warehouse.options import MAIN_ARM

@@ -1,4 +1,4 @@
-"""`beliefs diff --readings`: build both readings aside, and compare them."""
+"""`beliefs diff --readings`: compare the tables of the two readings."""
 
 import shutil
 import tempfile

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from beliefs.paper.published import Comparison, compare_with_published, numbered_files
 from beliefs.report.site import write_report
-from ingest.importer import Options, import_paths
+from ingest.import_options import Options
+from ingest.importer import import_paths
 from ingest.readers import archive
 from ingest.readers.fetch import fetch_archive
 from warehouse.building.dbt_run import build

@@ -82,8 +82,8 @@ def fit_quantiles(
     levels: Floats,
     bounds: tuple[float, float],
     has_two_modes: bool,
-    family: Family | None = None,
-    interval: Floats | None = None,
+    family: Family | None,
+    interval: Floats,
 ) -> Fit:
     """Fit one family, or else the best within the bounds. `interval` is the pool's 90% one."""
     offered = families_within(*bounds)
@@ -102,7 +102,7 @@ def fit_quantiles(
     best = min(fits, key=lambda fit: round(float((fit.errors**2).sum()), 12))
     misfit = float(abs(best.errors).max())
     fit = Fit(best.family, best.parameters, misfit, has_two_modes, best.mass_outside, 0.0, name)
-    if interval is None or interval[0] == interval[1]:
+    if interval[0] == interval[1]:
         return fit
     errors = abs(fit.distribution.ppf([0.05, 0.95]) - interval)
     return replace(fit, end_error=float(errors.max() / (interval[1] - interval[0])))

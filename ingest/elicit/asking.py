@@ -29,7 +29,7 @@ def placeholders(form: Form) -> dict[str, str]:
 
 
 def _for_options(form: Form) -> dict[str, str]:
-    """The reply's format lists the options too, so that any template with it asks in full."""
+    """Fill the placeholders for options. $reply_format lists them too, and so asks in full."""
     listed = "\n".join(f"- {option}" for option in form.options)
     if form.options == YES_OR_NO and form.is_pick:
         task = "Say whether it is more likely to happen or not. The options are:"

@@ -16,7 +16,7 @@ Sent = Mapping[str, Mapping[str, str]]  # by quantity: the text of each own plac
 
 
 def check_round(study: StudyFolder) -> None:
-    """A spreadsheet turns 2027-01 into Jan-27, and the round would be bought without its text."""
+    """Refuse to ask a round without its text, as when a spreadsheet made 2027-01 into Jan-27."""
     contexts, last = study.contexts, study.open_round
     if contexts.unknown_rounds and last not in contexts.rounds:
         unknown = ", ".join(some(list(contexts.unknown_rounds), 5))

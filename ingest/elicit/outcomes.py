@@ -203,7 +203,7 @@ def _verdict(choice: Choice, cell: PlannedCell) -> str | None:
 
 
 def _fault_of_earlier(choice: Choice) -> str | None:
-    """A reply before the last turn is not read. It only has to be whole, and to say something."""
+    """Say why a reply before the last turn is unusable. It only has to be whole, and not empty."""
     if not as_sent_back(choice.text or ""):
         return _cause(choice, "empty")
     is_faulty = choice.is_refused or choice.finish_reason in _SERVER_FAULTS

@@ -12,7 +12,7 @@ from ingest.elicit.survey import Survey, Traits
 from ingest.elicit.wording import Wording
 from ingest.storage.holdings import HeldCell, Holdings, Slot
 from ingest.storage.loader import Place, text_hash
-from udfs.levels import Levels, in_words
+from udfs.levels import in_words
 from udfs.protocols import Protocol
 from udfs.replies import Form
 from warehouse.study.contents import template_hash
@@ -81,10 +81,6 @@ class PlannedCell:
         slots = self.slots if self.traits else self.slots[:1]
         longest = max(slots, key=lambda slot: len("".join(self.traits_of(slot).values()).encode()))
         return self.texts_for(longest)
-
-    @property
-    def levels(self) -> Levels:
-        return self.form.levels
 
     @property
     def has_own_limit(self) -> bool:
@@ -262,8 +258,9 @@ def _changed(study: StudyFolder, holdings: Holdings, cell: PlannedCell) -> str |
     own = holdings.cell(*cell.key)
     if own.needs_template and own.prompt_hash != text_hash(cell.prompt):
         changes.append("the prompt was another")
-    for levels in held.clashing(cell.form.levels) | own.clashing(cell.form.levels):
-        changes.append(f"the answer was {in_words(levels)}, and is now {in_words(cell.levels)}")
+    asked = cell.form.levels
+    for levels in held.clashing(asked) | own.clashing(asked):
+        changes.append(f"the answer was {in_words(levels)}, and is now {in_words(asked)}")
     if not changes:
         return None
     return (

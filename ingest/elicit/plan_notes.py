@@ -121,7 +121,9 @@ def _garbled(study: StudyFolder, plan: Plan) -> Iterator[str]:
     traits = {name for cell in plan.cells for name in cell.traits}
     texts |= {row.labels[name] or "" for row in study.personas.values() for name in traits}
     sent = "\n".join(text for text in texts if not text.isascii())
-    for path in _sources(study, plan) if sent else ():
+    if not sent:
+        return
+    for path in _sources(study, plan):
         text, encoding = decode(path.read_bytes())
         if encoding.lower().startswith("utf"):
             continue

@@ -38,7 +38,7 @@ def to_records(
 
 
 def _run_index(slot: Slot) -> int:
-    """A persona answers once."""
+    """Return the run index to store. A persona answers once, and so has 1."""
     return 1 if isinstance(slot, str) else slot
 
 
@@ -90,7 +90,7 @@ def _question(job: Job) -> Record:
         "quantity": cell.quantity.description,
         "context": cell.context,
         "kind": cell.quantity.kind,
-        "levels_ppm": cell.levels or None,
+        "levels_ppm": cell.form.levels or None,
         "template_hash": cell.template_hash,
         "clarification": cell.arm.clarification or "",
     }

@@ -51,7 +51,7 @@ async def rehearse(study: StudyFolder, plan: Plan) -> None:
 
 
 def _kind_of_request(cell: PlannedCell) -> tuple[str, str, Form]:
-    """One rehearsal serves all questions with options, since only the names in them differ."""
+    """Return the key of a cell's rehearsal. All questions with options share one."""
     arm, model_id, form = cell.route_key
     return arm, model_id, replace(form, options=("a", "b") if form.options else ())
 

@@ -61,7 +61,7 @@ def earlier_rounds(study: StudyFolder, arm: PlannedArm) -> list[PlannedArm]:
 
 
 def is_ours_to_fill(holdings: Holdings, arm: PlannedArm) -> bool:
-    """A side arm that was imported is as its authors left it, unless the user names it."""
+    """Whether --all-arms fills an arm. An imported side arm stays as its authors left it."""
     return (
         arm.base_arm == MAIN_ARM or arm.is_generated or arm.base_arm not in holdings.imported_arms
     )

@@ -55,7 +55,10 @@ class Survey:
 
     @cached_property
     def _edit(self) -> str | None:
-        """One edit stops all, since it may come of sorting a column apart from the others."""
+        """Describe any edit to personas that have answered.
+
+        One edit stops all, since it may come of sorting a column apart from the others.
+        """
         edits: dict[str, str] = {}
         for key in sorted(self._holdings.traits.keys() & set(self.persona_ids)):
             now = self._study.personas[key].labels

@@ -37,7 +37,7 @@ class Wording:
         self._made: dict[tuple[str, str], Turns] = {}
 
     def form_for(self, quantity: Quantity, arm: PlannedArm) -> Form:
-        """Options keep the order in which they were first asked, so that the prompt stays."""
+        """Return a question's form, with its options in the order that was first asked."""
         if not quantity.options:
             return self.form
         told = (self._told(quantity, each).get(OPTIONS) for each in (arm, *self._rounds))
@@ -46,7 +46,7 @@ class Wording:
         )
 
     def turns_for(self, quantity: Quantity, model_id: str) -> Turns:
-        """A cell that was imported under a minority wording keeps it, in later rounds too."""
+        """Return a cell's prompt. One imported under a minority wording keeps it in all rounds."""
         for arm in self._rounds:
             held = self._holdings.cell(arm.arm, model_id, quantity.quantity_id)
             if held.prompt_hash and not held.needs_template and (held.imported or arm is self.arm):
@@ -173,7 +173,7 @@ class Wording:
         return templates.own_texts(self._study, text, quantity, arm.round)
 
     def _texts(self, quantity: Quantity, arm: PlannedArm) -> dict[str, str]:
-        """Only context.csv may differ by round. A column of quantities.csv is the question."""
+        """Return the texts of the study's placeholders, with context.csv as it was when asked."""
         told, columns = self._told(quantity, arm), self._study.contexts.columns
         return {
             name: told.get(name, "") if told and name in columns else text

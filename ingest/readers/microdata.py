@@ -33,7 +33,9 @@ def import_microdata(study: StudyFolder, path: Path) -> str:
     units = pa.table(
         {
             "line_number": [row.line for row in rows],
-            **{"agi": agi, "weight": weight, "size": size},
+            "agi": agi,
+            "weight": weight,
+            "size": size,
             "record": [json.dumps(row.cells) for row in rows],
         }
     )

@@ -1,4 +1,4 @@
-"""Refuse an import that would answer a slot twice, or put two prompts in a cell."""
+"""Refuse an import that would answer a slot twice, or put unlike answers in one cell."""
 
 from ingest.storage.kinds import refuse_other_kinds
 from ingest.storage.store import Connection
@@ -64,7 +64,7 @@ _RULES = (
 
 
 def refuse_conflicts(connection: Connection, study: StudyFolder, import_ids: list[int]) -> None:
-    """Elicited answers may meet in a slot: they were paid for, and get further slots."""
+    """Check these imports against all that count. Paid answers may meet in a slot, and are kept."""
     refuse_other_kinds(connection, study)
     renamed = [
         {"kind": kind.key[0], "former": former, "present": present}

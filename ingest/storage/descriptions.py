@@ -43,7 +43,7 @@ _IMPORTED = """
 
 
 def note_descriptions(connection: Connection, study: StudyFolder) -> None:
-    """An elicited answer has its own. For an imported one, the first words seen are its own."""
+    """Note the words that an elicited answer was asked with, or an imported one first seen with."""
     study = study.with_history(read_history(connection))
     notes: list[Note] = []
     for number, key, condition, record, is_imported in connection.sql(_ELICITED).fetchall():
@@ -77,7 +77,7 @@ def _as_it_stands(
 def _as_told(
     study: StudyFolder, quantity: Quantity, record: dict[str, Any], has_imported_prompt: bool
 ) -> Iterator[tuple[str, str | None]]:
-    """Format 1 kept only the prompt. What is not found in that had other words, now unknown."""
+    """Yield what a model was told. Format 1 kept only the prompt, so what that lacks is unknown."""
     if "quantity" in record:
         yield from record["quantity"].items()
         return

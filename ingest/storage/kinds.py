@@ -19,7 +19,7 @@ _KINDS = f"""
 
 
 def refuse_other_kinds(connection: Connection, study: StudyFolder) -> None:
-    """A probability is no set of quantiles, and a chance depends on the other options."""
+    """Check each answered question against its row. A chance depends on all the options."""
     for stored_id, kind, options, import_id in connection.sql(_KINDS).fetchall():
         quantity = study.quantity_of(stored_id)
         if not quantity:

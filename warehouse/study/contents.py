@@ -29,12 +29,7 @@ from warehouse.study.registries import (
     Settings,
     split_list,
 )
-from warehouse.study.registry_files import (
-    E,
-    read_registry,
-    to_cell,
-    validate,
-)
+from warehouse.study.registry_files import E, read_registry, to_cell, validate
 from warehouse.study.sheets import column_name
 from warehouse.study.texts import read_text
 

@@ -14,18 +14,8 @@ from warehouse.study.factors import FIRST_ROUND
 from warehouse.study.forms import check_forms
 from warehouse.study.history import ROUND
 from warehouse.study.paths import PACKAGE, paper_path
-from warehouse.study.registries import (
-    REGISTRIES,
-    Model,
-    Quantity,
-    Round,
-    Settings,
-)
-from warehouse.study.registry_files import (
-    amend_registry,
-    validate,
-    write_registry,
-)
+from warehouse.study.registries import REGISTRIES, Model, Quantity, Round, Settings
+from warehouse.study.registry_files import amend_registry, validate, write_registry
 from warehouse.terminal import plain, warn
 
 

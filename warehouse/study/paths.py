@@ -1,4 +1,4 @@
-"""Where a study's files are. Other modules ask it for a path."""
+"""Where a study's files are."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from warehouse.errors import StudyError
-from warehouse.study.registries import (
-    Entry,
-    Model,
-)
+from warehouse.study.registries import Entry, Model
 
 PACKAGE = Path(__file__).parents[1]
 DBT_FOLDERS = ("macros", "models", "seeds", "tests")

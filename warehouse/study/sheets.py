@@ -227,19 +227,18 @@ def read_sheet(
     known: Collection[str],
     numeric: Collection[str],
     allow_others: bool = False,
-    most_rows: int = MOST_ROWS,
 ) -> Sheet:
-    """Read a table in any format, with the required columns.
+    """Open a table, and check its headings.
 
     An unknown column is refused, unless others are allowed and it looks like no misspelling.
     """
-    sheet = open_sheet(path, required, most_rows)
+    sheet = open_sheet(path, required)
     sheet.check_columns(known, allow_others)
     return replace(sheet, numeric=numeric)
 
 
 def open_sheet(path: Path, required: Sequence[str], most_rows: int = MOST_ROWS) -> Sheet:
-    """Find a table's header, which is the line that has the required columns."""
+    """Read a table in any format. Its header is the line that has the required columns."""
     return read_table(path, lambda text: find_sheet(path, text, required, most_rows))
 
 
@@ -295,7 +294,7 @@ def _check_worksheet(path: Path, sheet: Worksheet) -> None:
 
 
 def find_sheet(path: Path, text: str, required: Sequence[str], most_rows: int = MOST_ROWS) -> Sheet:
-    """Do so in text that has been read already."""
+    """Find the header in a table's text, and check the number of its rows."""
     separator, n_title_lines = _find_header(path, text, required)
     records = _records(path, text, separator, n_title_lines)
     (header_line, header), widths, is_numbered = next(records), set(), True
@@ -335,7 +334,7 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
 
 
 def _lines(text: str) -> Iterator[str]:
-    """`io.StringIO` would take four bytes for each character."""
+    """Iterate over a text's lines. `io.StringIO` would take four bytes for each character."""
     content = io.BytesIO(text.encode())
     return io.TextIOWrapper(content, encoding="utf-8", newline="\n")
 

@@ -237,10 +237,12 @@ def _gemini_asked(body: Json) -> Asked:
 
 
 def _gemini_reply(body: Json, text: str) -> Reply:
-    is_blocked = bool(member_at(body, "promptFeedback", "blockReason"))
-    choices = [Choice(None, "content_filter")] if is_blocked else []
+    if member_at(body, "promptFeedback", "blockReason"):
+        choices, candidates = [Choice(None, "content_filter")], []
+    else:
+        choices, candidates = [], body["candidates"]
     n_web_calls = n_code_calls = 0
-    for candidate in [] if is_blocked else body["candidates"]:
+    for candidate in candidates:
         parts = member_at(candidate, "content", "parts") or []
         arguments = filter(None, (member_at(part, "functionCall", "args") for part in parts))
         calls = "\n".join(_as_written(text, "args", value) for value in arguments)

@@ -18,7 +18,7 @@ from ingest.readers.tables.grid import Grid, WhereError
 from ingest.readers.tables.layout import NO_COLUMN, Layout, Shape
 from ingest.readers.tables.spelling import Spellers
 from ingest.readers.tables.stating import MEDIAN_ALONE
-from ingest.readers.tables.table_lines import say_skipped, survey
+from ingest.readers.tables.table_lines import check_answers, say_skipped
 from ingest.readers.tables.truths_table import Cells, Kind
 from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
@@ -185,7 +185,7 @@ class HubTable(AnswersTable):
 
 
 class Hub:
-    """A file that cannot be read is named and skipped, since it is not the user's to mend."""
+    """A hub's files. One that cannot be read is skipped, since it is not the user's to mend."""
 
     def __init__(
         self, path: Path, spellers: Spellers, placement: Placement, choices: Choices, say: Say
@@ -207,7 +207,7 @@ class Hub:
         for table in shown(self.tables, len(self.tables), "Reading", "files"):
             table.tasks = self.tasks
             with self._skipping(table.path):
-                survey(table, say)
+                check_answers(table, say)
             table.release()
         self.tables = [table for table in self.tables if table.path not in self._faults]
         self._report(folder, choices, say)

@@ -26,15 +26,7 @@ from udfs.options import PICK_KEY, option_key
 from udfs.patterns import OPTION_KEY
 from warehouse.options import MAIN_ARM
 from warehouse.study import forms
-from warehouse.study.registries import (
-    EVENT,
-    NUMBER,
-    Arm,
-    Model,
-    Persona,
-    Quantity,
-    Renamable,
-)
+from warehouse.study.registries import EVENT, NUMBER, Arm, Model, Persona, Quantity, Renamable
 from warehouse.study.registries.fields import read_confidence
 from warehouse.study.sheets import Row, column_name, is_blank
 from warehouse.terminal import shown
@@ -121,9 +113,6 @@ class AnswersTable:
         grid.drop(name, counts, self._not_options(grid))
         for text, count in counts.items():
             self.skipped[label.format(text.lower() or "blank")] += count
-
-    def rows(self, where: str = "true") -> Iterator[Row]:
-        return self.grid.rows(where)
 
     def rounds(self) -> list[str]:
         column = self.layout.headings.get("round", [""])[0]
@@ -316,7 +305,7 @@ class AnswersTable:
     def _refuse_levels(self, slot: int) -> None:
         (_, model_id, quantity_id), _ = list(self.slots)[slot]
         earlier: dict[int, Row] = {}
-        for row in self.rows(f"slot = {slot} and stated[1].value is not null"):
+        for row in self.grid.rows(f"slot = {slot} and stated[1].value is not null"):
             level = self._level(row)
             if (first := earlier.setdefault(level, row)) is not row:
                 apart = [n for n in self.telling_apart if row.cells.get(n) != first.cells.get(n)]

@@ -31,7 +31,7 @@ def refuse_survey_export(path: Path, text: str) -> None:
 
 
 def refuse_file_of_a_hub(path: Path, text: str) -> None:
-    """Call this only for a table that lacks columns."""
+    """Explain why a table lacks columns, if it is one file of a hub."""
     if "output_type_id" in text[:_HEAD].partition("\n")[0]:
         raise StudyError(
             f"{path} is in a hub's format. Import the hub's folder, or map its columns, as in "
@@ -41,7 +41,7 @@ def refuse_file_of_a_hub(path: Path, text: str) -> None:
 
 
 def refuse_row_per_respondent(path: Path, text: str) -> None:
-    """Call this only for a table that has no columns of quantiles as they should be."""
+    """Explain why a table lacks columns, if its headings join questions and levels, as gdp_p05."""
     for number, line in enumerate(text[:_HEAD].split("\n")[:10], start=1):
         names = [column_name(cell.strip('" ')) for cell in re.split("[,;\t|]", line)]
         found = [name for name in names if _names_question_and_level(name)]

@@ -11,8 +11,8 @@ from warehouse.study.sheets import Row, Sheet
 Spellers = Mapping[type[Renamable], Callable[[str], str]]
 
 
-def spellers_of(study: StudyFolder, stored: Collection[str] = ()) -> Spellers:
-    """A line is known by its ids as they were spelled, so those of `stored` answers come first."""
+def spellers_of(study: StudyFolder, stored: Collection[str]) -> Spellers:
+    """Return a speller for each kind of id. It prefers `stored` ones, by which lines are known."""
     return {kind: _speller(ids, stored) for kind, ids in study.ids.items()}
 
 

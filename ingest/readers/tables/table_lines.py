@@ -18,8 +18,8 @@ from warehouse.study.registries import EVENT, NUMBER, Quantity
 from warehouse.terminal import command_line, plain
 
 
-def survey(table: AnswersTable, say: Callable[[str], None]) -> dict[tuple[str, str], int]:
-    """Read every row before any is stored. Return the first line of each model and quantity."""
+def check_answers(table: AnswersTable, say: Callable[[str], None]) -> None:
+    """Read and check every row, before any is stored."""
     _ = table.gathered
     _refuse_other_kinds(table)
     _refuse_unusable(table)
@@ -33,7 +33,6 @@ def survey(table: AnswersTable, say: Callable[[str], None]) -> dict[tuple[str, s
             f"pooled, as repeats of one question. {table.keep_apart(apart)} To do that now, first "
             f"run: {retract}"
         )
-    return table.first_lines
 
 
 def say_skipped(skipped: Counter[str], say: Callable[[str], None]) -> None:

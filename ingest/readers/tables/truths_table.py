@@ -113,7 +113,7 @@ def agreed(
     column: str,
     key_of: Callable[[Row], str],
     read: Callable[[Row], str],
-    is_empty: Callable[[str], bool] = is_blank,
+    is_empty: Callable[[str], bool],
 ) -> dict[str, str]:
     """Return the one value that a column has for each id, or "" if all its cells are empty."""
     if column not in grid:

@@ -4,11 +4,7 @@ import re
 import unicodedata
 from typing import Annotated, Literal
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-)
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from udfs.levels import PERCENT, check_levels
 from udfs.patterns import Pattern

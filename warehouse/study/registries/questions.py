@@ -6,9 +6,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    model_validator,
-)
+from pydantic import model_validator
 
 from udfs.levels import MOST_LEVELS
 from udfs.options import Options, find_option, option_key

@@ -10,13 +10,7 @@ from dateutil.parser import parse as parse_date
 from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
 from warehouse.study.registries.entries import Labelled, Renamable, meaning
-from warehouse.study.registries.fields import (
-    AnyCase,
-    Id,
-    Mechanism,
-    Number,
-    TextOrNone,
-)
+from warehouse.study.registries.fields import AnyCase, Id, Mechanism, Number, TextOrNone
 
 # What a column of its own sets, or what would change the shape of a request or hold a key.
 _NOT_OPTIONS = re.compile(
@@ -39,8 +33,8 @@ def _options(text: str) -> str | None:
         options = None
     if not isinstance(options, dict) or not isinstance(options.get("extra_body", {}), dict):
         raise ValueError('should be a JSON object, such as {"top_p": 0.9}')
-    for name in filter(_NOT_OPTIONS.fullmatch, [*options, *options.get("extra_body", {})]):
-        raise ValueError(f"may not set {name}. Use the column for that, or leave it out")
+    if refused := list(filter(_NOT_OPTIONS.fullmatch, [*options, *options.get("extra_body", {})])):
+        raise ValueError(f"may not set {refused[0]}. Use the column for that, or leave it out")
     return json.dumps(options, sort_keys=True) if options else None
 
 

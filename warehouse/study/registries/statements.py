@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import (
-    AfterValidator,
-    Field,
-)
+from pydantic import AfterValidator, Field
 
 from warehouse.issue_kinds import ISSUE_KINDS
 from warehouse.study.registries.entries import Labelled

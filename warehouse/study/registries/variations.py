@@ -2,9 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import (
-    Field,
-)
+from pydantic import Field
 
 from warehouse.options import MAIN_ARM
 from warehouse.study.registries.entries import Labelled, Renamable, meaning
