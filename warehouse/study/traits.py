@@ -1,5 +1,6 @@
 """Read the traits of personas. They are text, and those that are numbers also have an order."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from warehouse.study.registries import Persona
 from warehouse.study.sheets import Row, Sheet, is_blank, is_number, readings_of
 
 OTHER_MARKS = str.maketrans(",.", ".,")
+_MISSING = ("NA", "NaN", "#N/A")  # as R, pandas and Excel write it. "None" may be a trait.
 
 
 def with_numeric_traits(sheet: Sheet, rows: Sequence[Row], traits: Sequence[str]) -> Sheet:
@@ -22,17 +24,21 @@ def with_numeric_traits(sheet: Sheet, rows: Sequence[Row], traits: Sequence[str]
 
 
 def respelled(sheet: Sheet, row: Row) -> Row:
-    """Undo a spreadsheet's decimal commas, so that a prompt is the same wherever it was saved.
+    """Spell a persona's cells so that its prompt is the same, whichever program saved them.
 
-    52.000,5 becomes 52,000.5. A number that nothing in the file settles, as 52.000, is refused.
+    NA becomes an empty cell, é one character, and 52.000,5 becomes 52,000.5. A number that nothing
+    in the file settles, as 52.000, is refused.
     """
-    if sheet.decimal_marks == {","}:
-        numbers = {trait: row.cells[trait].translate(OTHER_MARKS) for trait in sheet.numeric}
-        return Row(row.line, row.cells | numbers)
-    if not sheet.decimal_marks:
-        for trait in sheet.numeric:
+    cells = {
+        name: "" if text in _MISSING else unicodedata.normalize("NFC", text)
+        for name, text in row.cells.items()
+    }
+    for trait in sheet.numeric:
+        if sheet.decimal_marks == {","}:
+            cells[trait] = cells[trait].translate(OTHER_MARKS)
+        elif not sheet.decimal_marks:
             sheet.number(row, trait)
-    return row
+    return Row(row.line, cells)
 
 
 def numeric_traits(personas: Sequence[Persona]) -> list[dict[str, float]]:

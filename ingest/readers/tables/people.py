@@ -138,7 +138,7 @@ def read_traits(table: AnswersTable) -> tuple[Cells, list[str]]:
                         "personas.csv. Nothing was imported. If these are other people, give them "
                         "ids of their own. If the trait has changed, rename its column.",
                     )
-                if cells[trait] not in ("", "NA"):
+                if cells[trait]:
                     found[trait] = typed or cells[trait]
     return traits, columns
 

@@ -194,3 +194,10 @@ def test_sorting_the_personas_leaves_a_build_current(asked):
         before = fingerprint(StudyFolder(asked), connection)
         write_lines(asked / "personas.csv", header, *reversed(rows))
         assert fingerprint(StudyFolder(asked), connection) == before
+
+
+def test_a_programs_mark_for_a_missing_trait_is_empty_and_accents_have_one_form(study):
+    lines = ("persona_id,age,school", "p1,NA,e\u0301cole", "p2,NaN,\xe9cole", "p3,#N/A,None")
+    write_lines(study / "personas.csv", *lines)
+    labels = [tuple(each.labels.values()) for each in StudyFolder.open(study).personas.values()]
+    assert labels == [(None, "école"), (None, "école"), (None, "None")]
