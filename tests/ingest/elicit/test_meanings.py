@@ -4,12 +4,12 @@ import json
 import re
 import shutil
 
-import duckdb
 import pytest
 
 from ingest.storage.holdings import read_holdings
+from tests.ingest.readers.stored import of_format
 from tests.provider import Act
-from tests.support import ROOT, cli, query, reply, write_csv, write_lines
+from tests.support import cli, query, reply, write_csv, write_lines
 from warehouse.study.folder import StudyFolder
 
 SHIFTS = {"none": 0, "optimist": 1, "pessimist": -2, "gain": 0, "loss": -0.5, "down": -0.5}
@@ -239,10 +239,7 @@ def test_a_combination_in_arms_csv_does_not_move_with_the_references(study, elic
 
 @pytest.fixture
 def format_2(tmp_path):
-    study = shutil.copytree(ROOT / "tests/format_2", tmp_path / "format_2")
-    with duckdb.connect(study / "beliefs.duckdb") as connection:
-        connection.execute((study / "database.sql").read_text())
-    return study
+    return of_format(2, tmp_path)
 
 
 def check_format_2(study, n_answers=13):

@@ -1,8 +1,21 @@
-"""Read a study back as a build would see it, without building."""
+"""Stored studies: those of earlier formats, and any as a build would see it."""
+
+import shutil
+
+import duckdb
 
 from ingest.storage.opening import open_copy
+from tests.support import ROOT
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
+
+
+def of_format(number, parent):
+    """Copy the study that an earlier release stored, and make its database."""
+    study = shutil.copytree(ROOT / f"tests/format_{number}", parent / f"format_{number}")
+    with duckdb.connect(study / "beliefs.duckdb") as connection:
+        connection.execute((study / "database.sql").read_text())
+    return study
 
 
 def as_stored(folder):

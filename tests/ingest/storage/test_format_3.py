@@ -1,13 +1,11 @@
 """A synthetic study that format 3 stored opens whole, and keeps its true values."""
 
 import json
-import shutil
 
-import duckdb
 import pytest
 
-from tests.ingest.readers.stored import as_stored, truths
-from tests.support import ROOT, cli, query, write_lines
+from tests.ingest.readers.stored import as_stored, of_format, truths
+from tests.support import cli, query, write_lines
 
 HUB = "location=0{}/reference_date=2027-01-02/target_end_date=2027-01-09"
 TRUTHS = {"q": 111.5, "e": 1, "typed": 7} | {HUB.format(n): 100 + n for n in range(1, 6)}
@@ -15,10 +13,7 @@ TRUTHS = {"q": 111.5, "e": 1, "typed": 7} | {HUB.format(n): 100 + n for n in ran
 
 @pytest.fixture
 def format_3(tmp_path):
-    study = shutil.copytree(ROOT / "tests/format_3", tmp_path / "format_3")
-    with duckdb.connect(study / "beliefs.duckdb") as connection:
-        connection.execute((study / "database.sql").read_text())
-    return study
+    return of_format(3, tmp_path)
 
 
 def check_answers(study, n_answers):

@@ -1,20 +1,14 @@
 """A synthetic study that format 4 stored opens whole."""
 
-import shutil
-
-import duckdb
 import pytest
 
-from tests.ingest.readers.stored import as_stored, truths
-from tests.support import ROOT, cli, query
+from tests.ingest.readers.stored import as_stored, of_format, truths
+from tests.support import cli, query
 
 
 @pytest.fixture
 def format_4(tmp_path):
-    study = shutil.copytree(ROOT / "tests/format_4", tmp_path / "format_4")
-    with duckdb.connect(study / "beliefs.duckdb") as connection:
-        connection.execute((study / "database.sql").read_text())
-    return study
+    return of_format(4, tmp_path)
 
 
 @pytest.mark.slow
