@@ -24,8 +24,31 @@
         < least(count(y) over samples, count(reference_y) over samples)
 {%- endmacro %}
 
-{# Compare such rows' means: by the paired t if every persona has both, and else by Welch's. #}
-{% macro two_samples(rows, keys) -%}
+{# The variance of the difference between two independent means, from each one's own. That is
+   Welch's. But a small sample with few distinct values may lack a rare answer, and seem to have no
+   noise. So under ten values, it is no less than Student's, which pools the two samples. #}
+{% macro variance_of_difference(first, first_n, second, second_n, n_values) -%}
+    greatest({{ first }} + {{ second }}, if(
+        {{ n_values }} < 10,
+        ({{ first }} * {{ first_n }} * ({{ first_n }} - 1) + {{ second }} * {{ second_n }} * ({{ second_n }} - 1))
+        / nullif({{ first_n }} + {{ second_n }} - 2, 0) * (1 / {{ first_n }} + 1 / {{ second_n }}),
+        null
+    ))
+{%- endmacro %}
+
+{# An aggregate of int_samples_paired. Where one side gave chances and the other picks, the picks
+   have the noise that those chances imply, even if nobody happened to make a rare one. #}
+{% macro variance_of_picks() -%}
+    if(
+        bool_and(n_picked = 1 and kind != 'ordered'),
+        avg(y * (1 - y)) / count(reference_y) + avg(reference_y * (1 - reference_y)) / count(y),
+        null
+    )
+{%- endmacro %}
+
+{# Compare the means of side_by_side's rows: by the paired t if every persona has both, and else as
+   independent samples. #}
+{% macro two_samples(rows, keys, least_variance='null') -%}
     select
         {{ keys }},
         count(y) as n_personas,
@@ -38,12 +61,21 @@
         if(abs(mean_y - mean_reference) < rounding, 0, mean_y - mean_reference) as estimate,
         var_samp(y) / n_personas as own_part,
         var_samp(reference_y) / n_references as other_part,
-        if(is_paired, var_samp(y - reference_y) / n_personas, own_part + other_part) as exact_variance,
+        case
+            when is_paired then count(distinct y - reference_y)
+            when n_personas < n_references then count(distinct y)
+            else count(distinct reference_y)
+        end as n_values,
+        greatest({{ least_variance }}, if(
+            is_paired,
+            var_samp(y - reference_y) / n_personas,
+            {{ variance_of_difference('own_part', 'n_personas', 'other_part', 'n_references', 'n_values') }}
+        )) as exact_variance,
         if(sqrt(exact_variance) < rounding, 0, exact_variance) as variance,
         if(
-            is_paired,
-            n_personas - 1,
-            variance ** 2 / nullif(
+            is_paired or own_part + other_part = 0,
+            n_fewer - 1,
+            (own_part + other_part) ** 2 / nullif(
                 own_part ** 2 / (n_personas - 1) + other_part ** 2 / (n_references - 1), 0
             )
         ) as degrees_of_freedom

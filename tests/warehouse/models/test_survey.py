@@ -141,6 +141,10 @@ def test_traits_make_thirds_and_groups_with_intervals(survey):
     assert (row["gap_low"], row["gap_high"]) == approx(test.confidence_interval())
 
 
+def test_a_survey_gets_no_plan_of_repeated_runs(survey):
+    assert "the runs of a survey are personas" in cli("plan", "--study", survey)
+
+
 def test_show_names_personas_and_a_pools_range_holds_its_center(survey):
     assert "flat, persona p0 (" in cli("show", "hours", "--model", "flat", "--study", survey)
     points = [*sample(survey, "alike").values(), *sample(survey, "flat").values()]

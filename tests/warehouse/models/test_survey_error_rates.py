@@ -33,13 +33,14 @@ def answers(case, rng, shape=(N, N_PERSONAS)):
     return np.stack([first, second], axis=1)
 
 
-def compare_with_people(warehouse, y):
+def compare_with_people(warehouse, y, kind="number"):
     warehouse.load(["rep", "side", "persona"], y=y)
     warehouse.replace(
         "int_personas_answered",
-        """select 'main' as arm, side::varchar as model_id, rep as quantity_id, y, '' as option,
-            'p' || persona as persona_id, side = 1 as is_benchmark, 'number' as kind,
-            false as is_picked from drawn""",
+        f"""select 'main' as arm, side::varchar as model_id, rep as quantity_id, y, '' as option,
+            'p' || persona as persona_id, side = 1 as is_benchmark, '{kind}' as kind,
+            kind = 'event' and bool_and(y in (0, 1)) over (partition by rep, side) as is_picked
+            from drawn""",
     )
     warehouse.rebuild("int_gaps_tested", "int_traits_tested")
 
@@ -65,6 +66,37 @@ def test_a_planted_gap_is_found(warehouse, case):
     gaps = f"{warehouse.name('int_gaps_tested')} where aspect = 'level'"
     assert warehouse.rate(REJECTS, gaps) > 0.9
     assert 0.925 < warehouse.rate("abs(estimate - 0.6) < margin", gaps) < 0.975
+
+
+@pytest.mark.parametrize("share", [0.05, 0.5])
+def test_a_few_people_who_all_pick_alike_or_split_evenly_make_no_gap(warehouse, share):
+    """They are 20 beside 220 other personas. A rare pick is often missing among them."""
+    y = (np.random.default_rng(6).random((N, 2, 240)) < share) * 1.0
+    y[:, 0, :20], y[:, 1, 20:] = np.nan, np.nan
+    compare_with_people(warehouse, y, "event")
+    for aspect in ("level", "variety"):
+        gaps = f"{warehouse.name('int_gaps_tested')} where aspect = '{aspect}'"
+        assert warehouse.rate(REJECTS, gaps) < 0.075
+
+
+def test_a_right_chance_makes_no_gap_where_nobody_made_the_rare_pick(warehouse):
+    rng = np.random.default_rng(7)
+    chances = rng.uniform(0.005, 0.015, (N, N_PERSONAS))
+    picks = rng.random(chances.shape) < chances
+    compare_with_people(warehouse, np.stack([chances, picks], axis=1), "event")
+    assert warehouse.rate(REJECTS, warehouse.name("int_gaps_tested")) < 0.075
+
+
+def test_a_small_group_that_lacks_a_rare_pick_makes_no_gap_in_traits(warehouse):
+    """The model never makes the pick, and a tenth of the people do, whatever their group."""
+    warehouse.replace(
+        "int_traits_cut",
+        f"""select 'p' || n as persona_id, 'rare' as trait, (n < 8)::varchar as trait_value,
+            1 + (n < 8)::integer as value_order from range({N_PERSONAS}) as numbers (n)""",
+    )
+    picks = np.random.default_rng(8).random((N, N_PERSONAS)) < 0.1
+    compare_with_people(warehouse, np.stack([np.zeros(picks.shape), picks], axis=1), "event")
+    assert warehouse.rate(REJECTS, warehouse.name("int_traits_tested")) < 0.075
 
 
 def experiment(warehouse, y):
@@ -101,6 +133,12 @@ def test_a_planted_effect_is_found_where_personas_differ_strongly(warehouse):
     experiment(warehouse, y[..., None])
     questions = f"{warehouse.name('int_questions_tested')} where model_id is null"
     assert warehouse.rate(REJECTS, questions) > 0.9
+
+
+def test_five_personas_that_all_move_alike_get_the_sign_test(warehouse):
+    before = np.random.default_rng(9).normal(size=(N, 5))
+    experiment(warehouse, np.stack([before + 1 / 3, before], axis=1)[..., None])
+    assert warehouse.rate("p_value = 2 / 32", warehouse.name("int_questions_tested")) == 1
 
 
 def test_who_happened_to_see_a_level_makes_no_effect_over_questions(warehouse):

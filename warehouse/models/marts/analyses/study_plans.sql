@@ -28,6 +28,8 @@ pilots as (
         if(var_samp(change) > avg(pilot_noise), var_samp(change) - avg(pilot_noise), 0)
             as family_variance,
         case
+            when ({{ keys }}) in (select ({{ keys }}) from {{ ref('int_personas_compared') }})
+                then 'A plan counts repeated runs, and the runs of a survey are personas.'
             when count(one_run_noise) < {{ fewest_families() }}
                 then 'A pilot needs two runs at both levels on five quantities or families.'
             when var_samp(change) + avg(one_run_noise) < 1e-20 then 'Nothing varied in the pilot.'

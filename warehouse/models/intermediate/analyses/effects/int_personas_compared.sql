@@ -1,13 +1,13 @@
 {% set keys = 'factor, level, outcome, model_id, quantity_id, option' %}
 
 -- Each stratum is measured from the middle of its two cells. So it does not matter in which strata
--- a person happened to be.
+-- a person happened to be. The middle is put at 1, against which rounding noise is judged.
 with centered as (
     select
         * exclude (y, reference_y),
         (avg(paired.y) over stratum + avg(paired.reference_y) over stratum) / 2 as middle,
-        {{ denoised('paired.y - middle') }} as y,
-        {{ denoised('paired.reference_y - middle') }} as reference_y
+        1 + paired.y - middle as y,
+        1 + paired.reference_y - middle as reference_y
     from {{ ref('int_personas_paired') }} as paired
     window stratum as (partition by factor, arm, model_id, quantity_id, outcome, option)
 ),

@@ -12,7 +12,7 @@ levels as (
         'level' as aspect,
         count(*) over (partition by {{ keys }}) as n_options,
         if(n_options > 2, n_options, 1) as n_tries
-    from ({{ two_samples('pairs', keys ~ ', option') }}) as compared
+    from ({{ two_samples('pairs', keys ~ ', option', variance_of_picks()) }}) as compared
 ),
 
 -- Variety is the mean distance between two answers. Picks vary more than chances do, whoever gives
@@ -61,12 +61,20 @@ apart as (
     group by {{ keys }}, persona_id
 ),
 
--- An answer is in each distance from both ends, which doubles the error.
+-- An answer is in each distance from both ends, which doubles the error. Where picks are split
+-- evenly, all answers are equally far from the rest, and only the second-order term is left. That
+-- matters between independent samples, which may differ in size.
 estimates as (
     select * from levels
     union all by name
     select
-        * replace (4 * variance as variance),
+        * replace (
+            4 * variance + if(
+                is_paired,
+                0,
+                2 * (mean_y / n_personas) ** 2 + 2 * (mean_reference / n_references) ** 2
+            ) as variance
+        ),
         'variety' as aspect,
         '' as option,
         1 as n_tries

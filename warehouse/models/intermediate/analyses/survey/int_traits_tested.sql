@@ -9,11 +9,13 @@ with answers as (
 
 groups as (
     select *
-    from ({{ two_samples('answers', question ~ ', trait_value, value_order') }}) as compared
+    from (
+        {{ two_samples('answers', question ~ ', trait_value, value_order', variance_of_picks()) }}
+    ) as compared
     where n_fewer > 0
 ),
 
--- Each value is set against the trait's first. They share no persona, so the variances add.
+-- Each value is set against the trait's first. They share no persona.
 estimates as (
     select
         {{ question }},
@@ -27,7 +29,10 @@ estimates as (
         valued.mean_reference - reference.mean_reference as benchmark_difference,
         valued.estimate - reference.estimate as exact_estimate,
         if(abs(exact_estimate) < valued.rounding, 0, exact_estimate) as estimate,
-        valued.variance + reference.variance as variance,
+        {{ variance_of_difference(
+            'valued.variance', 'valued.n_fewer', 'reference.variance', 'reference.n_fewer',
+            'if(valued.n_fewer < reference.n_fewer, valued.n_values, reference.n_values)'
+        ) }} as variance,
         (valued.variance + reference.variance) ** 2 / nullif(
             coalesce(valued.variance ** 2 / valued.degrees_of_freedom, 0)
             + coalesce(reference.variance ** 2 / reference.degrees_of_freedom, 0),
