@@ -58,7 +58,11 @@ models:
       analyses:
         +tags: analyses
         calibration: &truths {+tags: needs_truths}
-        skill: *truths
+        costs: &replies {+tags: needs_replies}
+        skill:
+          +tags: needs_truths
+          int_events_scored: *events
+          int_statements_scored: *events
         survey: &personas {+tags: needs_personas}
         effects:
           int_personas_compared: &both {+tags: [needs_arms, needs_personas]}
@@ -91,21 +95,21 @@ models:
       analyses:
         +tags: analyses
         citations: {<<: *largest, +tags: needs_replies}
-        citation_coverage: &replies {+tags: needs_replies}
+        citation_coverage: *replies
         costs: *replies
         redraw_effects: *replies
         works_cited: *replies
         arm_contrasts: *arms
         effects: *arms
-        event_contrasts: *arms
+        event_contrasts: {+tags: [needs_arms, needs_events]}
         interactions: *arms
         question_effects: *arms
         study_plans: *arms
         calibration: *truths
         calibration_scores: *truths
         coverage: *truths
-        event_calibration: *truths
-        event_reliability: *truths
+        event_calibration: &scored_events {+tags: [needs_truths, needs_events]}
+        event_reliability: *scored_events
         expert_weights: *truths
         recalibration: *truths
         skill: *truths

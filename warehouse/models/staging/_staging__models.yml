@@ -22,16 +22,10 @@ sources:
 models:
   - name: stg_raw__attempts
     description: One row per response or failed attempt, with its reply.
-  - name: stg_raw__elicitations
-    description: One row per request that `beliefs elicit` made, with its JSON text.
   - name: stg_raw__descriptions
     description: One row per import, quantity, field and (for context) arm, with its text then and now.
-  - name: stg_raw__prompts
-    description: One row per distinct prompt.
   - name: stg_raw__requests
     description: One row per API request, with its tokens and cost.
-  - name: stg_raw__rejected_lines
-    description: One row per line that could not be read.
   - name: stg_registry__models
     description: One row per registered model that is not excluded.
   - name: stg_registry__quantities

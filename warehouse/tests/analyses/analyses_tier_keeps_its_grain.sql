@@ -30,7 +30,6 @@
     'int_effects_tested': ['test_id'],
     'int_events_scored': ['arm', 'model_id', 'quantity_id', 'run_index'],
     'int_experts_assessed': ['set_id', 'model_id', 'quantity_id'],
-    'int_experts_scored': ['set_id', 'model_id'],
     'int_families_compared': ['factor', 'level', 'outcome', 'family_id', '[model_id]'],
     'int_fields_formed': ['arm', 'outcome', 'model_id'],
     'int_findings_of_levels': [

@@ -3,8 +3,6 @@ with findings as (
     union all by name
     select * from {{ ref('int_cells_checked') }}
     union all by name
-    select * from {{ ref('int_signs_checked') }}
-    union all by name
     select * from {{ ref('int_prompts_checked') }}
     union all by name
     select * from {{ ref('int_edits_checked') }}
@@ -15,9 +13,15 @@ with findings as (
     union all by name
     select
         'rejected_line' as issue,
-        arm,
-        format('Import {} ({}), line {}: {}.', import_id, file_name, line_number, reason) as detail
-    from {{ ref('stg_raw__rejected_lines') }}
+        arms.arm,
+        -- The rest of the path belongs to the importer's machine, not to the study.
+        format(
+            'Import {} ({}), line {}: {}.',
+            import_id, parse_filename(imports.source), lines.line_number, lines.reason
+        ) as detail
+    from {{ source('raw', 'rejected_lines') }} as lines
+    inner join {{ source('raw', 'active_imports') }} as imports using (import_id)
+    inner join {{ arms_by_condition() }} as arms using (condition)
 )
 
 select

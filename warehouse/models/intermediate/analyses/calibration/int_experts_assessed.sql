@@ -53,8 +53,6 @@ select
     quantity_id,
     is_left_out,
     levels,
-    truth,
-    yardstick,
     if(is_left_out, null, [lowest - overshoot] || quantiles || [highest + overshoot]) as knots,
     {{ cooke_bin('quantiles') }} as truth_bin,
     if(is_left_out, null, {{ cooke_information('knots') }}) as information

@@ -1,6 +1,8 @@
 models:
   - name: int_events_scored
     description: One row per run of an event with a truth, with its Brier score.
+  - name: int_statements_scored
+    description: One row per yes/no statement that such a run makes, with its truth.
   - name: int_runs_scored
     description: One row per run of either kind that has a score.
   - name: int_fields_formed

@@ -1,10 +1,8 @@
 models:
   - name: int_runs_checked
-    description: One row per finding about a run.
+    description: One row per finding about a run, or about a cell's runs that disagree in sign.
   - name: int_cells_checked
     description: One row per finding about a cell.
-  - name: int_signs_checked
-    description: One row per cell whose runs disagree in sign.
   - name: int_prompts_checked
     description: One row per finding about a prompt; of a quantity, or of one cell.
   - name: int_protocols_checked

@@ -12,6 +12,17 @@ typical as (
         quantile_disc(greatest(quantiles[1], -quantiles[-1], 0), 0.5) as usual_least
     from runs
     group by quantity_id
+),
+
+sizes as (
+    select
+        arm,
+        model_id,
+        quantity_id,
+        avg(abs(point)) as mean_size
+    from runs
+    where persona_id is null -- who may well disagree
+    group by arm, model_id, quantity_id
 )
 
 select
@@ -65,3 +76,19 @@ where
         abs(point) < usual_size / if(scale = 'linear', 50, 500)
         and greatest(abs(quantiles[1]), abs(quantiles[-1])) < usual_least / 5 and point != 0
     )
+union all by name
+select
+    'signs_cancel' as issue,
+    arm,
+    model_id,
+    quantity_id,
+    format(
+        '{} runs are positive and {} negative, and they cancel to a center of {:.3g}.',
+        n_positive_runs, n_negative_runs, center
+    ) as detail
+from {{ ref('cells') }}
+inner join sizes using (arm, model_id, quantity_id)
+inner join {{ ref('int_quantities_scaled') }} using (quantity_id)
+where
+    frame.scale = 'linear' and least(n_positive_runs, n_negative_runs) >= n_runs / 5
+    and abs(center) < mean_size / 2

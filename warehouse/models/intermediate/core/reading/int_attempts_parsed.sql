@@ -53,7 +53,10 @@ parsed as (
 ),
 
 requests as materialized (
-    select read_request(record) as request from {{ ref('stg_raw__elicitations') }}
+    select read_request(requests.record) as request
+    from {{ source('raw', 'requests') }} as requests
+    inner join {{ source('raw', 'active_imports') }} as imports using (import_id)
+    where imports.origin = 'elicit'
 ),
 
 seats as (

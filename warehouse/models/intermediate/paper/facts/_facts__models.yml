@@ -1,8 +1,6 @@
 models:
-  - name: int_facts_taxed
-    description: One row per specification and subject, with a list of facts on tax rates.
-  - name: int_facts_tested
-    description: One row per specification and subject, with a list of facts on tests.
+  - name: int_paper_facts_listed
+    description: One row per specification and subject, with a list of facts on tests, taxes or tails.
   - name: int_paper_facts_named
     description: One row per specification and fact. Outside the readings, only findings are kept.
   - name: int_claims_reread

@@ -21,15 +21,7 @@ lists as (
     where arm = {{ paper_arm() }}
     group by spec_id
     union all by name
-    select
-        spec_id,
-        [{{ fact('tail_variance_share', 'median(tail_variance_share)') }}] as facts
-    from {{ ref('int_tails_compared') }}
-    group by spec_id
-    union all by name
-    select * from {{ ref('int_facts_tested') }}
-    union all by name
-    select * from {{ ref('int_facts_taxed') }}
+    select * from {{ ref('int_paper_facts_listed') }}
 ),
 
 kinds as (

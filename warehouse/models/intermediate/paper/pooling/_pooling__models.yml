@@ -1,8 +1,6 @@
 models:
   - name: int_cells_mixed
     description: One row per cell and distinct choice of numbers and tails, with its mixture.
-  - name: int_tails_compared
-    description: One row per reading and main cell of the findings, with the effect of its tails.
   - name: int_paper_cells_pooled
     description: One row per specification and cell, with its center, interval and variances.
     data_tests:

@@ -7,8 +7,6 @@ models:
     description: One row per specification and quantity, with the extremes among models.
   - name: int_methods_ranked
     description: One row per model, with its mean width rank under each kind of interval.
-  - name: int_organizations_left_out
-    description: One row per subpanel and omitted lab, comparing the ranks with and without it.
 
 unit_tests:
   - name: rounding_noise_breaks_a_tie_only_in_the_paper

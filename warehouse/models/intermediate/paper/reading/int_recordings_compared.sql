@@ -1,3 +1,34 @@
+{% set fields = {
+    'parsed_ok': 'boolean', 'point_estimate': 'double',
+    'quantiles': {
+        'p05': 'double', 'p25': 'double', 'p50': 'double', 'p75': 'double', 'p95': 'double'
+    }
+} %}
+
+with unpacked as (
+    select
+        {{ line_id() }} as attempt_id,
+        {{ unpack_json('record', fields) }} as fields
+    from {{ source('raw', 'responses') }}
+    semi join {{ source('raw', 'active_imports') }} using (import_id)
+),
+
+recordings as (
+    select
+        attempt_id,
+        fields.parsed_ok as is_recorded_as_parsed,
+        -- NaN and the infinities fail this comparison, and are no numbers to us.
+        if(abs(fields.point_estimate) <= 1e30, fields.point_estimate, null) as recorded_point,
+        list_filter(
+            [
+                fields.quantiles.p05, fields.quantiles.p25, fields.quantiles.p50,
+                fields.quantiles.p75, fields.quantiles.p95
+            ],
+            lambda quantile: abs(quantile) <= 1e30
+        ) as recorded_quantiles
+    from unpacked
+)
+
 -- Putting the quantiles in order, or taking the stated point for the median, is no misreading.
 select
     recordings.*,
@@ -10,6 +41,6 @@ select
             or recorded_point is null
             or not list_contains([stated_point, written_quantiles[3]], recorded_point)
     end as is_misrecorded
-from {{ ref('stg_raw__recordings') }} as recordings
+from recordings
 inner join {{ ref('int_attempts_parsed') }} using (attempt_id)
 where is_recorded_as_parsed is not null

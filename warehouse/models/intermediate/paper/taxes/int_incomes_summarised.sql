@@ -1,8 +1,24 @@
--- A weighted quantile is the first sorted value whose cumulative weight reaches its share.
-with units as (
-    select * from {{ ref('stg_raw__tax_units') }}
+-- Of several files of microdata, the one imported last counts.
+with latest as (
+    select
+        import_id,
+        parse_filename(source) as file_name
+    from {{ source('raw', 'active_imports') }}
+    where origin = 'microdata'
+    order by import_id desc
+    limit 1
 ),
 
+units as (
+    select
+        agi as agi_usd,
+        weight,
+        size
+    from {{ source('raw', 'tax_units') }}
+    semi join latest using (import_id)
+),
+
+-- A weighted quantile is the first sorted value whose cumulative weight reaches its share.
 positive as (
     select
         agi_usd,
@@ -47,7 +63,7 @@ sources as (
         tail.*,
         spread.*,
         true as has_microdata,
-        (select 'the microdata in ' || any_value(units.file_name) from units) as income_source
+        (select 'the microdata in ' || latest.file_name from latest) as income_source
     from tail
     cross join spread
     where tail.threshold_usd is not null
