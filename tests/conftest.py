@@ -217,17 +217,26 @@ def small(once):
     return once("small", make)
 
 
-@pytest.fixture(scope="session")
-def real_events(once):
-    source = shared("reference-data/events")
+def import_reference(source, folder, answers="answers.csv"):
+    """Make a study of a real experiment's questions, factors and answers."""
+    for name in ("quantities.csv", "factors.csv"):
+        shutil.copyfile(source / name, folder / name)
+    cli("import", source / answers, "--register", cwd=folder)
+
+
+def reported_reference(once, name):
+    source = shared(f"reference-data/{name}")
 
     def make(folder):
-        for name in ("quantities.csv", "factors.csv"):
-            shutil.copyfile(source / name, folder / name)
-        cli("import", source / "answers.csv", "--register", cwd=folder)
+        import_reference(source, folder)
         return cli("build", cwd=folder) + cli("report", cwd=folder)
 
-    return once("events", make)
+    return once(name, make)
+
+
+@pytest.fixture(scope="session")
+def real_events(once):
+    return reported_reference(once, "events")
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,9 @@
 """Three real experiments, against effects that were computed elsewhere, and what is said of them."""
 
-import shutil
-
 import pytest
 
-from tests.support import build_marts, cli, page_text, query, read_csv, rows_of, shared, value
+from tests.conftest import import_reference, reported_reference
+from tests.support import build_marts, page_text, query, read_csv, rows_of, shared, value
 
 ENDS = ("effect", "effect_low", "effect_high")
 
@@ -15,15 +14,7 @@ def close_to(row, *columns):
 
 @pytest.fixture(scope="module")
 def anchoring(once):
-    source = shared("reference-data/anchoring")
-
-    def make(folder):
-        for name in ("quantities.csv", "factors.csv"):
-            shutil.copyfile(source / name, folder / name)
-        cli("import", source / "answers.csv", "--register", "--study", folder)
-        return cli("build", cwd=folder) + cli("report", "--study", folder)
-
-    return once("anchoring", make)
+    return reported_reference(once, "anchoring")
 
 
 @pytest.fixture(scope="module")
@@ -31,11 +22,9 @@ def percentiles(once):
     source = shared("reference-data/points")
 
     def make(folder):
-        for name in ("quantities.csv", "factors.csv"):
-            shutil.copyfile(source / name, folder / name)
         settings = 'answer = "point"\nreply_pattern = "<answer>$point</answer>"\n'
         (folder / "study.toml").write_text(settings)
-        cli("import", source / "replies.csv", "--register", "--study", folder)
+        import_reference(source, folder, "replies.csv")
         return build_marts(folder, ["effects", "arm_means"])
 
     return once("percentiles", make)
