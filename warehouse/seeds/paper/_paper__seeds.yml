@@ -1,7 +1,7 @@
 # "Ghenis (2026)" is the paper; see the README.
 seeds:
   - name: specifications
-    description: One row per way of analysing the same replies. docs/methods.md explains each.
+    description: One row per way of analysing the same replies. docs/paper-method.md explains each.
     config:
       column_types: {spec_id: varchar}
   - name: tax_scenarios

@@ -118,10 +118,8 @@ models:
     columns:
       - name: coverage_50
         description: The share of the pooled 50% intervals that held the truth.
-        config: {meta: {unit: share}}
       - name: coverage_90
         description: The share of the pooled 90% intervals that held the truth.
-        config: {meta: {unit: share}}
       - name: recalibrated_coverage_50
         description: As coverage_50, after recalibration on other questions.
         config: {meta: {unit: share}}

@@ -71,7 +71,6 @@ models:
       - &p_value
         name: p_value
         description: The two-sided p-value of no effect, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: movement
         description: >-
           The share of the runs' variance that lies between the level and its reference, beyond what
@@ -166,7 +165,6 @@ models:
         description: >-
           That p-value after Holm's adjustment over the whole study. Null unless the row has
           personas or has_few_families.
-        config: {meta: {unit: p-value}}
       - name: n_personas
         description: The number of personas that the interval is over; null if the runs have none.
       - name: has_few_families
@@ -226,8 +224,6 @@ models:
         config: {meta: {unit: share}}
       - name: source_order
         description: The source's position in printed lists.
-      - name: n_models
-        description: The number of models that take part.
       - name: n_arms
         description: The number of arms that take part.
       - name: n_questions
@@ -284,7 +280,6 @@ models:
         config: {meta: {unit: working scale}}
       - name: p_value
         description: The two-sided p-value of no shift, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: p_bh
         description: That p-value after the Benjamini-Hochberg adjustment over the cells of all arms.
         config: {meta: {unit: p-value}}

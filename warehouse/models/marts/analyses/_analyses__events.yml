@@ -63,7 +63,6 @@ models:
         config: {meta: {unit: change of share}}
       - name: p_value
         description: The two-sided p-value of no overconfidence, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: log_score
         description: >-
           The mean of minus the natural log of the chance given to what happened, with that chance
@@ -137,7 +136,6 @@ models:
         config: {meta: {unit: change of share}}
       - name: p_value
         description: The two-sided p-value of no shift, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: p_bh
         description: That p-value after the Benjamini-Hochberg adjustment over the events of all arms.
         config: {meta: {unit: p-value}}

@@ -59,7 +59,6 @@ models:
         config: {meta: {unit: by row}}
       - name: p_value
         description: The two-sided p-value of no interaction, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: other_level_order
         description: The other level's position in its factor, or the model's in the registry.
 

@@ -146,7 +146,6 @@ models:
         config: {meta: {unit: ratio}}
       - name: p_value
         description: The two-sided p-value of equal skill, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: other_pool
         description: As pool, for the other.
       - name: field_id

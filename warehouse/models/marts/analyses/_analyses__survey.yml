@@ -69,7 +69,6 @@ models:
         config: {meta: {unit: by row}}
       - name: p_value
         description: The two-sided p-value of no gap, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: sd
         description: The standard deviation of the model's answers; null for unordered options.
         config: {meta: {unit: by row}}
@@ -222,6 +221,5 @@ models:
         config: {meta: {unit: by row}}
       - name: p_value
         description: The two-sided p-value of no gap, not adjusted; null like the interval.
-        config: {meta: {unit: p-value}}
       - name: unit
         description: What the row is measured in, which is the question's own unit or a share.

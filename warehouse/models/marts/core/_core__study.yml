@@ -95,8 +95,6 @@ models:
     columns:
       - name: base_arm
         description: The arm's name without its round.
-      - name: level_order
-        description: The level's position in its factor, from 1.
       - name: settings
         description: What the level changes in the asking, such as its system_message; null for a round.
       - name: notes
