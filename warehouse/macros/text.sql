@@ -11,14 +11,6 @@
     )
 {%- endmacro %}
 
-{# A registry cell that lists names. #}
-{% macro split_list(column) -%}
-    list_filter(
-        list_transform(regexp_split_to_array({{ column }}, '[;,|\n]'), lambda item: trim(item)),
-        lambda item: item != ''
-    )
-{%- endmacro %}
-
 {# DuckDB refuses JSON that escapes half a surrogate pair, as cut-off replies do. Set whole pairs
    aside as \U, then turn what is left into the replacement character. #}
 {% macro unpack_json(column, fields) -%}

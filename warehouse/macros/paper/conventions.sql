@@ -1,15 +1,7 @@
 {# The paper's oddities. Each macro reads has_paper_conventions from the row's specification.
-   docs/methods.md lists these and the few that stand in dbt models. #}
+   docs/paper-method.md lists these and the few that stand in dbt models. #}
 
 {# The paper lifts a quantile that decreases to the one before it; sorting keeps every number. #}
-{% macro in_order(quantiles) -%}
-    case
-        when {{ quantiles }} is null then null
-        when has_paper_conventions then {{ running_maximum(quantiles) }}
-        else list_sort({{ quantiles }})
-    end
-{%- endmacro %}
-
 {% macro running_maximum(q) -%}
     list_transform({{ q }}, {{ lambda_of('_x, _i') }} list_max(list_slice({{ q }}, 1, _i)))
 {%- endmacro %}

@@ -25,7 +25,6 @@ unpacked as (
 select
     {{ line_id() }} as attempt_id,
     import_id,
-    line_hash,
     origin,
     arm,
     model_id,

@@ -17,8 +17,7 @@ with unpacked as (
 )
 
 select
-    (import_id::bigint << 32) + line_number as request_key,
-    line_hash,
+    {{ line_id() }} as request_key,
     arm,
     model_id,
     quantity_id,

@@ -20,7 +20,7 @@ patterns as (
 
 answers as materialized (
     select
-        attempts.* exclude (response_text, earlier_turns, line_hash),
+        attempts.* exclude (response_text, earlier_turns),
         kinds.is_event,
         case
             -- A pick is the point of an event or of options.

@@ -1,4 +1,6 @@
--- The scale on which a quantity is pooled, and the yardstick that makes its results unit-free.
+-- The scale on which a quantity is pooled, and the yardstick that makes its results unit-free. Only
+-- its base runs set them, so that later answers change no result. Those are of its first answered
+-- round. They are no benchmark's, and were given before the truth was known, unless no others were.
 with answers as (
     select
         quantity_id,
@@ -8,64 +10,14 @@ with answers as (
     inner join {{ ref('int_arms_listed') }} using (arm)
     anti join {{ ref('int_slips_found') }} using (attempt_id)
     where is_readable and not is_event
-    qualify {{ is_base_run() }}
-),
-
--- A logarithm cannot reach its lower bound, nor a logit either bound. A count reaches both.
-bounded as (
-    select
-        quantity_id,
-        scale,
-        {{ low_bound() }} as low_bound,
-        upper_support as high_bound,
-        scale = 'count' as reaches_lower,
-        scale in ('count', 'log') as reaches_upper
-    from {{ ref('stg_registry__quantities') }}
-    where kind = 'number'
-),
-
-located as (
-    select
-        bounded.*,
-        x,
-        (reaches_lower or coalesce(x > low_bound, true))
-        and (reaches_upper or coalesce(x < high_bound, true)) as is_inside
-    from answers
-    cross join unnest(answers.quantiles) as stated (x)
-    inner join bounded using (quantity_id)
-),
-
-extremes as (
-    select
-        quantity_id,
-        min(x) filter (where is_inside) as least_inside,
-        max(x) filter (where is_inside) as most_inside,
-        bool_or(x = low_bound) as is_on_lower,
-        bool_or(x = high_bound) as is_on_upper
-    from located
-    group by quantity_id
+    qualify
+        rank()
+            over (partition by quantity_id order by is_benchmark, is_after_resolution, round_order)
+        = 1
 ),
 
 held as (
-    select
-        *,
-        least_inside is not null as has_interior,
-        if(reaches_lower, low_bound, {{ halfway('low_bound', 'least_inside') }}) as lowest,
-        if(reaches_upper, high_bound, {{ halfway('high_bound', 'most_inside') }}) as highest,
-        if(has_interior, scale, 'linear') as working_scale,
-        working_scale != 'linear' as is_mapped,
-        { 'scale': working_scale, 'lower': low_bound, 'upper': high_bound } as mapping,
-        is_mapped and (reaches_lower or is_on_lower) as has_lower_floor,
-        is_mapped and (reaches_upper or is_on_upper) as has_upper_floor,
-        {
-            'scale': working_scale,
-            'lower': if(is_mapped, low_bound, null),
-            'upper': if(is_mapped, high_bound, null),
-            'lower_floor': if(has_lower_floor, {{ to_working('lowest', 'mapping') }}, null),
-            'upper_floor': if(has_upper_floor, {{ to_working('highest', 'mapping') }}, null)
-        } as frame
-    from bounded
-    left join extremes using (quantity_id)
+    {{ frames_of('answers') }}
 ),
 
 usual as (

@@ -47,7 +47,11 @@ filled as (
         attempt_id,
         is_usable,
         is_misrecorded,
-        {{ in_order('given_quantiles') }} as quantiles,
+        if(
+            has_paper_conventions,
+            {{ running_maximum('given_quantiles') }},
+            list_sort(given_quantiles)
+        ) as quantiles,
         if(quantiles is null, null, if(is_as_recorded, {{ standard_levels() }}, levels)) as levels,
         if(is_usable and is_as_recorded, recorded_point, null) as recorded_point
     from candidates
