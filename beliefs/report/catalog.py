@@ -234,6 +234,9 @@ class Catalog:
         points = "select quantity_id from cells group by all having count(width_90) = 0"
         only_points = {row["quantity_id"] for row in self.rows(points)}
         arms = {row["quantity_id"]: row["arm"] for row in self.rows("from shown_arms")}
+        surveyed = self.grouped(
+            "select distinct quantity_id from any_runs where persona_id is not null", "quantity_id"
+        )
         for key, quantity in self.quantities.items():
             truth = quantity["true_value"]
             if quantity["kind"] == "number":
@@ -245,11 +248,15 @@ class Catalog:
                 kind, unit = kinds.OPTIONS if quantity["options"] else kinds.EVENT, UNITS["share"]
                 outcome = {0: "no", 1: "yes"}.get(truth, quantity["true_option"])
                 known = Cell(outcome) if outcome else None
+            frame = Scale(**quantity["frame"] or {})
+            terms = [term.format(scale=frame.scale) for term in kind.terms]
             quantity |= {
+                "has_personas": key in surveyed,
+                "terms": ["persona's run" if key in surveyed else "run", *terms],
                 "is_ordered": quantity["kind"] == "ordered",
                 "kind": kind,
                 "measure": unit,
                 "truth": known,
-                "frame": Scale(**quantity["frame"] or {}),
+                "frame": frame,
                 "arm": arms.get(key, self.study["lead_arm"]),
             }

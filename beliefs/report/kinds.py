@@ -25,7 +25,7 @@ NUMBER = Kind(
     verb="believes",
     key="Large dots are centers, thick bars 50% intervals, thin bars 90% intervals, and small "
     "dots single runs.",
-    terms=("run", "center", "pool"),
+    terms=("center {scale}", "pool"),
     center="Center",
     ends=("5% quantile", "95% quantile"),
     span="90% interval",
@@ -36,14 +36,14 @@ POINT = replace(
     NUMBER,
     verb="answers",
     key="Large dots are centers, and small dots single points. Their scatter is disagreement.",
-    terms=("run", "center", "point"),
+    terms=("center {scale}", "point"),
 )
 EVENT = Kind(
     noun="yes/no question",
     scored_as="event",
     verb="believes",
     key="Large dots are the means of the runs, bars their range, and small dots single runs.",
-    terms=("run", "mean chance"),
+    terms=("mean chance",),
     center="Probability",
     ends=("Lowest run", "Highest run"),
     span="Range of the runs",

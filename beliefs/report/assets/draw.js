@@ -48,7 +48,7 @@ function specification(name, width, isWhole = false) {
   if (!spec.facet) return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
   const { gutter = 0, tickLabels = ["100%"] } = parameters;
   const room = width - (gutter ? 10 : 55 + 7 * Math.max(...tickLabels.map((label) => label.length)));
-  spec.columns = Math.max(Math.min(Math.floor(room / (125 + gutter * 0.6)), shown.size, gutter ? 4 : 6), 1);
+  spec.columns = Math.max(Math.min(Math.floor(room / Math.max(125, gutter + 100)), shown.size, gutter ? 4 : 6), 1);
   spec.spec.width = Math.min(room / spec.columns - gutter - spec.config.facet.spacing, 250);
   return spec;
 }

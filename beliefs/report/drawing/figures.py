@@ -82,7 +82,7 @@ def _sized(spec: Spec, parameters: Row) -> Spec:
         # Either each panel has its own labels, in a gutter, or all share those on the left.
         gutter, labels = parameters.get("gutter", 0), parameters.get("tickLabels") or ["100%"]
         room = width - (10 if gutter else 65 + 7 * max(map(len, labels)))
-        n_columns = int(max(min(room // (_PANEL + gutter * 0.6), len(parameters["columns"])), 1))
+        n_columns = int(max(min(room // max(_PANEL, gutter + 100), len(parameters["columns"])), 1))
         panel = min(room // n_columns - gutter - spec["config"]["facet"]["spacing"], 2 * _PANEL)
         return spec | {"columns": n_columns, "spec": spec["spec"] | {"width": panel}}
     spec = spec | {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}

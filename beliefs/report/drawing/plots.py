@@ -244,11 +244,11 @@ def distributions(name: str, caption: str, bars: Sequence[Row]) -> Chart:
         | {"tip": f"{bar['name']}, {bar['answer']}: {UNITS['share'].text(bar['share'])}"}
         for bar in bars
     ]
-    labels = [wrapped(answer, 18, 1)[0] for _, answer in answers]
+    labels = [wrapped(answer, 28, 1)[0] for _, answer in answers]
     parameters = {
-        "columns": [wrapped(each, 24, 2) for each in questions.values()],
+        "columns": [wrapped(each, 20, 2) for each in questions.values()],
         "labels": labels,
-        "tickLabels": [wrapped(each, 18, 1)[0] for each in names.values()],
+        "tickLabels": [wrapped(each, 24, 1)[0] for each in names.values()],
         "gutter": 6 + 6.5 * max(map(len, labels)),
     }
     columns = ("question", "name", "answer", "share", "n_personas")

@@ -74,13 +74,13 @@ def belief(catalog: Catalog, pooled: Row) -> str:
     )
     panel = "panel's members" if catalog.benchmarks else f"{catalog.noun}s"
     who = f"Together, the {panel}" if pooled["n_models"] > 1 else "The answers"
-    if catalog.n_personas:
+    if quantity["has_personas"]:
         who = "Taken together, the personas"
     if pooled["option"]:
         said = f"{who} find “{pooled['option']}” the likeliest for {name}, at {middle}."
     elif quantity["kind"] == EVENT:
         said = f"{who} put the chance of “{name}” at {middle}."
-    elif catalog.n_personas:
+    elif quantity["has_personas"]:
         said = f"The personas' middle answer for {name} is {middle}{unit}."
     elif pooled["estimate_low"] is None:
         said = (

@@ -16,7 +16,7 @@ _LINES = {"true": "solid", "reported": "dashed", "bias-corrected": "dotted"}
 
 def answers_table(catalog: Catalog, quantity: Row, cells: list[Row]) -> Table:
     kind = quantity["kind"]
-    runs = "Personas" if catalog.n_personas else "Runs"
+    runs = "Personas" if quantity["has_personas"] else "Runs"
     headings: dict[str, Column] = {catalog.noun.capitalize(): catalog.replies_of, runs: "n_runs"}
     if options := quantity["options"]:
         headings |= {f"“{option}”": Part(option, "center") for option in options}
@@ -35,7 +35,7 @@ def answers_chart(
         f"{quantity['name']}: what {each_of(everyone)}{catalog.arms.scope(cells[0]['arm'])} "
         f"{kind.verb}.",
         kind.key,
-        "A run is one persona's answer." if catalog.n_personas else None,
+        "A run is one persona's answer." if quantity["has_personas"] else None,
     )
     rows = [
         cell | {"name": who.text + (" *" if who.flag else ""), "href": who.href}

@@ -106,7 +106,7 @@ def _page(catalog: Catalog, quantity: Row, found: Row, runs: list[Row], is_saved
     later = [row for row in contrasts if arms.base(row["arm"]) == "main"]
     others = grouped_by((row for row in contrasts if row not in later), "arm", "baseline_arm")
     has_rounds = len({point["round"] for point in found["points"]}) > 1
-    can_pool = cells and quantity["kind"] == NUMBER and not catalog.n_personas
+    can_pool = cells and quantity["kind"] == NUMBER and not quantity["has_personas"]
     mart = catalog.mart("literature_comparison", "panel_quantities")
     values = found | {
         "quantity": quantity,

@@ -16,7 +16,7 @@ from beliefs.report.tables import Cell, Column, Estimate, Part, Table, side_by_s
 from beliefs.report.words import Row, counted, grouped_by, sentences
 
 _MOST_QUESTIONS, _MOST_TRAIT_ROWS, _MOST_TRAIT_GAPS = 36, 60, 5
-_MOST_BINS, _MOST_PANELS, _MOST_MODELS = 9, 12, 4  # of a figure that fits a page
+_MOST_BINS, _MOST_MODELS = 9, 4  # of a figure that fits a page
 # A question is shown in the arm that the findings tell of, or without people in that of its page.
 _SHOWN = """
     with shown as (
@@ -180,8 +180,10 @@ def _figures(catalog: Catalog, samples: list[Row]) -> list[Chart]:
         _shares(catalog.quantities[key], rows)
         for key, rows in grouped_by(samples, "quantity_id").items()
     ]
+    # Three panels fit side by side only if their answers have short names.
+    n_columns = 3 if all(len(bar["answer"]) <= 15 for bars in questions for bar in bars) else 2
     is_short = all(len(grouped_by(bars, "answer")) <= _MOST_BINS for bars in questions)
-    n_panels = _MOST_PANELS if is_short else _MOST_PANELS // 4
+    n_panels = n_columns * (4 if is_short else 1)
     models = list(dict.fromkeys(row["model_id"] for row in samples if not row["is_benchmark"]))
     charts: list[Chart] = []
     for first in range(0, len(questions), n_panels):

@@ -44,6 +44,6 @@ def played(once):
             model = {"model_id": "m", "litellm_model": "openai/m", "api_base": provider.url}
             write_csv(folder / "models.csv", [model])
             run("beliefs", "elicit", "--yes", cwd=folder)
-        return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+        return cli("build", cwd=folder) + cli("report", "--study", folder)
 
     return once("played", make)

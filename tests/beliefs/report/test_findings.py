@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.support import cli, query, read_csv, read_markdown, rows_of, run, write_csv, write_lines
+from tests.support import cli, query, read_csv, read_markdown, rows_of, write_csv, write_lines
 from warehouse.exporting.units import UNITS
 
 NUMBER = re.compile(r"[−-]?\d+(,\d{3})*(\.\d+)?(e[−+-]?\d+)?( [mb]illion| trillion)?")
@@ -71,7 +71,7 @@ def experiment(folder, sizes):
         for kind, rows in (("numbers", numbers), ("events", events)):
             file = write_csv(folder / f"{kind}-{name}.csv", rows)
             cli("import", file, "--round", name, "--study", folder)
-    return run("beliefs", "build", cwd=folder) + cli("report", "--study", folder)
+    return cli("build", cwd=folder) + cli("report", "--study", folder)
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import HOSTILE
-from tests.support import cli, query, run, skip, write_csv, write_lines
+from tests.support import cli, query, skip, write_csv, write_lines
 from warehouse.exporting.notation import Notation
 
 GAINS = "quantities/tax-capital_gains_realizations-elasticity-????????.html"
@@ -50,8 +50,8 @@ def awkward(once):
             {"model_id": who, "quantity_id": "vague", "p05": 1, "p50": 2, "p95": end}
             for who, end in (("ann", 3), ("bo", 3), ("llm", 40))
         ]
-        run("beliefs", "import", write_csv(folder / "answers.csv", rows), cwd=folder)
-        return run("beliefs", "build", cwd=folder) + run("beliefs", "report", cwd=folder)
+        cli("import", write_csv(folder / "answers.csv", rows), cwd=folder)
+        return cli("build", cwd=folder) + cli("report", cwd=folder)
 
     return once("awkward", make)
 
