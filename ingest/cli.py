@@ -213,7 +213,5 @@ def status(folder: Path) -> None:
     """Show which slots are filled, what was spent, and what to run next."""
     from ingest.elicit.status import describe
     from warehouse.study.folder import StudyFolder
-    from warehouse.study.redacting import Redactor
 
-    study = StudyFolder.open(folder)
-    click.echo("\n".join(map(Redactor.of(study), describe(study))))
+    click.echo("\n".join(describe(StudyFolder.open(folder))))

@@ -27,8 +27,9 @@ def describe(study: StudyFolder) -> Iterator[str]:
     study = study.with_history(holdings.history)
     for orphans in describe_orphans(study, holdings):
         warn(orphans)
+    mask = Redactor.of(study)
     for mix in describe_hosts(holdings.usage):
-        warn(Redactor.of(study)(mix))
+        warn(mask(mix))
     rows, arms_to_ask, total = [], list[str](), Counter[str]()
     survey = Survey(study, holdings)
     current = {arm.arm for arm in current_arms(study).values()}
@@ -46,12 +47,12 @@ def describe(study: StudyFolder) -> Iterator[str]:
             if is_due and count["askable"] and arm.base_arm not in arms_to_ask:
                 arms_to_ask.append(arm.base_arm)
 
-    yield study.settings.title + (" (synthetic data)" if study.settings.is_synthetic else "")
+    yield mask(study.settings.title) + (" (synthetic data)" if study.settings.is_synthetic else "")
     if study.rounds:
         earlier = study.rounds[:-1]
         closed = f" Closed: {', '.join(earlier)}." if earlier else ""
         yield f"The round {study.rounds[-1]} is open.{closed}"
-    yield table(["Arm", "Model", "Filled", "Missing", "Failed", "Spend"], rows)
+    yield table(["Arm", "Model", "Filled", "Missing", "Failed", "Spend"], mask(rows))
     spent = sum(usage.known_cost_usd for usage in holdings.usage.values())
     n_unpriced = sum(usage.n_unpriced for usage in holdings.usage.values())
     yield (
@@ -107,10 +108,11 @@ def _count(
     for quantity in study.quantities_in(arm):
         cell = holdings.cell(arm.arm, model.model_id, quantity.quantity_id)
         lacking = set(survey.lacking(cell, model) if can_forecast(model, quantity, arm) else ())
+        tried = cell.personas or cell.tried  # runs that failed before there were personas are void
         count.update(
             filled=cell.n_usable - len(cell.usable & survey.excluded),
             missing=len(lacking - cell.tried),
-            failed=len(cell.tried - cell.usable - survey.excluded),
+            failed=len(tried - cell.usable - survey.excluded),
             askable=len(lacking - cell.imported),
             tried=len(cell.tried),
         )

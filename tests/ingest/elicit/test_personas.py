@@ -167,6 +167,19 @@ def test_answers_with_and_without_personas_do_not_share_a_cell(study, provider, 
     assert "Filled 4 of 4" in ask("--arm", "survey")
 
 
+def test_runs_that_failed_before_there_were_personas_are_not_owed(study, provider, register, ask):
+    (study / "personas.csv").unlink()
+    write_lines(study / "prompt.txt", "What is $name?")
+    provider.script = [failure(401)]
+    ask("--runs", 1, status=1)
+    write_people(study, PEOPLE)
+    register({"system_message": "You are $age."})
+    ask()
+    printed = cli("status", "--study", study)
+    assert "4 filled, 0 missing, 0 failed" in printed
+    assert str(study) in printed.splitlines()[-1]  # the next command can be copied
+
+
 def test_an_imported_persona_lends_its_prompt_to_no_other(study, provider, ask, tmp_path):
     line = record(persona_id="p1", prompt="You are 21.")
     cli("import", write_lines(tmp_path / "runs.jsonl", line), "--study", study)
