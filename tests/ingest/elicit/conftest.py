@@ -44,8 +44,13 @@ def only_loopback(monkeypatch):
 
         monkeypatch.setattr(owner, name, guarded)
 
+    def host_of_peer(arguments):
+        """The process that forks dbt is reached by the path of a socket, on this machine."""
+        address = arguments[1]
+        return "127.0.0.1" if isinstance(address, str) else address[0]
+
     guard(socket, "getaddrinfo", lambda arguments: arguments[0])
-    guard(socket.socket, "connect", lambda arguments: arguments[1][0])
+    guard(socket.socket, "connect", host_of_peer)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     yield
     assert strangers == []
