@@ -23,14 +23,14 @@
         {{ within }}
         [
             {{ fact('n_runs_in_main_arm', 'count_if(is_usable)') }},
-            {{ fact('n_models', 'nullif(count(distinct model_id), 0)') }},
+            {{ fact('n_models', 'nullif(count(distinct model_id) filter (where not is_benchmark), 0)') }},
             {{ fact('n_quantities', 'nullif(count(distinct quantity_id), 0)') }},
-            {{ fact('n_organizations', 'count(distinct organization)') }},
+            {{ fact('n_organizations', 'count(distinct organization) filter (where not is_benchmark)') }},
             {{ fact('n_broken_replies', "count_if(parse_status in ('salvaged', 'unusable'))") }}
         ] as facts
     from {{ slots }} as slots
     inner join {{ ref('int_attempts_parsed') }} using (attempt_id, arm, model_id, quantity_id)
-    inner join {{ ref('stg_registry__models') }} using (model_id)
+    inner join {{ ref('int_models_listed') }} using (model_id)
     where arm = {{ arm }}
     group by all
     union all by name

@@ -145,6 +145,10 @@ def test_a_survey_gets_no_plan_of_repeated_runs(survey):
     assert "the runs of a survey are personas" in cli("plan", "--study", survey)
 
 
+def test_the_people_are_not_counted_among_the_models(survey):
+    assert value(survey, "select value from facts where fact_id = 'n_models'") == 2
+
+
 def test_show_names_personas_and_a_pools_range_holds_its_center(survey):
     assert "flat, persona p0 (" in cli("show", "hours", "--model", "flat", "--study", survey)
     points = [*sample(survey, "alike").values(), *sample(survey, "flat").values()]
