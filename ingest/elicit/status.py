@@ -112,7 +112,7 @@ def _count(
         count.update(
             filled=cell.n_usable - len(cell.usable & survey.excluded),
             missing=len(lacking - cell.tried),
-            failed=len(tried - cell.usable - survey.excluded),
+            failed=len(tried.difference(cell.usable, survey.excluded)),
             askable=len(lacking - cell.imported),
             tried=len(cell.tried),
         )
