@@ -49,6 +49,11 @@ def only_loopback(monkeypatch):
         address = arguments[1]
         return "127.0.0.1" if isinstance(address, str) else address[0]
 
+    def host_of_connection(arguments):
+        """A path is the socket of the process that dbt is forked from."""
+        address = arguments[1]
+        return "127.0.0.1" if isinstance(address, str) and "pymp-" in address else address[0]
+
     guard(socket, "getaddrinfo", lambda arguments: arguments[0])
     guard(socket.socket, "connect", host_of_peer)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
