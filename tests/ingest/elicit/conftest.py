@@ -47,12 +47,7 @@ def only_loopback(monkeypatch):
     def host_of_peer(arguments):
         """The process that forks dbt is reached by the path of a socket, on this machine."""
         address = arguments[1]
-        return "127.0.0.1" if isinstance(address, str) else address[0]
-
-    def host_of_connection(arguments):
-        """A path is the socket of the process that dbt is forked from."""
-        address = arguments[1]
-        return "127.0.0.1" if isinstance(address, str) and "pymp-" in address else address[0]
+        return "127.0.0.1" if "pymp-" in str(address) else address[0]
 
     guard(socket, "getaddrinfo", lambda arguments: arguments[0])
     guard(socket.socket, "connect", host_of_peer)
