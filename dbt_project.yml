@@ -81,6 +81,8 @@ models:
           int_gaps_named: *personas
           int_scores_named: *truths
         findings:
+          int_findings_of_absentees: *truths
+          int_findings_of_interactions: *arms
           int_findings_of_levels: *arms
           int_findings_of_confidence: *truths
           int_findings_of_skill: *truths

@@ -32,11 +32,15 @@
     'int_experts_assessed': ['set_id', 'model_id', 'quantity_id'],
     'int_families_compared': ['factor', 'level', 'outcome', 'family_id', '[model_id]'],
     'int_fields_formed': ['arm', 'outcome', 'model_id'],
-    'int_findings_of_levels': [
-        'finding_kind', 'factor', 'level', 'outcome',
-        '[other_factor, other_level, quantity_id, option]'
-    ],
+    'int_findings_of_absentees': ['kind', 'arm'],
+    'int_findings_of_beliefs': ['finding_kind', '[quantity_id]'],
     'int_findings_of_confidence': ['kind'],
+    'int_findings_of_interactions': [
+        'finding_kind', 'factor', 'level', 'outcome', '[other_factor]', '[other_level]'
+    ],
+    'int_findings_of_levels': [
+        'finding_kind', 'factor', 'level', 'outcome', '[quantity_id]', '[option]'
+    ],
     'int_findings_of_skill': ['finding_kind', 'kind', 'arm', 'place'],
     'int_findings_of_surveys': ['finding_kind'],
     'int_forecasts_scored': ['arm', 'model_id', 'quantity_id', '[run_index]'],

@@ -1,20 +1,15 @@
 {% set clearest = by_evidence('p_value') ~ ', factor, level_order, outcome' %}
 
-with effects as (
-    select * from {{ ref('effects') }}
-    where effect is not null
-),
-
 -- A level with too few families for an average is judged question by question.
-by_question as (
+with by_question as (
     select * from {{ ref('question_effects') }}
     where model_id is null and p_holm is not null
 ),
 
 results as (
-    select * from effects
+    select * from {{ ref('effects') }}
     where
-        model_id is null
+        model_id is null and effect is not null
         and (
             p_holm is not null
             or (factor, level, kind) not in (select (factor, level, kind) from by_question)
@@ -106,66 +101,6 @@ ranked as (
         union all by name
         select * from nothing
     ) as all_told
-),
-
-interacting as (
-    select
-        *,
-        if(other_factor = 'model', 'models_differ', 'interaction') as finding_kind,
-        row_number() over (order by {{ clearest }}, other_factor, other_level_order) as clearness
-    from {{ ref('interactions') }}
-    where is_clear
-),
-
--- Of the models, the one that stands out most clearly is set beside the one furthest from it.
-qualifiers as (
-    select * from interacting
-    where finding_kind = 'interaction'
-    union all by name
-    select
-        mine.* replace (found.p_holm as p_holm, true as is_clear, found.n_models as n_models),
-        found.finding_kind,
-        found.clearness,
-        [
-            {% for side in ['mine', 'other'] %}
-                {{ detail(
-                    "'model'", side ~ '.model_id', 'mine.unit', side ~ '.effect',
-                    outcome='mine.outcome', is_clear=side ~ '.is_clear'
-                ) }},
-            {% endfor %}
-        ] as details
-    from interacting as found
-    inner join effects as mine using (factor, level, outcome)
-    inner join effects as other using (factor, level, outcome)
-    where
-        found.finding_kind = 'models_differ' and mine.model_id = found.other_level
-        and other.model_id != mine.model_id
-    qualify row_number() over (
-        partition by factor, level, outcome
-        order by found.clearness asc, abs(other.effect - mine.effect) desc, other.model_order asc
-    ) = 1
-),
-
--- The clearest qualifier of a headline follows it. Effects that cancel on average stand alone.
-placed as (
-    select
-        qualifiers.*,
-        headline.topic is not null as is_qualifier,
-        coalesce(headline.place, 1) as place,
-        if(
-            row_number() over (
-                partition by headline.topic, headline.place
-                order by qualifiers.outcome != headline.outcome, clearness
-            ) = 1,
-            coalesce(headline.topic, 'qualifier'),
-            null
-        ) as topic
-    from qualifiers
-    left join ranked as headline
-        on
-            qualifiers.factor = headline.factor and qualifiers.level = headline.level
-            and qualifiers.kind = headline.kind
-            and headline.topic is not null and headline.place_in_level = 1
 )
 
 select
@@ -173,15 +108,12 @@ select
     if(factor = 'round', 'rounds', 'effects') as page,
     topic,
     place,
-    is_qualifier,
+    place_in_level,
     is_clear,
     kind,
     factor,
     level,
     reference_level,
-    other_factor,
-    other_level,
-    other_reference_level,
     outcome,
     model_id,
     quantity_id,
@@ -199,8 +131,4 @@ select
     n_levels,
     n_personas as n_runs,
     no_interval_reason as remark
-from (
-    select * from ranked
-    union all by name
-    select * from placed
-) as found
+from ranked

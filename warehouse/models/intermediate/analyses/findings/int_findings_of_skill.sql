@@ -104,58 +104,17 @@ pooled as (
     qualify place <= 3
 ),
 
--- Those whom the ranking lacks are compared where they last met others. There, the best of them is
--- set against the best of the rest.
-meetings as (
-    select
-        arm,
-        kind,
-        any_value(round) as round,
-        count(*) as n_models,
-        bool_and(is_forecast) as is_forecast,
-        list(model_id order by not is_ranked_here, not is_in_field, standing) as in_order,
-        in_order[1] as first_id,
-        coalesce(in_order[count(*) filter (where is_ranked_here) + 1], in_order[2]) as second_id,
-        list({{ detail("'absent'", 'respondent_name', 'null') }} order by standing)
-        filter (where is_ranked_here) as details
-    from singles
-    where relative_skill is not null and not is_last_round
-    group by arm, kind
-    having bool_or(is_ranked_here)
-),
-
-elsewhere as (
-    select
-        *,
-        'elsewhere' as finding_kind,
-        true as is_qualifier,
-        (
-            select rankings.place from rankings
-            where rankings.kind = meetings.kind
-        ) as place,
-        row_number() over (partition by kind order by {{ by_evidence('p_value') }}, arm)
-            as clearness,
-        if(clearness = 1 and no_interval_reason is null, 'ranking', null) as topic
-    from meetings
-    inner join {{ ref('skill_pairs') }} using (arm, kind)
-    where model_id = first_id and other_model_id = second_id
-    qualify clearness <= 4
-),
-
 found as (
     select * from rankings
     union all by name
     select * from pooled
-    union all by name
-    select * from elsewhere
 )
 
 select
     finding_kind,
     'calibration' as page,
     topic,
-    coalesce(place, 1) as place,
-    is_qualifier,
+    place,
     is_clear,
     kind,
     model_id,
