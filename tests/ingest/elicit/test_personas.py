@@ -244,3 +244,20 @@ def test_personas_that_a_model_refuses_do_not_keep_it_from_the_others(study, pro
     write_people(study, [*PEOPLE, PEOPLE[0] | {"persona_id": "p5"}, *older])
     ask(status=1)
     assert n_filled() == 4 * 20
+
+
+@pytest.mark.slow
+def test_a_survey_in_turns_has_no_slots_of_requests_that_failed_before_it(study, provider, ask):
+    (study / "personas.csv").unlink()
+    write_lines(study / "prompt.txt", "What is $name?")
+    provider.otherwise = lambda request: failure(401)
+    ask(status=1)
+    write_people(study, PEOPLE[:1])
+    write_lines(
+        study / "prompt.txt", "You are $age. Is $name over 3?", "--- turn ---", "$reply_format"
+    )
+    provider.otherwise = lambda request: Act() if "response_format" in request.body else Act("Yes.")
+    ask()
+    cli("build", "--quick", "--study", study)
+    assert query(study, "select persona_id, is_usable from runs") == [("p1", True)]
+    assert "turn 1 | Yes." in cli("show", "q", "--model", "m", "--study", study)

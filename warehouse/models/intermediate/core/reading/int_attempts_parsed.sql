@@ -69,7 +69,12 @@ select
     parsed.* exclude (
         answer, is_off_the_scale, error_text, failure_class, request_id, run_index, asked_at
     ),
-    coalesce(seats.seat, parsed.run_index) as run_index,
+    -- Requests that failed before a study had personas are no slots of the cell that they fill.
+    if(
+        is_readable or count(persona_id) over (partition by arm, model_id, quantity_id) = 0,
+        coalesce(seats.seat, parsed.run_index),
+        seats.seat
+    ) as run_index,
     coalesce(request.started_at::timestamp, parsed.asked_at) as asked_at,
     request.protocol,
     request.max_tokens,
