@@ -148,3 +148,13 @@ def test_who_happened_to_see_a_level_makes_no_effect_over_questions(warehouse):
     experiment(warehouse, own + rng.normal(0, 0.3, (300, 2, 40, 6)))
     effects = f"{warehouse.name('int_effects_tested')} where model_id is null"
     assert warehouse.rate(REJECTS, effects) < 0.06
+
+
+def test_an_average_effect_allows_for_both_the_people_and_the_questions(warehouse):
+    """The effect differs by question, around zero, by as much as the people's luck does."""
+    rng = np.random.default_rng(6)
+    y = answers("other people", rng, (400, 30))[..., None] + rng.normal(0, 0.3, (400, 2, 30, 12))
+    y[:, 0] += rng.normal(0, 1.8, (400, 1, 12))
+    experiment(warehouse, y)
+    effects = f"{warehouse.name('int_effects_tested')} where model_id is null"
+    assert 0.015 < warehouse.rate(REJECTS, effects) < 0.06

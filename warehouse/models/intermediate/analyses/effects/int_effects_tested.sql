@@ -17,21 +17,45 @@ sizes as (
     group by all
 ),
 
--- The same personas answer every question, so a chance difference between them is in all. The error
--- is therefore no less than that over personas. For a ratio of means, that is put in proportion.
-estimates as (
+-- The same personas answer every question, so a chance difference between them is in all, and does
+-- not show as scatter among the questions. It is what their average has beyond the questions' own.
+of_personas as (
     select
-        over_questions.* replace (
-            case when over_questions.error is not null then greatest(
-                over_questions.error,
-                sqrt(personas.variance) / if(is_ratio_of_means, nullif(sizes.usual_y, 0), 1)
-            ) end as error
-        )
+        factor,
+        level,
+        outcome,
+        model_id,
+        max(variance) filter (where quantity_id is null) as whole_variance,
+        whole_variance - sum(variance) filter (where quantity_id is not null)
+        / count(quantity_id) ** 2 as shared_variance
+    from {{ ref('int_personas_compared') }}
+    where option = ''
+    group by factor, level, outcome, model_id
+),
+
+-- For a ratio of means, those variances are put in proportion.
+proportioned as (
+    select
+        over_questions.*,
+        if(is_ratio_of_means, nullif(sizes.usual_y, 0), 1) as size,
+        of_personas.whole_variance / size ** 2 as least_variance,
+        of_personas.shared_variance / size ** 2 as added_variance
     from over_questions
     inner join {{ outcomes() }} on over_questions.outcome = outcomes.outcome
     inner join sizes on {{ same_comparison('over_questions', 'sizes') }}
-    left join {{ ref('int_personas_compared') }} as personas
-        on {{ same_comparison('over_questions', 'personas') }} and personas.quantity_id is null
+    left join of_personas on {{ same_comparison('over_questions', 'of_personas') }}
+),
+
+estimates as (
+    select
+        * exclude (size, least_variance, added_variance) replace (
+            if(
+                error is null or least_variance is null,
+                error,
+                sqrt(greatest(error ** 2 + greatest(added_variance, 0), least_variance))
+            ) as error
+        )
+    from proportioned
 ),
 
 tested as materialized (
