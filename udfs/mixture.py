@@ -16,7 +16,8 @@ Floats = NDArray[np.float64]
 
 def masses_of(levels: Levels | Floats) -> Floats:
     """Return the chances below, between and above the levels, which are in millionths."""
-    masses: Floats = np.diff(levels, prepend=0, append=WHOLE) / WHOLE
+    edges = np.concatenate(([0], levels, [WHOLE]))
+    masses: Floats = (edges[1:] - edges[:-1]) / WHOLE
     return masses
 
 

@@ -2,7 +2,7 @@
 
 {% set reported = as_fractions(standard_levels()) %}
 
--- A tail rule is a branch of `shaped` and of `mixed`. Outside the two readings, only the cells that
+-- A tail rule is a branch of `shaped` and of `solved`. Outside the two readings, only the cells that
 -- the findings rest on are pooled. All that comes out is on the working scale.
 with runs as (
     select
@@ -70,17 +70,25 @@ listed as (
     group by spec_id, arm, model_id, quantity_id
 ),
 
-mixed as materialized (
+keyed as materialized (
     select
         * exclude (points, shapes, shape_levels, means, sds),
-        exact_variance(points) as between_variance,
-        pool_quantiles(shapes, shape_levels, {{ reported }}) as piecewise,
-        normal_mixture_quantiles(means, sds, {{ reported }}) as normal
+        struct_pack(points, shapes, shape_levels, means, sds) as inputs
     from listed
+),
+
+-- Most cells are the same under both readings, and are solved once.
+solved as materialized (
+    select
+        inputs,
+        exact_variance(inputs.points) as between_variance,
+        pool_quantiles(inputs.shapes, inputs.shape_levels, {{ reported }}) as piecewise,
+        normal_mixture_quantiles(inputs.means, inputs.sds, {{ reported }}) as normal
+    from (select distinct inputs from keyed) as cells
 )
 
 select
-    * exclude (piecewise, normal, lower_end, upper_end, line),
+    * exclude (inputs, piecewise, normal, lower_end, upper_end, line),
     case
         -- Where the paper counted a run that lacks a quantile, it used a clipped normal.
         when is_normal_fallback
@@ -93,4 +101,5 @@ select
             )
         else coalesce(piecewise, list_transform(normal, lambda y: {{ from_real_line('y') }}))
     end as quantiles
-from mixed
+from keyed
+inner join solved using (inputs)
