@@ -34,6 +34,16 @@ seeds:
   beliefs:
     +schema: seeds
     +full_refresh: true
+    accepted_issues: {+tags: needs_accepted_issues}
+    claims: {+tags: needs_claims}
+    context: {+tags: needs_context}
+    factors: {+tags: needs_factors}
+    findings: {+tags: needs_findings}
+    personas: {+tags: needs_personas}
+    predictors: {+tags: needs_predictors}
+    rounds: {+tags: needs_rounds}
+    scores: {+tags: needs_scores}
+    sets: {+tags: needs_sets}
 
 # Each layer has a folder for each tier: core, analyses and paper. A study without the paper's tables
 # gets a project without the folders called paper, so nothing here may configure those. A tag
@@ -49,6 +59,8 @@ models:
       +schema: intermediate
       core:
         +tags: core
+        issues:
+          int_prompts_checked: &replies {+tags: needs_replies}
         reading:
           int_runs_read: &largest
             # Free the old copy's blocks first, or each rebuild would need room for both copies.
@@ -58,7 +70,7 @@ models:
       analyses:
         +tags: analyses
         calibration: &truths {+tags: needs_truths}
-        costs: &replies {+tags: needs_replies}
+        costs: *replies
         skill:
           +tags: needs_truths
           int_events_scored: *events
@@ -92,6 +104,7 @@ models:
         +tags: core
         runs: *largest
         event_beliefs: *events
+        prompts: *replies
         event_cells: *events
         event_runs: *events
       analyses:
@@ -101,6 +114,7 @@ models:
         costs: *replies
         redraw_effects: *replies
         works_cited: *replies
+        claim_checks: {+tags: needs_claims}
         arm_contrasts: *arms
         effects: *arms
         event_contrasts: {+tags: [needs_arms, needs_events]}

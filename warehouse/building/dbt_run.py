@@ -85,10 +85,8 @@ def build(
                 may_spare = is_ours_alone and not is_quick and empty_tables.exists()
                 tags = needs.lacking(study, connection) if may_spare else []
             if tags:  # "cautious" keeps the tests that also read other dbt models
-                arguments += [
-                    "--indirect-selection=cautious",
-                    *(f"--exclude=tag:{t}" for t in tags),
-                ]
+                arguments.append("--indirect-selection=cautious")
+                arguments += [f"--exclude=tag:{tag}" for tag in tags]
             environment |= {needs.LACKING: " ".join(tags), needs.EMPTY_TABLES: str(empty_tables)}
             _stage_project(study, project)
             _copy_once(shared_parse, project / _PARSE)

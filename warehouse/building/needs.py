@@ -1,7 +1,7 @@
 """Spare a build the dbt models that the study has no data for, since dbt spends long on each.
 
-`dbt_project.yml` tags each dbt model that has no rows without a certain kind of data. Its empty
-table is made directly, from the statement that an earlier build of any study noted.
+`dbt_project.yml` tags each dbt model and seed that has no rows without a certain kind of data. Its
+empty table is made directly, from the statement that an earlier build of any study noted.
 """
 
 import json
@@ -13,11 +13,13 @@ import duckdb
 
 from warehouse.study.folder import StudyFolder
 from warehouse.study.history import read_history
+from warehouse.study.registries import REGISTRIES
 
 Node = Mapping[str, Any]
 LACKING, EMPTY_TABLES = "BELIEFS_LACKING", "BELIEFS_EMPTY_TABLES"  # variables, for the plugin
 _STATEMENTS = (
-    "select table_name, sql from duckdb_tables() where schema_name in ('main', 'intermediate')"
+    "select table_name, sql from duckdb_tables() "
+    "where schema_name in ('main', 'intermediate', 'seeds')"
 )
 
 
@@ -30,18 +32,18 @@ def lacking(study: StudyFolder, connection: duckdb.DuckDBPyConnection) -> list[s
         "needs_truths": any(each.truth is not None for each in quantities),
         "needs_arms": len(set(map(study.design.arm_of, study.history.conditions))) > 1,
         "needs_events": any(each.has_chances for each in quantities),
-        "needs_personas": bool(study.personas),
         "needs_replies": bool(connection.sql(replies).fetchall()),
     }
+    has |= {f"needs_{kind.registry}": bool(study.entries(kind)) for kind in REGISTRIES}
     return [tag for tag, is_there in has.items() if not is_there]
 
 
 def spared(nodes: Mapping[str, Node], tags: Collection[str]) -> dict[str, Node]:
-    """Return the dbt models that have one of these tags."""
+    """Return the dbt models and seeds that have one of these tags."""
     return {
         key: node
         for key, node in nodes.items()
-        if node["resource_type"] == "model" and any(tag in tags for tag in node["tags"])
+        if node["resource_type"] in ("model", "seed") and any(tag in tags for tag in node["tags"])
     }
 
 
