@@ -46,7 +46,7 @@ def base(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def forked_dbt(base):
+def forked_dbt():
     with pytest.MonkeyPatch.context() as patch:
         if CAN_FORK:
             patch.setattr(dbt_run, "subprocess", Forking())
