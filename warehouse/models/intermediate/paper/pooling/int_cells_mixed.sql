@@ -2,8 +2,8 @@
 
 {% set reported = as_fractions(standard_levels()) %}
 
--- A tail rule is a branch of `shaped` and of `solved`. Outside the two readings, only the cells that
--- the findings rest on are pooled. All that comes out is on the working scale.
+-- A tail rule is a branch of `shaped` and of `solved`. Outside the two readings, only the cells
+-- that the findings rest on are pooled. All that comes out is on the working scale.
 with runs as (
     select
         specs.spec_id,
