@@ -87,6 +87,7 @@ def test_kill_9_during_a_build_and_an_export(small, tmp_path):
                 time.sleep(0.002)
             os.killpg(process.pid, signal.SIGKILL)
     assert "index.csv" not in exported(study)
+    (study / "exports/.skill.md.123.draft").touch()  # as a kill within a write leaves
     cli("build", cwd=study)
     assert exported(study) == exported(small)
 

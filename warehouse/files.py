@@ -29,6 +29,12 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def remove_drafts(folder: Path) -> None:
+    """Delete the drafts that a killed process left. Nobody else may be writing to the folder."""
+    for draft in folder.glob(".*.draft"):
+        draft.unlink()
+
+
 def check_free(paths: Iterable[Path]) -> None:
     """Stop before anything is changed, if one of these files could not be replaced.
 

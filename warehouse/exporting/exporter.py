@@ -22,7 +22,7 @@ from warehouse.exporting.latex_text import unset_in
 from warehouse.exporting.layouts import SYNTHETIC, Layout, Row, Text
 from warehouse.exporting.masking import masked_rows
 from warehouse.exporting.tables import Node, TableMaker
-from warehouse.files import check_free
+from warehouse.files import check_free, remove_drafts
 from warehouse.study.folder import StudyFolder
 from warehouse.study.redacting import Redactor
 
@@ -70,6 +70,7 @@ def export(
     in_project = {name for names in models.values() for name in names}
     if marts["passed"]:
         folder.mkdir(exist_ok=True)
+        remove_drafts(folder)
         yield from exporter.write(marts["passed"], in_project)
         stamps.note_files(connection, folder, exporter.folder.touched)
     stamps.finish(connection, set(models["passed"]) - exporter.faults.keys(), inputs)
