@@ -8,16 +8,13 @@ from ingest.readers.tables.headings import level_headings
 from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
 from warehouse.study.registries import Renamable
+from warehouse.study.registries.fields import is_total
 from warehouse.study.sheets import LackingColumnsError, column_name
 
 _QUERY = 'docs/imports.md has a query for that, under "Other shapes".'
 UPDATES = (
     "They look like dated updates of one forecast. Keep only the latest before the question was "
     f"resolved, or make each date a round. {_QUERY}"
-)
-_TOTAL = re.compile(  # as people and spreadsheets label such a row
-    r"(?:grand |sub-?)?(?:totals?|sum|average|mean)|total g[ée]n[ée]ral|totale|totaal|summe"
-    r"|gesamt(?:ergebnis)?"
 )
 _HEAD = 200_000  # characters, in which the header is looked for
 
@@ -57,10 +54,6 @@ def _names_question_and_level(name: str) -> bool:
     first, _, last = name.rpartition("_")
     is_level = re.fullmatch(r"[pq][\d.]{2,}|[\d.]+%", last) and level_headings([last])
     return bool(first and is_level)
-
-
-def is_total(label: str) -> bool:
-    return bool(_TOTAL.fullmatch(label.casefold().strip("/:* ")))
 
 
 def refuse_totals(

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from ingest.readers.tables.shapes import is_total
 from warehouse.study.folder import StudyFolder
 from warehouse.study.registries import Renamable, check_id
-from warehouse.study.registries.fields import fold
+from warehouse.study.registries.fields import fold, is_total
 from warehouse.study.sheets import Row, Sheet
 
 Spellers = Mapping[type[Renamable], Callable[[str], str]]

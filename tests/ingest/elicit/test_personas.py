@@ -261,3 +261,10 @@ def test_a_survey_in_turns_has_no_slots_of_requests_that_failed_before_it(study,
     cli("build", "--quick", "--study", study)
     assert query(study, "select persona_id, is_usable from runs") == [("p1", True)]
     assert "turn 1 | Yes." in cli("show", "q", "--model", "m", "--study", study)
+
+
+def test_a_spreadsheets_total_is_not_asked_as_a_persona(study, provider, register, ask):
+    register()
+    write_people(study, [*PEOPLE, {"persona_id": "Total", "age": 90, "income": 10_000}])
+    assert re.search("personas.csv, line 6.*a total of other rows", ask(status=1))
+    assert not provider.requests

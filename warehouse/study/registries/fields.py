@@ -11,8 +11,10 @@ from udfs.patterns import Pattern
 from warehouse.study.sheets import column_name
 
 _JOINERS = dict.fromkeys(range(0x200C, 0x2010))  # invisible, and ordinary in Persian and Hebrew
-
-
+_TOTAL = re.compile(  # as people and spreadsheets label such a row
+    r"(?:grand |sub-?)?(?:totals?|sum|average|mean)|total g[ée]n[ée]ral|totale|totaal|summe"
+    r"|gesamt(?:ergebnis)?"
+)
 TRUTH_WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}  # in lower case
 
 
@@ -30,6 +32,10 @@ def normal_forms(text: str) -> tuple[str, str]:
 def fold(text: str) -> str:
     """Return what ids have in common that differ only in case or in their Unicode form."""
     return unicodedata.normalize("NFC", text.casefold())
+
+
+def is_total(label: str) -> bool:
+    return bool(_TOTAL.fullmatch(label.casefold().strip("/:* ")))
 
 
 def _part_of_an_arm(text: str) -> str:
