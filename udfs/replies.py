@@ -14,7 +14,7 @@ from udfs.reasoning import after_reasoning
 
 @dataclass(frozen=True)
 class Form:
-    """What an answer states, and how it is written. The rest matters only if `is_text`."""
+    """What an answer states, and how it is written. A pattern matters only if `is_text`."""
 
     levels: tuple[int, ...]  # one for a point, two for an interval, and none for an event
     is_text: bool = False
@@ -22,6 +22,7 @@ class Form:
     decimal_mark: str = ""
     takes_last: bool = False
     options: Options = ()  # with no levels each gets a chance, and with a point's one is picked
+    is_played: bool = False  # by a persona, who answers for itself and cites no works
 
     @property
     def has_chances(self) -> bool:
@@ -35,7 +36,7 @@ class Form:
     @property
     def in_json(self) -> "Form":
         """What decides the schema of a reply."""
-        return Form(self.levels, options=self.options)
+        return Form(self.levels, options=self.options, is_played=self.is_played)
 
     @property
     def pattern(self) -> str:

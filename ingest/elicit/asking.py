@@ -15,12 +15,12 @@ def placeholders(form: Form) -> dict[str, str]:
     """Return the text of each placeholder that follows the form."""
     if form.options:
         return _for_options(form)
-    levels, reply_format = form.levels, _in_text(form) if form.is_text else _in_json(form.levels)
+    levels, reply_format = form.levels, _in_text(form) if form.is_text else _in_json(form)
     if not levels:
         return {"keys": f'"{PROBABILITY_KEY}"', "reply_format": reply_format, "options": ""}
     return {
         "options": "",
-        "quantiles": _request(levels),
+        "quantiles": _request(form),
         "keys": _keys(levels),
         "point": _point(levels),
         "confidence": f"{confidence_of(levels):g}" if len(levels) == 2 else "",
@@ -31,7 +31,9 @@ def placeholders(form: Form) -> dict[str, str]:
 def _for_options(form: Form) -> dict[str, str]:
     """Fill the placeholders for options. $reply_format lists them too, and so asks in full."""
     listed = "\n".join(f"- {option}" for option in form.options)
-    if form.options == YES_OR_NO and form.is_pick:
+    if form.is_pick and form.is_played:
+        task = "Pick one of these options:"
+    elif form.is_pick and form.options == YES_OR_NO:
         task = "Say whether it is more likely to happen or not. The options are:"
     elif form.is_pick:
         task = "Pick the one of these options that you think most likely:"
@@ -67,7 +69,10 @@ def names_options(prompt: str, form: Form) -> bool:
     return all(re.search(rf"(?<!\w){re.escape(option_key(o))}(?!\w)", text) for o in form.options)
 
 
-def _request(levels: Levels) -> str:
+def _request(form: Form) -> str:
+    levels = form.levels
+    if len(levels) == 1 and form.is_played:
+        return "Give one number."
     if len(levels) == 1:
         return (
             "Give one number, your best estimate: the value that you think the truth is as likely "
@@ -99,12 +104,13 @@ def _listed(items: list[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else items[0]
 
 
-def _in_json(levels: Levels) -> str:
+def _in_json(form: Form) -> str:
+    levels = form.levels
     match len(levels):
         case 0:
             keys = {PROBABILITY_KEY: "the chance that it happens, a plain number from 0 to 1"}
         case 1:
-            keys = {"point": "your estimate, a plain number"}
+            keys = {"point": f"your {'answer' if form.is_played else 'estimate'}, a plain number"}
         case 2:
             keys = {end: f"the {end} end, a plain number" for end in answer_keys(levels)}
         case _:
@@ -112,7 +118,7 @@ def _in_json(levels: Levels) -> str:
                 "point_estimate": _point(levels),
                 "quantiles": f"an object with the keys {_keys(levels)}, each a plain number",
             }
-    if levels:
+    if levels and not form.is_played:
         keys["citations"] = (
             "a list of at most three works that shaped your view. Leave it empty sooner than guess"
         )

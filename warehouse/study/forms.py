@@ -1,5 +1,6 @@
 """Work out the form of an arm's answers, from its own settings and else from the study's."""
 
+from dataclasses import replace
 from typing import Any
 
 from udfs.levels import NO_LEVELS, PERCENT, POINT_LEVELS, Levels, confidence_of, interval_levels
@@ -54,7 +55,8 @@ def asked_form(
     levels = asked_levels(study, arm)
     if kind != NUMBER and levels != POINT_LEVELS:
         levels = NO_LEVELS
-    return form_at(study, arm, levels, is_text, options_at(levels, kind, options))
+    form = form_at(study, arm, levels, is_text, options_at(levels, kind, options))
+    return replace(form, is_played=bool(study.personas))
 
 
 def options_at(levels: Levels, kind: str | None, options: Options) -> Options:

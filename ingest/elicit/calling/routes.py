@@ -58,25 +58,16 @@ def _chances(form: Form) -> dict[str, Any]:
 
 def answer_schema(form: Form) -> dict[str, Any]:
     """Return the JSON schema of an answer: a fresh one, because LiteLLM edits it in place."""
-    levels = form.levels
     if form.has_chances:
-        return _object(
-            {
-                "interpretation": {"type": "string"},
-                **_chances(form),
-                "reasoning_summary": {"type": "string"},
-            }
-        )
-    numbers = {key: {"type": "number"} for key in answer_keys(levels)}
-    if len(levels) >= FEWEST_LEVELS:
-        numbers = {"point_estimate": {"type": "number"}, "quantiles": _object(numbers)}
+        members = _chances(form)
+    else:
+        members = {key: {"type": "number"} for key in answer_keys(form.levels)}
+        if len(form.levels) >= FEWEST_LEVELS:
+            members = {"point_estimate": {"type": "number"}, "quantiles": _object(members)}
+        if not form.is_played:
+            members["citations"] = {"type": "array", "items": {"type": "string"}}
     return _object(
-        {
-            "interpretation": {"type": "string"},
-            **numbers,
-            "citations": {"type": "array", "items": {"type": "string"}},
-            "reasoning_summary": {"type": "string"},
-        }
+        {"interpretation": {"type": "string"}, **members, "reasoning_summary": {"type": "string"}}
     )
 
 

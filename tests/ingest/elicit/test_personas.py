@@ -268,3 +268,21 @@ def test_a_spreadsheets_total_is_not_asked_as_a_persona(study, provider, registe
     write_people(study, [*PEOPLE, {"persona_id": "Total", "age": 90, "income": 10_000}])
     assert re.search("personas.csv, line 6.*a total of other rows", ask(status=1))
     assert not provider.requests
+
+
+def test_a_persona_answers_for_itself_and_is_asked_for_no_citations(study, provider, register, ask):
+    register()
+    write_lines(study / "study.toml", 'answer = "point"')
+    write_lines(
+        study / "quantities.csv",
+        "quantity_id,name,definition,kind",
+        *("q,Q,How long do you sleep?,", "car,Car,Do you own a car?,event"),
+    )
+    write_lines(study / "prompt.txt", "You are $age. $definition $quantiles", "$reply_format")
+    write_lines(study / "event_prompt.txt", "You are $age. $definition", "$reply_format")
+    provider.otherwise = lambda request: Act('{"point": 7, "pick": "yes"}')
+    ask("--runs", 1)
+    sent = " ".join(request.raw.decode() for request in provider.requests)
+    assert "Give one number." in sent
+    assert "Pick one of these options:" in sent
+    assert not re.search("citations|likely|truth|estimate", sent)
