@@ -328,7 +328,7 @@ def _shares(catalog: Catalog, rows: list[Row]) -> Chart:
         f"Each source's share of the variance in {what}, over {catalog.some(first['n_models'])}, "
         f"{counted(first['n_arms'], 'arm')} and {counted(first['n_questions'], 'question')}"
         + (f" in the round {first['round']}." if first["round"] else "."),
-        f"That leaves out {left_out} that only some were asked in."
+        f"That leaves out {left_out} with fewer {catalog.noun}s or far fewer questions."
         if first["n_arms_left_out"]
         else None,
         "A share near zero can come out negative.",

@@ -145,13 +145,18 @@ def test_one_holm_adjustment_covers_all_factors_and_outcomes(compared):
 
 
 def test_variance_shares(once):
+    """They are those of q and r. Neither a question in one arm nor an arm of one question counts."""
+
     def make(folder):
         cells = {"main,low": 0, "other,low": 0.2, "main,high": 0.6, "other,high": 1.2}
         rows = [
-            f"{cell},q,{m - 0.5},{m},{m + 0.5}"
+            f"{cell},{key},{m - 0.5},{m},{m + 0.5}"
+            for key in "qr"
             for cell, least in cells.items()
             for m in (least, least + 0.2)
         ]
+        for arm, key in (("main", "s"), ("side", "q")):
+            rows += [f"{arm},{who},{key},0,{m},9" for who in ("low", "high") for m in (4, 5)]
         file = write_lines(folder / "a.csv", "arm,model_id,quantity_id,p05,p50,p95", *rows)
         cli("import", file, "--register", "--study", folder)
         return build_marts(folder, ["variance_shares"])

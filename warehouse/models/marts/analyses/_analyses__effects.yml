@@ -187,10 +187,10 @@ models:
           file: variance-shares
           title: Where the variation among answers comes from
           note: >-
-            On each quantity, the shares of model, arm, their interaction and runs add up to 1. One
-            that is about zero can come out negative, and one that cannot be measured is empty. An
-            arm that was asked of only some of the models is left out. Stated is another measure:
-            the uncertainty that the answers themselves state, as a share of that and the variation
+            The shares of model, arm, their interaction and runs add up to 1. One that is about zero
+            can come out negative, and one that cannot be measured is empty. An arm that lacks a
+            model, or most of the quantities, is left out. Stated is another measure: the
+            uncertainty that the answers themselves state, as a share of that and the variation
             together.
           leave_out: count(share_low) over () = 0
           order_by: [outcome, source_order]
@@ -231,7 +231,7 @@ models:
       - name: round
         description: The round whose answers are used, which is the latest; null without rounds.
       - name: n_arms_left_out
-        description: The number of arms that are left out, since they would lose models.
+        description: The number of arms that are left out, since they lack models or quantities.
 
   - name: arm_contrasts
     description: >-

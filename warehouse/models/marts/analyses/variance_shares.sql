@@ -27,9 +27,13 @@ components as (
             avg(run_variance)
         ] as variances,
         list_sum(variances) as total,
-        avg(stated_variance) as stated
+        avg(stated_variance) as stated,
+        (arm_df > 0, model_df > 0) as measurable
     from centered
     group by {{ question }}
+    having total > 1e-18
+    -- The averages add up to 1 only if all of them are over the same questions.
+    qualify measurable = max(measurable) over (partition by outcome)
 ),
 
 shares as (
@@ -41,7 +45,6 @@ shares as (
         unnest(list_transform(variances, lambda part: part / total) || [stated / (stated + total)])
             as share
     from components
-    where total > 1e-18
 ),
 
 known as (

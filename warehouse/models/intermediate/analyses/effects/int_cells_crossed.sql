@@ -27,7 +27,6 @@ asked as (
     from cells
 ),
 
--- An arm is left out if it was never asked of a model that the main arm has on its quantities.
 expected as (
     select distinct
         asked.arm,
@@ -38,12 +37,21 @@ expected as (
     where main.is_lead
 ),
 
+-- An arm is left out if it was never asked of a model that the main arm has on its quantities, or if
+-- it has under half as many quantities as the fullest arm.
 lacking as (
-    select distinct
+    select
         arm,
         outcome
     from expected
     anti join cells using (arm, outcome, model_id)
+    union
+    select
+        arm,
+        outcome
+    from asked
+    group by arm, outcome
+    qualify 2 * count(*) < max(count(*)) over (partition by outcome)
 ),
 
 marked as (
