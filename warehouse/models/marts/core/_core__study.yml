@@ -6,6 +6,8 @@ models:
         description: The study's title.
       - name: is_synthetic
         description: Whether the answers are simulated.
+      - name: n_models
+        description: The number of respondents that have been asked, benchmarks included.
       - name: n_quantities
         description: The number of quantities that have been asked about.
       - name: fingerprint
