@@ -40,7 +40,8 @@ _QUESTIONS = f"""
         select quantity_id, min(finding_order) as told from key_findings
         where page = $1 group by all
     ) using (quantity_id)
-    where (has_few_families or n_personas is not null) and effect is not null and {_OF_PAGE}
+    where effect is not null and {_OF_PAGE}
+        and (has_few_families or n_personas is not null or (factor = 'round' and told is not null))
     qualify count(p_holm) over (partition by quantity_id) > 0
     order by told, quantity_order, {_BY_LEVEL}, model_order,
         list_position(options, option) nulls first

@@ -232,6 +232,13 @@ def test_the_pages_say_what_was_planted(plain):
     assert "Round by round" in text_of(page_of(plain, "quantities/e0.html"))
 
 
+def test_the_one_question_that_moved_between_rounds_is_a_headline(plain):
+    moved = "select quantity_id, estimate, is_headline from key_findings where factor = 'round' and is_clear"
+    assert query(plain, moved) == [("q5", pytest.approx(1.5, abs=0.1), True)]
+    said = text_of(page_of(plain, "index.html"))
+    assert "On q5, going from round may to june moved the answers up by 1." in said
+
+
 def test_little_data_crowns_nobody(small):
     assert not query(small, "from key_findings where is_clear")
     said = text_of(page_of(small, "index.html"))

@@ -138,7 +138,7 @@ def test_the_findings_fill_the_first_screen(paper, demo, visit):
                 "53 of 12,090",
             ],
         ),
-        (demo, ["the intervals 24% wider", "4 of the 10 models", "None of the 2 later rounds"]),
+        (demo, ["the intervals 24% wider", "4 of the 10 models", "going from round 2026-01"]),
     ):
         page = visit(study, "index.html")
         findings, box = (

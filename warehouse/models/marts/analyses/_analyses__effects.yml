@@ -126,8 +126,9 @@ models:
             A row without a model is for all models together. Position is in the question's own
             unit, and spread is a ratio of widths, so that 1 is no effect. The low and high ends are
             of 95% intervals, which allow for the noise between runs, or between personas. So a row
-            speaks of this question and these models only. It is tested in a survey, and where the
-            level has under five families of questions; otherwise the table effects has the test.
+            speaks of this question and these models only. It is tested for rounds, in a survey, and
+            where the level has under five families of questions. Otherwise the table effects has
+            the test.
           foremost: [-n_models, p_value]
           foremost_are: the averages and the rows with the smallest p-values
           order_by: [factor, level_order, quantity_id, option, outcome, model_order]
@@ -163,8 +164,8 @@ models:
         config: {meta: {unit: by row}}
       - name: p_holm
         description: >-
-          That p-value after Holm's adjustment over the whole study. Null unless the row has
-          personas or has_few_families.
+          That p-value after Holm's adjustment over the whole study. Null unless the row is of a
+          round, or has personas or has_few_families.
       - name: n_personas
         description: The number of personas that the interval is over; null if the runs have none.
       - name: has_few_families

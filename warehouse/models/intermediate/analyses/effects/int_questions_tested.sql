@@ -65,7 +65,6 @@ tested as (
             and over_runs.quantity_id = personas.quantity_id and over_runs.option = personas.option
 ),
 
--- Where the average over questions can be tested, that speaks for the level.
 levels as (
     select
         factor,
@@ -77,9 +76,12 @@ levels as (
     group by all
 )
 
+-- Where the average over questions can be tested, that speaks for a way of asking. But news can move
+-- one question from round to round and leave the rest, and a survey is read question by question.
 select
     * exclude (n_families),
     coalesce(n_families, 0) < {{ fewest_families() }} as has_few_families,
+    has_few_families or factor = 'round' or n_personas is not null as is_judged_alone,
     {{ test_id('question', keys) }} as test_id
 from tested
 left join levels using (factor, level, outcome)

@@ -1,6 +1,6 @@
 {% set clearest = by_evidence('p_value') ~ ', factor, level_order, outcome' %}
 
--- A level with too few families for an average is judged question by question.
+-- The questions that are judged alone stand beside their level's average, or in its place.
 with by_question as (
     select * from {{ ref('question_effects') }}
     where model_id is null and p_holm is not null
@@ -44,7 +44,7 @@ levels as (
     qualify row_number() over outcomes = 1
 ),
 
--- Of a level's questions, the clearest is told, and a few more if they are clear.
+-- A level's average is told, and so is its clearest result, and a few more if they are clear.
 told as (
     select
         *,
@@ -55,7 +55,7 @@ told as (
                 option asc
         ) as place_in_level
     from levels
-    qualify place_in_level = 1 or (is_clear and place_in_level <= 4)
+    qualify place_in_level = 1 or quantity_id is null or (is_clear and place_in_level <= 4)
 ),
 
 untested as (

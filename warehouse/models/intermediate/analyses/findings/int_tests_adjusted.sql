@@ -27,7 +27,7 @@ with of_levels as (
         test_id,
         p_value
     from {{ ref('int_questions_tested') }}
-    where has_few_families or n_personas is not null
+    where is_judged_alone
 ),
 
 tests as (
