@@ -96,6 +96,7 @@ models:
           int_findings_of_absentees: *truths
           int_findings_of_interactions: *arms
           int_findings_of_levels: *arms
+          int_levels_told: *arms
           int_findings_of_confidence: *truths
           int_findings_of_skill: *truths
           int_findings_of_surveys: *personas

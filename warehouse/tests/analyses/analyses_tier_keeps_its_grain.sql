@@ -49,6 +49,7 @@
     'int_interactions_tested': ['test_id'],
     'int_intervals_checked': ['arm', 'respondent', 'stated_coverage'],
     'int_levels_described': ['factor', 'level', 'outcome', '[model_id]'],
+    'int_levels_told': ['factor', 'level', 'kind', 'place_in_level'],
     'int_movements_tested': ['factor', 'level', 'outcome', '[model_id]'],
     'int_pairs_tested': ['arm', 'outcome', 'respondent', 'other_respondent'],
     'int_personas_answered': ['arm', 'model_id', 'quantity_id', 'option', 'persona_id'],

@@ -6,6 +6,8 @@ models:
     description: One row per test that the study could call clear, with its adjusted p-value.
   - name: int_findings_of_beliefs
     description: One row per finding on what the models believe, and on where they disagree.
+  - name: int_levels_told
+    description: One row per average or question that the findings tell of a level or a round.
   - name: int_findings_of_levels
     description: One row per finding on a level or a round.
   - name: int_findings_of_interactions
