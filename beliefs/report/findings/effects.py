@@ -198,6 +198,16 @@ def _movement(catalog: Catalog, row: Row) -> str | None:
     return f"Single answers did move, up or down, by typically {_size(catalog, moved[0])}."
 
 
+def _dissent(catalog: Catalog, row: Row) -> str | None:
+    """Name the models whose own clear effect the finding does not hold of."""
+    names = [catalog.models[each["name"]]["name"] for each in _details(row, "dissent")]
+    if not names:
+        return None
+    if row["is_clear"]:
+        return f"For {listed(names)}, it clearly went the other way."
+    return f"Taken alone, {listed(names)} did clearly change on at least one question."
+
+
 def _where(catalog: Catalog, row: Row) -> str:
     return (
         f"on any {catalog.asked(row['kind'])} that could be tested"
@@ -217,7 +227,8 @@ def effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
         # A question that is not clear stands for its level only if no other is clear either.
         cause = upper(_cause(catalog, row | {"quantity_id": None}))
         sentence = f"{cause} made no clear difference to the {nouns}, {_where(catalog, row)}."
-        return sentence, sentences(_movement(catalog, row), scope), place
+        note = sentences(_movement(catalog, row), scope)
+        return sentences(sentence, _dissent(catalog, row)), note, place
     # One measure of accuracy is enough to say that nothing changed.
     unclear = [each for each in tested if not each["is_clear"] and each["outcome"] != "coverage"]
     sentence = f"{cause} {listed([_did(catalog, each) for each in clear])}"
@@ -234,7 +245,7 @@ def effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
         _movement(catalog, row),
         scope,
     )
-    return f"{sentence}.", note, place
+    return sentences(f"{sentence}.", _dissent(catalog, row)), note, place
 
 
 def no_effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
@@ -255,7 +266,7 @@ def no_effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
         f"{catalog.mart('key_findings').text(row, 'p_holm')}."
     )
     note = sentences(_scope(catalog, row), nearest, _movement(catalog, row))
-    return sentence, note, effect_anchor(row)
+    return sentences(sentence, _dissent(catalog, row)), note, effect_anchor(row)
 
 
 def models_differ(catalog: Catalog, row: Row) -> tuple[str, str, str]:

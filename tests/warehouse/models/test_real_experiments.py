@@ -145,3 +145,12 @@ def test_a_model_that_is_sure_of_what_does_not_happen_is_called_overconfident(re
         value(real_events, f"{excess} {cells}", row["arm"], row["model_id"])
     )
     assert "llama-3.1-8b is clearly overconfident" in page_text(real_events, "calibration.html")
+
+
+def test_the_models_that_a_high_anchor_moved_the_other_way_are_named(anchoring):
+    expected = read_csv(shared("reference-data/anchoring/expected_effects.csv"))
+    raised = [row["model_id"] for row in expected if float(row["effect_low"]) > 2]
+    assert raised
+    said = page_text(anchoring, "index.html")
+    assert f"down by 3.6 (months). For {' and '.join(raised)}, it clearly went the other way" in said
+    assert said.count("the other way") == 1

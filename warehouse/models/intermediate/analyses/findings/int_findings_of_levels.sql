@@ -47,6 +47,50 @@ ranked as (
         union all by name
         select * from nothing
     ) as all_told
+),
+
+-- A model's own clear effect on a question, where that of all models is unclear or opposite.
+dissents as (
+    select
+        own.*,
+        together.is_clear as is_opposite
+    from {{ ref('question_effects') }} as own
+    inner join {{ ref('question_effects') }} as together using (factor, level, quantity_id, outcome)
+    where
+        own.is_clear and own.model_id not in {{ benchmarks() }} and own.model_id is not null
+        and together.model_id is null and own.option is not distinct from together.option
+        and (
+            not together.is_clear
+            or (own.effect > own.is_ratio::integer) != (together.effect > own.is_ratio::integer)
+        )
+),
+
+-- A clear finding speaks of one question. An unclear one speaks of all that its level was asked, and
+-- that nothing changed speaks of all levels.
+excepted as (
+    select
+        ranked.*,
+        (
+            select list({{ detail("'dissent'", 'dissenters.model_id', 'null') }} order by model_order)
+            from (
+                select distinct
+                    dissents.model_id,
+                    dissents.model_order
+                from dissents
+                where
+                    dissents.kind = ranked.kind and case
+                        when ranked.finding_kind = 'no_effect'
+                            then (dissents.factor = 'round') = (ranked.factor = 'round')
+                        when (dissents.factor, dissents.level) != (ranked.factor, ranked.level)
+                            then false
+                        when ranked.is_clear
+                            then dissents.is_opposite and dissents.quantity_id = ranked.quantity_id
+                            and dissents.option is not distinct from ranked.option
+                        else ranked.quantity_id is not null
+                    end
+            ) as dissenters
+        ) as dissent
+    from ranked
 )
 
 select
@@ -70,11 +114,11 @@ select
     p_holm,
     details || [
         {{ detail("'depends on'", 'cause', 'null') }} for cause in coalesce(depends_on, [])
-    ] as details,
+    ] || coalesce(dissent, []) as details,
     n_models,
     n_questions,
     n_scored,
     n_levels,
     n_personas as n_runs,
     no_interval_reason as remark
-from ranked
+from excepted
