@@ -21,7 +21,7 @@ _POINTS = f"""
     ) using (arm, model_id, quantity_id, place)
     {_IN_ROUNDS} order by model_order, place, level_order
 """
-# Those of each kind with the largest mean change. One with a clear change comes before the others.
+# Those of each kind with the largest mean change. One with a change that stands out comes first.
 _MOVED = f"""
     select quantity_id, unit, avg(abs(change)) as change, count(change) as n_changes,
         coalesce(
@@ -60,8 +60,8 @@ def path_chart(catalog: Catalog, quantity: Row, points: list[Row]) -> plots.Char
         f"by round{', in the main arm' if len(arms.bases) > 1 else ''}.",
         f"The dashed line is that of the round {rounds[0]}.",
         "A bar is the 95% interval of the change from that round, given the noise between runs. A "
-        "filled point is a clear change: its p-value is under 0.05 after adjusting for the number "
-        "of such comparisons."
+        "filled point stands out: its p-value is under 0.05 after adjusting for such changes "
+        "alone, which is a lower bar than a finding has to pass."
         if any(point["margin"] is not None for point in points)
         else "No change is tested, which needs two runs in a later round and in the study's first.",
     )
@@ -70,7 +70,7 @@ def path_chart(catalog: Catalog, quantity: Row, points: list[Row]) -> plots.Char
 
 
 def most_moved(catalog: Catalog) -> list[Row]:
-    """Return the questions that changed most, each with its chart and its clear changes."""
+    """Return the questions that changed most, each with its chart and the changes that stand out."""
     centers, mart, moved = points(catalog), catalog.mart(), []
     for row in catalog.rows(_MOVED):
         quantity = catalog.quantities[row["quantity_id"]]
