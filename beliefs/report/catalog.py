@@ -125,10 +125,9 @@ class Catalog:
     def set_apart(self) -> str:
         if not self.benchmarks:
             return ""
-        are = (
-            "is a benchmark, which is" if len(self.benchmarks) == 1 else "are benchmarks, which are"
-        )
-        return f"{listed(self.benchmarks)} {are} shown for comparison, but in no pool or average."
+        names = listed([f"“{name}”" for name in self.benchmarks])
+        are = f"benchmark {names} is" if len(self.benchmarks) == 1 else f"benchmarks {names} are"
+        return f"The {are} shown for comparison, but in no pool or average."
 
     def asked(self, scored_as: str) -> str:
         """Return the noun for a question of this kind."""

@@ -96,7 +96,7 @@ class Survey:
     def describe(self, n_runs: int | None) -> str:
         n_all = len(self.persona_ids)
         if n_runs and n_runs < n_all:
-            return f"Each question is asked once as each of {n_runs:,} of the {n_all:,} personas."
+            return f"This pilot asks each question of {n_runs:,} of the {n_all:,} personas, once."
         return (
             f"Each question is asked once as each persona, of which there are {n_all:,}. To try "
             "only a few, give their number with --runs."

@@ -144,9 +144,11 @@ def _did(catalog: Catalog, result: Row, whose: str = "the") -> str:
 def with_interval(catalog: Catalog, result: Row) -> str:
     """Such as "a ratio of 1.244 (95% interval 1.190 to 1.301)"."""
     mart = catalog.mart("key_findings")
-    ends = mart.span(result, "estimate")
-    size = mart.text(result, "estimate") if result["unit"] == OWN else amount(catalog, result)
-    return f"{size} (95% interval {ends})" if ends else size
+    if not (ends := mart.span(result, "estimate")):
+        return amount(catalog, result)
+    if result["unit"] == OWN and (label := mart.unit(result, "estimate").label):
+        return f"{mart.text(result, 'estimate')} ({label}; 95% interval {ends})"
+    return f"{amount(catalog, result)} (95% interval {ends})"
 
 
 def _held(catalog: Catalog, row: Row) -> str:
@@ -259,7 +261,8 @@ def no_effect(catalog: Catalog, row: Row) -> tuple[str, str, str]:
     sentence = f"The one {nouns[0]} did not clearly change the {answers} {where}."
     if row["n_levels"] > 1:
         tested = counted(row["n_levels"], *nouns)
-        sentence = f"None of the {tested} clearly changed the {answers} {where}."
+        none = "Neither" if row["n_levels"] == 2 else "None"
+        sentence = f"{none} of the {tested} clearly changed the {answers} {where}."
     nearest = (
         f"Nearest to it: {_cause(catalog, row)}. {outcome_of(catalog, row).title}: "
         f"{with_interval(catalog, row)}, with an adjusted p-value of "

@@ -93,4 +93,4 @@ def traits(catalog: Catalog, row: Row) -> tuple[str, str, str]:
         f"difference of {', and of '.join(_both(catalog, row, row['unit']))}"
     )
     sentence, note, place = _told(catalog, row, "In how traits go with answers", example)
-    return sentence, sentences(note, "These are associations, and no effects of a trait."), place
+    return sentence, sentences(note, "These are associations, not effects of a trait."), place

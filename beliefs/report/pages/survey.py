@@ -168,7 +168,7 @@ def _trait_chart(catalog: Catalog, means: list[Row], gap: Row) -> Chart:
     caption = (
         f"{quantity['name']}: the {what} for each value of {gap['trait']}, for the people and for "
         f"1 model as {counted(n_personas, 'persona')}{catalog.arms.scope(gap['arm'])}. This is an "
-        "association, and no effect of the trait."
+        "association, not an effect of the trait."
     )
     axis = Axis.in_unit(what.capitalize(), quantity["measure"], has_neutral=False)
     return plots.estimates("survey-traits", caption, rows, "mean", axis)

@@ -76,7 +76,7 @@ def test_runs_pilots_on_the_same_few_personas_in_any_order_of_the_file(study, re
     register({}, {"model_id": "n"})
     many = [PEOPLE[0] | {"persona_id": f"p{n:02}"} for n in range(40)]
     write_people(study, many)
-    assert "as each of 3 of the 40 personas" in ask("--runs", 3)
+    assert "each question of 3 of the 40 personas" in ask("--runs", 3)
     pilot = answered(study)
     assert (len(pilot), len(set(pilot))) == (6, 3)
     assert set(pilot) != {"p00", "p01", "p02"}

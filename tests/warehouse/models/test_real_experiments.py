@@ -152,5 +152,7 @@ def test_the_models_that_a_high_anchor_moved_the_other_way_are_named(anchoring):
     raised = [row["model_id"] for row in expected if float(row["effect_low"]) > 2]
     assert raised
     said = page_text(anchoring, "index.html")
-    assert f"down by 3.6 (months). For {' and '.join(raised)}, it clearly went the other way" in said
+    assert (
+        f"down by 3.6 (months). For {' and '.join(raised)}, it clearly went the other way" in said
+    )
     assert said.count("the other way") == 1

@@ -162,7 +162,7 @@ def test_a_market_is_drawn_but_sets_no_yardstick_and_no_average_effect(panel):
     for name in ("price", "unasked", "vote"):
         assert "market (benchmark)" in page_text(panel, f"quantities/{name}.html")
         assert "market (benchmark)" in cli("show", name, "--study", panel)
-    assert "The pool is of early and middle. market is a benchmark" in page_text(
+    assert "The pool is of early and middle. The benchmark “market” is shown" in page_text(
         panel, "quantities/vote.html"
     )
 

@@ -181,7 +181,7 @@ models:
           note: >-
             A difference is the mean answer at one value of a trait, less that at its lowest or its
             commonest. The gap is the model's difference less the people's, with a 95% interval over
-            personas. These are associations, and no effects of the trait.
+            personas. These are associations, not effects of the trait.
           foremost: [p_value]
           foremost_are: the rows with the smallest p-values
           order_by: [quantity_order, option, trait, arm, benchmark_id, model_order, value_order]
