@@ -93,6 +93,10 @@ def deal(warehouse, design, rng, shift=0):
             from real_int_arms_listed""",
     }.items():
         warehouse.replace(model, sql)
+
+
+def announced(warehouse, design, rng, shift=0):
+    deal(warehouse, design, rng, shift)
     untouched = ("study", "cells", "facts", "int_quantities_scaled", "int_events_scored")
     described = (
         "runs",
@@ -108,7 +112,7 @@ def deal(warehouse, design, rng, shift=0):
 def test_one_study_in_twenty_or_fewer_announces_a_difference(warehouse):
     rng, counts = np.random.default_rng(0), []
     for design in DESIGNS:
-        counts.append(sum(bool(deal(warehouse, design, rng)) for _ in range(N_STUDIES)))
+        counts.append(sum(bool(announced(warehouse, design, rng)) for _ in range(N_STUDIES)))
         print(f"{counts[-1]} of {N_STUDIES}: {design}", flush=True)
         tested = f"select count(*) from {warehouse.name('int_tests_adjusted')}"
         assert warehouse.connection.sql(tested).fetchall() != [(0,)]
@@ -123,7 +127,22 @@ def test_one_study_in_twenty_or_fewer_announces_a_difference(warehouse):
 def test_a_planted_shift_of_one_width_is_announced(warehouse, design, kind):
     rng = np.random.default_rng(1)
     found = [
-        (kind, "a") in deal(warehouse, design, rng, shift=1) for _ in range(max(N_STUDIES // 4, 2))
+        (kind, "a") in announced(warehouse, design, rng, shift=1)
+        for _ in range(max(N_STUDIES // 4, 2))
     ]
     print(f"{sum(found)} of {len(found)}: {design}")
     assert np.mean(found) >= 0.8
+
+
+def test_one_question_of_many_rarely_stands_out_by_chance(warehouse):
+    """Between rounds each question is tested alone, which leans on the far tail of its test."""
+    rng, alarms = np.random.default_rng(2), []
+    blocks = f"""select min(p_value) * count(p_value) < 0.05 from {warehouse.name("int_questions_tested")}
+        group by outcome, model_id is null"""
+    for n_runs in [3, 15] * N_STUDIES:
+        deal(warehouse, Design(1, 60, False, n_models=3, n_runs=n_runs), rng)
+        warehouse.rebuild("int_questions_tested", but=["cells"])
+        alarms += [is_alarm for (is_alarm,) in warehouse.connection.sql(blocks).fetchall()]
+    print(f"{sum(alarms)} of {len(alarms)} blocks of 60 questions")
+    assert len(alarms) == 8 * N_STUDIES
+    assert sum(alarms) <= stats.binom.ppf(0.98, len(alarms), 0.05)
