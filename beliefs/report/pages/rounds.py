@@ -70,7 +70,7 @@ def path_chart(catalog: Catalog, quantity: Row, points: list[Row]) -> plots.Char
 
 
 def most_moved(catalog: Catalog) -> list[Row]:
-    """Return the questions that changed most, each with its chart and the changes that stand out."""
+    """Return the questions that changed most, with their charts and the changes that stand out."""
     centers, mart, moved = points(catalog), catalog.mart(), []
     for row in catalog.rows(_MOVED):
         quantity = catalog.quantities[row["quantity_id"]]

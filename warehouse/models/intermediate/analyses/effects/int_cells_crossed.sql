@@ -37,8 +37,8 @@ expected as (
     where main.is_lead
 ),
 
--- An arm is left out if it was never asked of a model that the main arm has on its quantities, or if
--- it has under half as many quantities as the fullest arm.
+-- An arm is left out if it was never asked of a model that the main arm has on its quantities, or
+-- if it has under half as many quantities as the fullest arm.
 lacking as (
     select
         arm,

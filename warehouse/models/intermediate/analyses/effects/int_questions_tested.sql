@@ -76,8 +76,8 @@ levels as (
     group by all
 )
 
--- Where the average over questions can be tested, that speaks for a way of asking. But news can move
--- one question from round to round and leave the rest, and a survey is read question by question.
+-- Where the average over questions can be tested, that speaks for a way of asking. But news can
+-- move one question between rounds and leave the rest, and a survey is read question by question.
 select
     * exclude (n_families),
     coalesce(n_families, 0) < {{ fewest_families() }} as has_few_families,

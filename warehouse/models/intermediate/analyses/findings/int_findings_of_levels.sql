@@ -52,45 +52,38 @@ ranked as (
 -- A model's own clear effect on a question, where that of all models is unclear or opposite.
 dissents as (
     select
-        own.*,
+        alone.*,
+        if(alone.is_ratio, 1, 0) as no_effect,
         together.is_clear as is_opposite
-    from {{ ref('question_effects') }} as own
+    from {{ ref('question_effects') }} as alone
     inner join {{ ref('question_effects') }} as together using (factor, level, quantity_id, outcome)
     where
-        own.is_clear and own.model_id not in {{ benchmarks() }} and own.model_id is not null
-        and together.model_id is null and own.option is not distinct from together.option
+        alone.is_clear and alone.model_id is not null and alone.model_id not in {{ benchmarks() }}
+        and together.model_id is null and alone.option is not distinct from together.option
         and (
             not together.is_clear
-            or (own.effect > own.is_ratio::integer) != (together.effect > own.is_ratio::integer)
+            or (alone.effect > no_effect) != (together.effect > no_effect)
         )
 ),
 
--- A clear finding speaks of one question. An unclear one speaks of all that its level was asked, and
--- that nothing changed speaks of all levels.
-excepted as (
-    select
-        ranked.*,
-        (
-            select list({{ detail("'dissent'", 'dissenters.model_id', 'null') }} order by model_order)
-            from (
-                select distinct
-                    dissents.model_id,
-                    dissents.model_order
-                from dissents
-                where
-                    dissents.kind = ranked.kind and case
-                        when ranked.finding_kind = 'no_effect'
-                            then (dissents.factor = 'round') = (ranked.factor = 'round')
-                        when (dissents.factor, dissents.level) != (ranked.factor, ranked.level)
-                            then false
-                        when ranked.is_clear
-                            then dissents.is_opposite and dissents.quantity_id = ranked.quantity_id
-                            and dissents.option is not distinct from ranked.option
-                        else ranked.quantity_id is not null
-                    end
-            ) as dissenters
-        ) as dissent
+-- A clear finding speaks of one question. An unclear one speaks of all the questions of its level,
+-- and that nothing changed speaks of all levels.
+dissenters as (
+    select distinct
+        ranked.factor = 'round' as is_of_rounds,
+        ranked.place,
+        dissents.model_id,
+        dissents.model_order
     from ranked
+    inner join dissents using (kind)
+    where case
+        when ranked.finding_kind = 'no_effect'
+            then (dissents.factor = 'round') = (ranked.factor = 'round')
+        when (dissents.factor, dissents.level) != (ranked.factor, ranked.level) then false
+        when not ranked.is_clear then ranked.quantity_id is not null
+        when dissents.option is distinct from ranked.option then false
+        else is_opposite and dissents.quantity_id = ranked.quantity_id
+    end
 )
 
 select
@@ -114,11 +107,15 @@ select
     p_holm,
     details || [
         {{ detail("'depends on'", 'cause', 'null') }} for cause in coalesce(depends_on, [])
-    ] || coalesce(dissent, []) as details,
+    ] || coalesce((
+        select list({{ detail("'dissent'", 'named.model_id', 'null') }} order by named.model_order)
+        from dissenters as named
+        where named.place = ranked.place and named.is_of_rounds = (ranked.factor = 'round')
+    ), []) as details,
     n_models,
     n_questions,
     n_scored,
     n_levels,
     n_personas as n_runs,
     no_interval_reason as remark
-from excepted
+from ranked
