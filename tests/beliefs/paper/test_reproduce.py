@@ -1,12 +1,9 @@
 """The real study, against what its authors published."""
 
-import shutil
-
 import numpy as np
 import pytest
 
 from beliefs.paper.published import compare_with_published
-from tests.conftest import copy_checkout
 from tests.support import cli, exported, query, read_csv, run, shared, value
 
 CAPITAL_GAINS = "tax.capital_gains_realizations.elasticity"
@@ -19,15 +16,6 @@ def test_every_published_cell_is_reproduced(paper):
     output = (paper / "output.txt").read_text()
     assert "3,658 of 3,662 cells in 27 tables equal" in output
     assert "4 cells of Table A12 differ in the last place" in output
-
-
-def test_plain_dbt_writes_the_same_bytes(paper, tmp_path):
-    copy_checkout(tmp_path)
-    shutil.copy(paper / "beliefs.duckdb", tmp_path)
-    output = run("dbt", "build", cwd=tmp_path)
-    assert " WARN=0 " in output
-    assert "Wrote " in "".join(output.splitlines()[-12:])
-    assert exported(tmp_path) == exported(paper)
 
 
 def test_plain_dbt_on_an_empty_database_says_how_to_load_it(empty_checkout):

@@ -10,7 +10,18 @@ import pytest
 
 from ingest.readers.package import is_dbt_file
 from tests.provider import GOOD, Act, failure
-from tests.support import cli, query, read_csv, reply, run, shared, value, write_csv, write_lines
+from tests.support import (
+    cli,
+    exported,
+    query,
+    read_csv,
+    reply,
+    run,
+    shared,
+    value,
+    write_csv,
+    write_lines,
+)
 
 
 @pytest.mark.slow
@@ -75,7 +86,9 @@ def test_one_new_row_makes_it_32_models_and_a_package_that_rebuilds(
     with (root / "warehouse/seeds/models.csv").open("a") as file:
         file.write(f"new,openai/new,Newcomer,,,,,,{provider.url},,,,,,8\r\n")
     cli("elicit", "--study", root, "--yes")
-    run("dbt", "build", cwd=root)
+    output = run("dbt", "build", cwd=root)
+    assert " WARN=0 " in output
+    assert "Wrote " in "".join(output.splitlines()[-12:])
 
     archived = shared("study-archive/959a9d0/results/gpt-5.5-elasticities-batch15/runs.jsonl")
     majority = {json.loads(line)["prompt"] for line in archived.read_text().splitlines()}
@@ -89,13 +102,12 @@ def test_one_new_row_makes_it_32_models_and_a_package_that_rebuilds(
         models = [row["Model"] for row in read_csv(root / f"exports/{name}.csv")]
         assert (len(models), "Newcomer" in models) == (32, True)
 
-    # A package's tables are rebuilt from its replies, as `verify` does. Here a wheel does that.
+    # `pack` rebuilds the tables from the replies, here from a wheel. Plain dbt wrote the same bytes.
     run("beliefs", "pack", "-o", "study.zip", "--study", root, cwd=tmp_path, env=wheel)
-    tables = ["answers.csv", *(row["file"] for row in read_csv(root / "exports/index.csv"))]
     with zipfile.ZipFile(tmp_path / "study.zip") as package:
         assert not any(is_dbt_file(name.removeprefix("study/")) for name in package.namelist())
-        for name in tables:
-            assert package.read(f"exports/{name}") == (root / "exports" / name).read_bytes(), name
+        for name, content in exported(root).items():
+            assert package.read(f"exports/{name}") == content, name
 
     with (root / "warehouse/seeds/arms.csv").open("a") as file:
         file.write("flipped,main,new,,,,,,true\n")
