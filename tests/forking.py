@@ -16,7 +16,10 @@ import click
 from warehouse.building import dbt_process
 
 CAN_FORK = sys.platform == "linux"
-_PRELOADED = ["dbt.cli.main", "dbt.adapters.duckdb", "udfs.plugin", "ingest.plugin", __name__]
+_PRELOADED = [
+    *("dbt.cli.main", "dbt.task.build", "dbt.adapters.duckdb"),
+    *("udfs.plugin", "ingest.plugin", "warehouse.plugin", __name__),
+]
 
 
 class Forking:
