@@ -1,6 +1,6 @@
 """Check a table against the study's files, and note the rows that --register is to add to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ingest.import_options import Options
 from ingest.readers.tables.answers_table import AnswersTable
@@ -23,8 +23,6 @@ def check_table(table: AnswersTable, amendments: Amendments, options: Options, s
     if table.layout.shape is Shape.TRUTHS:
         _check_truths(table, amendments, options, say)
     else:
-        if table.has_personas:
-            _take_traits(table, options.register, say)
         check_answers(table, say)
         say_skipped(table.skipped, say)
         study = table.placement.study
@@ -57,8 +55,14 @@ def _check_truths(table: AnswersTable, amendments: Amendments, options: Options,
     amendments.fill(Quantity, {key: {"kind": EVENT} for key in new if "kind" in truths[key]})
 
 
-def _take_traits(table: AnswersTable, register: bool, say: Say) -> None:
-    table.traits, columns = read_traits(table)
+def take_traits(tables: Sequence[AnswersTable], register: bool, say: Say) -> None:
+    """Read the traits of one file, which is many tables if it has a column for each question."""
+    table = tables[0]
+    if table.layout.shape is Shape.TRUTHS or not table.has_personas:
+        return
+    traits, columns = read_traits(table)
+    for each in tables:
+        each.traits = traits
     if register and columns:
         say(f"{table.path}: these columns are taken as traits: {', '.join(columns)}")
     if others := [name for name in table.others if name not in columns or not register]:

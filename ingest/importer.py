@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ingest import merging
-from ingest.admitting import check_ids, check_table
+from ingest.admitting import check_ids, check_table, take_traits
 from ingest.import_options import Options
 from ingest.import_summary import summary
 from ingest.readers import archive
@@ -125,11 +125,10 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
     placement = Placement(study, _arm(options), options.round)
     headings = read_headings(options.columns)
     found: Found = {}
-    tables = [
-        table
-        for path in table_paths
-        for table in tables_in(path, spellers, placement, headings, choices, found)
-    ]
+    by_file = {
+        path: tables_in(path, spellers, placement, headings, choices, found) for path in table_paths
+    }
+    tables = [table for of_file in by_file.values() for table in of_file]
     study = _with_rounds(study, tables, options)
     placement = replace(placement, study=study)
     amendments = Amendments(study)
@@ -138,6 +137,8 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
     # Tables of true values come last, so that they can withdraw what the others give.
     for table in sorted(tables, key=lambda table: table.layout.shape is Shape.TRUTHS):
         table.placement = placement
+        if table is by_file[table.path][0]:
+            take_traits(by_file[table.path], options.register, say)
         check_table(table, amendments, options, say_once)
         # A file whose attributes were taken once may revise them without --register.
         if options.register or table.layout.shape is Shape.TRUTHS or table.source in ledger.sources:
