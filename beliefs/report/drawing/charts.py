@@ -214,7 +214,7 @@ def options() -> Any:
 
 def distributions() -> Any:
     """A survey's answers. Answers are numbers into `labels`, and `who` into `tickLabels`."""
-    named = alt.Axis(labelExpr="labels[datum.value]", labelLimit=400)
+    named = alt.Axis(labelExpr="labels[datum.value]", labelLimit=400, labelPadding=11)
     share = alt.Axis(format="%", tickCount=2, title=None, labelFlush=True, labelSeparation=6)
     rows = alt.Chart().encode(
         alt.X("share:Q", axis=share),

@@ -249,7 +249,7 @@ def distributions(name: str, caption: str, bars: Sequence[Row]) -> Chart:
         "columns": [wrapped(each, 20, 2) for each in questions.values()],
         "labels": labels,
         "tickLabels": [wrapped(each, 24, 1)[0] for each in names.values()],
-        "gutter": 6 + 6.5 * max(map(len, labels)),
+        "gutter": 11 + 6.5 * max(map(len, labels)),
     }
     columns = ("question", "name", "answer", "share", "n_personas")
     table = [{key: bar[key] for key in columns} for bar in bars]

@@ -181,7 +181,7 @@ def _figures(catalog: Catalog, samples: list[Row]) -> list[Chart]:
         for key, rows in grouped_by(samples, "quantity_id").items()
     ]
     # Three panels fit side by side only if their answers have short names.
-    n_columns = 3 if all(len(bar["answer"]) <= 15 for bars in questions for bar in bars) else 2
+    n_columns = 3 if all(len(bar["answer"]) <= 14 for bars in questions for bar in bars) else 2
     is_short = all(len(grouped_by(bars, "answer")) <= _MOST_BINS for bars in questions)
     n_panels = n_columns * (4 if is_short else 1)
     models = list(dict.fromkeys(row["model_id"] for row in samples if not row["is_benchmark"]))
