@@ -88,7 +88,7 @@ class Axis:
             "domain": [low, high],
             "ticks": at,
             "tickLabels": list(map(self.unit.in_full, ticks)),  # so that no two read the same
-            "unit": textwrap.wrap(self.title, 32, max_lines=4, placeholder=" …"),
+            "unit": textwrap.wrap(self.title, 30, max_lines=4, placeholder=" …"),
         }
 
     def ticks(self, low: float, high: float) -> list[float]:
