@@ -28,13 +28,14 @@ def lacking(study: StudyFolder, connection: duckdb.DuckDBPyConnection) -> list[s
     study = study.with_history(read_history(connection))
     quantities = study.quantities.values()
     replies = "from raw.active_imports where origin in ('elicit', 'archive') limit 1"
-    has = {
+    has = {f"needs_{kind.registry}": bool(study.entries(kind)) for kind in REGISTRIES}
+    has |= {
         "needs_truths": any(each.truth is not None for each in quantities),
+        # The registry of arms is never empty, so what counts is whether two have answers.
         "needs_arms": len(set(map(study.design.arm_of, study.history.conditions))) > 1,
         "needs_events": any(each.has_chances for each in quantities),
         "needs_replies": bool(connection.sql(replies).fetchall()),
     }
-    has |= {f"needs_{kind.registry}": bool(study.entries(kind)) for kind in REGISTRIES}
     return [tag for tag, is_there in has.items() if not is_there]
 
 

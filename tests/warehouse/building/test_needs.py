@@ -11,11 +11,13 @@ TABLES = """
 
 def test_a_build_that_spares_gives_the_same_tables_as_one_that_runs_everything(study, small):
     """`small` has been built, so the statements of the empty tables are known."""
+    write_lines(study / "factors.csv", "factor,level,system_message", "tone,a,", "tone,b,Be firm.")
     rows = ["model_id,quantity_id,arm,p05,p50,p95", "m,q,main,1,2,3", "m,q,main,1,3,4"]
     cli("import", write_lines(study / "a.csv", *rows), "--study", study)
     cli("build", cwd=study)
     spared = query(study, TABLES), exported(study)
-    assert not list(study.glob(".beliefs/dbt/target/run/**/skill.sql"))
+    for name in ("skill", "effects"):
+        assert not list(study.glob(f".beliefs/dbt/target/run/**/{name}.sql"))
     assert "Nothing has changed" in cli("build", "--study", study)
 
     cli("build", "--", "--exclude-resource-type=unit_test", cwd=study)
