@@ -26,8 +26,12 @@ def study_of_this_run() -> StudyFolder:
     return StudyFolder.open(Path(os.environ.get("BELIEFS_STUDY", ".")), say=lambda warning: None)
 
 
+def _lacking() -> set[str]:
+    return set(os.environ.get(needs.LACKING, "").split())
+
+
 def _spared(call: Call) -> dict[str, needs.Node]:
-    return needs.spared(call["nodes"], os.environ.get(needs.LACKING, "").split())
+    return needs.spared(call["nodes"], _lacking())
 
 
 class Plugin(BasePlugin):
@@ -62,6 +66,8 @@ class Plugin(BasePlugin):
         self._study = self._study.with_history(read_history(cursor))
         self._inputs = stamps.Inputs.of(self._study, cursor, call["reading"])
         spared = _spared(call)
+        if spared and not _lacking() <= set(needs.lacking(self._study, cursor)):
+            raise StudyError("New kinds of answer came in as the build began. Build again.")
         stamps.start(cursor, models, [*call["selected"], *spared])
         if spared:
             needs.make_empty(cursor, spared.values(), Path(os.environ[needs.EMPTY_TABLES]))
