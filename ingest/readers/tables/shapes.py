@@ -7,7 +7,7 @@ from pathlib import Path
 from ingest.readers.tables.headings import level_headings
 from udfs.levels import FEWEST_LEVELS
 from warehouse.errors import StudyError
-from warehouse.study.registries import Renamable
+from warehouse.study.registries import Persona, Renamable
 from warehouse.study.registries.fields import is_total
 from warehouse.study.sheets import LackingColumnsError, column_name
 
@@ -65,9 +65,10 @@ def refuse_totals(
         first, _, last = name.rpartition(" ")
         label = last if first in ids else name
         if is_total(label):
+            way = "change its id" if kind is Persona else f"type it into {kind.file_name()}"
             raise StudyError(
                 f"{path}: the {kind.key[0]} {name!r} looks like a total of other rows. Nothing was "
-                f"imported. Delete its rows or, if it is real, type it into {kind.file_name()}."
+                f"imported. Delete its rows or, if it is real, {way}."
             )
 
 
