@@ -24,6 +24,7 @@ from warehouse.database import connect
 from warehouse.errors import StudyError
 from warehouse.files import check_free, replacing
 from warehouse.study.folder import StudyFolder
+from warehouse.study.history import read_history
 
 _WITH_OWN_FILES = ["--log-level-file=warn"]  # the log has the warnings of their tests
 # For a study with no dbt files of its own. Our unit tests check our SQL on invented rows, which
@@ -82,8 +83,9 @@ def build(
             with connect(place.database) as connection:
                 if arguments[0] == "build":
                     check_free(place.exports / name for name in exported(connection, is_quick))
-                may_spare = is_ours_alone and not is_quick and empty_tables.exists()
-                tags = needs.lacking(study, connection) if may_spare else []
+                tags = []
+                if is_ours_alone and not is_quick and empty_tables.exists():
+                    tags = needs.lacking(study.with_history(read_history(connection)), connection)
             if tags:  # "cautious" keeps the tests that also read other dbt models
                 arguments.append("--indirect-selection=cautious")
                 arguments += [f"--exclude=tag:{tag}" for tag in tags]

@@ -12,7 +12,6 @@ from typing import Any
 import duckdb
 
 from warehouse.study.folder import StudyFolder
-from warehouse.study.history import read_history
 from warehouse.study.registries import REGISTRIES
 
 Node = Mapping[str, Any]
@@ -24,8 +23,7 @@ _STATEMENTS = (
 
 
 def lacking(study: StudyFolder, connection: duckdb.DuckDBPyConnection) -> list[str]:
-    """Return the tags of the kinds of data that a study does not have."""
-    study = study.with_history(read_history(connection))
+    """Return the tags of the kinds of data that a study lacks. Give it with its history."""
     quantities = study.quantities.values()
     replies = "from raw.active_imports where origin in ('elicit', 'archive') limit 1"
     has = {f"needs_{kind.registry}": bool(study.entries(kind)) for kind in REGISTRIES}
