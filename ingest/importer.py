@@ -125,27 +125,30 @@ def _import_files(study: StudyFolder, paths: Sequence[Path], say: Say, options: 
     placement = Placement(study, _arm(options), options.round)
     headings = read_headings(options.columns)
     found: Found = {}
-    by_file = {
-        path: tables_in(path, spellers, placement, headings, choices, found) for path in table_paths
-    }
-    tables = [table for of_file in by_file.values() for table in of_file]
+    by_file = [
+        tables_in(path, spellers, placement, headings, choices, found)
+        for path in dict.fromkeys(table_paths)
+    ]
+    tables = [table for of_file in by_file for table in of_file]
     study = _with_rounds(study, tables, options)
     placement = replace(placement, study=study)
     amendments = Amendments(study)
     revisions = Revisions(study, ledger, amendments)
     say_once = cache(say)  # a file with a column for each question is many tables
-    # Tables of true values come last, so that they can withdraw what the others give.
-    for table in sorted(tables, key=lambda table: table.layout.shape is Shape.TRUTHS):
+    for table in tables:
         table.placement = placement
-        if table is by_file[table.path][0]:
-            take_traits(by_file[table.path], options.register, say)
-        check_table(table, amendments, options, say_once)
-        # A file whose attributes were taken once may revise them without --register.
-        if options.register or table.layout.shape is Shape.TRUTHS or table.source in ledger.sources:
-            _take_attributes(table, revisions)
-        else:
-            _say_attributes_are_left(table, say_once)
-        table.release()
+    # Tables of true values come last, so that they can withdraw what the others give.
+    for of_file in sorted(by_file, key=lambda of_file: of_file[0].layout.shape is Shape.TRUTHS):
+        take_traits(of_file, options.register, say)
+        for table in of_file:
+            check_table(table, amendments, options, say_once)
+            # A file whose attributes were taken once may revise them without --register.
+            is_truths = table.layout.shape is Shape.TRUTHS
+            if options.register or is_truths or table.source in ledger.sources:
+                _take_attributes(table, revisions)
+            else:
+                _say_attributes_are_left(table, say_once)
+            table.release()
     tables = [table for table in tables if table.layout.shape is not Shape.TRUTHS]
     amendments.list_options(found)
     dated = [table for table in tables if table.has_dates]
